@@ -1,0 +1,13 @@
+export default {
+  roots: ["<rootDir>/tests"],
+  testMatch: ["**/*.test.ts"],
+  testTimeout: 60_000,
+  extensionsToTreatAsEsm: [".ts"],
+  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2023" } }] },
+  moduleNameMapper: {
+    "^fieldwise$": "<rootDir>/src/index.ts",
+    "^fieldwise/(wire|connect)$": "<rootDir>/src/$1/index.ts",
+    "^fieldwise/(hypercompute|tensorflow|oci)$": "<rootDir>/src/apis/$1/index.ts",
+    "^(\\.{1,2}/.*)\\.js$": "$1",
+  },
+};

@@ -1,0 +1,42 @@
+import type { DescField } from "@bufbuild/protobuf";
+import { behaviorNumbers } from "./options.js";
+
+/** In the order of their numbers in `google.api.FieldBehavior`, from 1. */
+export const FIELD_BEHAVIORS = [
+  "OPTIONAL",
+  "REQUIRED",
+  "OUTPUT_ONLY",
+  "INPUT_ONLY",
+  "IMMUTABLE",
+  "UNORDERED_LIST",
+  "NON_EMPTY_DEFAULT",
+  "IDENTIFIER",
+] as const;
+
+/** A value of the `google.api.field_behavior` option (AIP-203). */
+export type FieldBehavior = (typeof FIELD_BEHAVIORS)[number];
+
+/** Says which behaviors a field has: {@link fieldBehaviors}, or that plus some from options. */
+export type BehaviorLookup = (field: DescField) => readonly FieldBehavior[];
+
+const cache = new WeakMap<DescField, readonly FieldBehavior[]>();
+
+/**
+ * A field's behaviors, each once, in the order of their numbers. Unrecognised values are skipped,
+ * and a field with no annotation is `["OPTIONAL"]`.
+ */
+export function fieldBehaviors(field: DescField): readonly FieldBehavior[] {
+  let behaviors = cache.get(field);
+  if (behaviors === undefined) {
+    const numbers = behaviorNumbers(field);
+    const declared = FIELD_BEHAVIORS.filter((_, index) => numbers.includes(index + 1));
+    behaviors = Object.freeze(declared.length > 0 ? declared : ["OPTIONAL" as const]);
+    cache.set(field, behaviors);
+  }
+  return behaviors;
+}
+
+/** Whether {@link fieldBehaviors} lists `behavior` for the field. */
+export function hasBehavior(field: DescField, behavior: FieldBehavior): boolean {
+  return fieldBehaviors(field).includes(behavior);
+}

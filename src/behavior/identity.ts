@@ -1,0 +1,35 @@
+// Which field says what a message is: a resource's identifier, or a list element's key.
+import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { type BehaviorLookup, fieldBehaviors } from "./field-behavior.js";
+import { hasResourceOption } from "./options.js";
+
+const CONVENTIONAL_KEYS = ["id", "name", "key"];
+const NOT_KEYS = [ScalarType.BOOL, ScalarType.BYTES, ScalarType.FLOAT, ScalarType.DOUBLE];
+
+/** Whether a field can be a list key: a singular string or integer. */
+export function canBeKey(field: DescField): boolean {
+  return field.fieldKind === "scalar" && !NOT_KEYS.includes(field.scalar);
+}
+
+/** The field that names a resource: its IDENTIFIER, else `name` if it has the `google.api.resource` option. */
+export function identifierField(
+  resource: DescMessage,
+  behaviorsOf: BehaviorLookup = fieldBehaviors,
+): DescField | undefined {
+  return (
+    resource.fields.find((field) => behaviorsOf(field).includes("IDENTIFIER")) ??
+    resource.fields.find((field) => field.name === "name" && hasResourceOption(resource))
+  );
+}
+
+/** The field that tells a list's elements apart: their IDENTIFIER, else the first of `id`, `name` and `key`. */
+export function listKeyField(
+  element: DescMessage,
+  behaviorsOf: BehaviorLookup = fieldBehaviors,
+): DescField | undefined {
+  const candidates = element.fields.filter(canBeKey);
+  return (
+    candidates.find((field) => behaviorsOf(field).includes("IDENTIFIER")) ??
+    CONVENTIONAL_KEYS.flatMap((name) => candidates.filter((field) => field.name === name))[0]
+  );
+}

@@ -1,0 +1,25 @@
+// Options are read by number, so they work with whichever copy of Google's files a schema imports.
+import type { DescField, DescMessage, UnknownField } from "@bufbuild/protobuf";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+
+const FIELD_BEHAVIOR = 1052;
+const RESOURCE = 1053;
+
+/** The numbers in a field's `google.api.field_behavior` option. */
+export function behaviorNumbers(field: DescField): number[] {
+  return (field.proto.options?.$unknown ?? []).filter(({ no }) => no === FIELD_BEHAVIOR).flatMap(varints);
+}
+
+/** Whether a message has the `google.api.resource` option. */
+export function hasResourceOption(message: DescMessage): boolean {
+  return message.proto.options?.$unknown?.some(({ no }) => no === RESOURCE) ?? false;
+}
+
+function varints({ wireType, data }: UnknownField): number[] {
+  const reader = new BinaryReader(data);
+  const isPacked = wireType === WireType.LengthDelimited;
+  if (isPacked) reader.uint32();
+  const values: number[] = [];
+  while (reader.pos < reader.len) values.push(reader.int32());
+  return values;
+}
