@@ -1,0 +1,5 @@
+// Google Cloud's hypercomputecluster v1beta, and the operation that its writing methods return.
+export * from "../../../gen/google/cloud/hypercomputecluster/v1beta/hypercompute_cluster_pb.js";
+export * from "../../../gen/google/cloud/hypercomputecluster/v1beta/operation_metadata_pb.js";
+export { type Operation, OperationSchema } from "../../../gen/google/longrunning/operations_pb.js";
+export { type Status, StatusSchema } from "../../../gen/google/rpc/status_pb.js";
