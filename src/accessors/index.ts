@@ -1,0 +1,13 @@
+export { findInitializationErrors, getAllFields, getStringBytes } from "./fields.js";
+export { type MapKey, type MapView, mapView } from "./map.js";
+export {
+  type CaseHandlers,
+  type CaseName,
+  type CaseValue,
+  getCase,
+  getCaseOrDefault,
+  hasCase,
+  matchOneof,
+  type OneofName,
+  whichOneof,
+} from "./oneof.js";
