@@ -4,3 +4,8 @@ plugins:
   - local: protoc-gen-es
     out: gen
     opt: [target=ts, import_extension=js]
+  # `npm run generate` compiles the plugin first.
+  - local: [node, dist/src/codegen/main.js]
+    out: gen
+    strategy: all
+    opt: [target=ts, import_extension=js, "rewrite_imports=fieldwise/wire:./../src/wire/index.js"]

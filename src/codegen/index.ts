@@ -1,0 +1,38 @@
+import type { DescMessage } from "@bufbuild/protobuf";
+import { emitCodec, emitFunctions } from "./emit.js";
+import { indent, Scope } from "./scope.js";
+
+/**
+ * The source of a JavaScript module with the codec for a message that is known only by its descriptor.
+ * The module imports nothing. Its default export takes the wire runtime and that same descriptor:
+ *
+ * ```ts
+ * import * as wire from "../wire/index.js";
+ *
+ * const url = `data:text/javascript,${encodeURIComponent(emitStandalone(schema))}`;
+ * const codec: wire.Codec = (await import(url)).default(wire, schema);
+ * ```
+ *
+ * The code is what protoc-gen-fieldwise writes, for `root` and every message that it can hold.
+ */
+export function emitStandalone(root: DescMessage): string {
+  // Each descriptor is reached through a field of one that was reached before it.
+  const schemas = new Map([[root, "schema0"]]);
+  const lookups: string[] = [];
+  for (const [parent, parentName] of schemas) {
+    for (const [index, { message }] of parent.fields.entries()) {
+      if (message === undefined || schemas.has(message)) continue;
+      const name = `schema${schemas.size}`;
+      schemas.set(message, name);
+      lookups.push(`const ${name} = ${parentName}.fields[${index}].message;`);
+    }
+  }
+  const scope = new Scope({
+    runtime: (name) => `wire.${name}`,
+    schema: (message) => `${schemas.get(message)}`,
+    importedCodec: () => undefined,
+  });
+  const codec = emitCodec(scope, root);
+  const body = [...lookups, ...emitFunctions(scope), `return ${codec};`];
+  return ["export default function (wire, schema0) {", ...indent(body), "}", ""].join("\n");
+}

@@ -1,0 +1,100 @@
+import type { DescFile, DescMessage } from "@bufbuild/protobuf";
+import { nestedTypes } from "@bufbuild/protobuf/reflect";
+import {
+  createEcmaScriptPlugin,
+  type GeneratedFile,
+  type ImportSymbol,
+  type Plugin,
+  type Schema,
+} from "@bufbuild/protoplugin";
+import { emitCodec, emitFunctions } from "./emit.js";
+import { identifierOf, Scope, uniqueName } from "./scope.js";
+
+const RUNTIME = "fieldwise/wire";
+const EXTENSIONS = { ts: "ts", js: "js", dts: "d.ts" };
+
+/** Stands on both sides of an import's number in emitted text. String literals escape it, so it is unambiguous. */
+const MARK = "\0";
+
+/** protoc-gen-fieldwise: writes `x_codec` beside each `x_pb` of protoc-gen-es. */
+export function createPlugin(version: string): Plugin {
+  return createEcmaScriptPlugin({
+    name: "protoc-gen-fieldwise",
+    version,
+    generateTs: generate,
+    generateJs: generate,
+    generateDts: generate,
+  });
+}
+
+function generate(schema: Schema, target: keyof typeof EXTENSIONS): void {
+  const codecNames = new Map(schema.files.flatMap(nameCodecs));
+  for (const file of schema.files) {
+    const out = schema.generateFile(`${file.name}_codec.${EXTENSIONS[target]}`);
+    const imports = new Imports(out);
+    const scope = new Scope({
+      runtime: (name) => imports.named(name, RUNTIME),
+      schema: (message) => imports.mark(`schema ${message.typeName}`, () => out.importSchema(message)),
+      // Only the files of this run are certain to get codecs.
+      importedCodec(message) {
+        const name = message.file === file ? undefined : codecNames.get(message);
+        return name && imports.named(name, `./${message.file.name}_codec.js`);
+      },
+      ...(target === "ts" && {
+        types: {
+          runtime: (name) => imports.named(name, RUNTIME, true),
+          shape: (message) => imports.mark(`shape ${message.typeName}`, () => out.importShape(message)),
+        },
+      }),
+    });
+    out.preamble(file);
+    for (const [index, [message, name]] of nameCodecs(file).entries()) {
+      const type = (): string =>
+        `: ${imports.named("Codec", RUNTIME, true)}<typeof ${scope.host.schema(message)}>`;
+      const annotation = target === "js" ? "" : type();
+      const value = target === "dts" ? "" : ` = ${emitCodec(scope, message)}`;
+      if (index > 0) out.print();
+      out.print(`/** Encodes and decodes \`${message.typeName}\`. */`);
+      out.print(
+        out.export(target === "dts" ? "declare const" : "const", name),
+        imports.resolve(`${annotation}${value};`),
+      );
+    }
+    for (const line of emitFunctions(scope)) out.print(imports.resolve(line));
+  }
+}
+
+function nameCodecs(file: DescFile): [DescMessage, string][] {
+  const taken = new Set<string>();
+  return [...nestedTypes(file)]
+    .filter((type) => type.kind === "message")
+    .map((message) => [message, uniqueName(`${identifierOf(message)}Codec`, taken)]);
+}
+
+/** Carries imports through the emitter, which works on plain text, to protoplugin, which names and prints them. */
+class Imports {
+  private readonly out: GeneratedFile;
+  private readonly symbols: ImportSymbol[] = [];
+  private readonly marks = new Map<string, string>();
+
+  constructor(out: GeneratedFile) {
+    this.out = out;
+  }
+
+  named(name: string, from: string, typeOnly = false): string {
+    return this.mark(`${from} ${name}`, () => this.out.import(name, from, typeOnly));
+  }
+
+  /** The text that stands for a symbol. Finding a symbol is slow in protoplugin, so each is found once. */
+  mark(key: string, find: () => ImportSymbol): string {
+    const mark = this.marks.get(key) ?? `${MARK}${this.symbols.push(find()) - 1}${MARK}`;
+    this.marks.set(key, mark);
+    return mark;
+  }
+
+  resolve(text: string): (string | ImportSymbol)[] {
+    return text
+      .split(MARK)
+      .map((part, index) => (index % 2 === 0 ? part : (this.symbols[Number(part)] ?? part)));
+  }
+}

@@ -1,0 +1,190 @@
+// Writes the function that decodes a message. In it `r` is the reader and `m` the message.
+import {
+  type DescEnum,
+  type DescField,
+  type DescMessage,
+  type DescOneof,
+  ScalarType,
+} from "@bufbuild/protobuf";
+import {
+  entrySlots,
+  hasPresence,
+  hasPrototype,
+  isDecimal,
+  isGroup,
+  isInherited,
+  isJson,
+  isLong,
+  isPackable,
+  keyOf,
+  LENGTH_DELIMITED,
+  literal,
+  methodOf,
+  propertyOf,
+  type Slot,
+  slotOf,
+  tagOf,
+  unboxed,
+} from "./fields.js";
+import { block, indent, type Scope, type Types } from "./scope.js";
+
+/** The declarations that decode a message. */
+export function emitRead(scope: Scope, message: DescMessage): string[] {
+  const shape = scope.annotation((types) => types.shape(message));
+  const parameters = [
+    `r${scope.annotation((types) => types.runtime("Reader"))}`,
+    `end${scope.annotation(() => "number")}`,
+    `m${shape} = ${scope.local("new", message)}()`,
+  ];
+  return [
+    ...emitNew(scope, message),
+    "",
+    `function ${scope.local("read", message)}(${parameters.join(", ")})${shape} {`,
+    "  while (r.pos < end) {",
+    "    const tag = r.tag();",
+    "    switch (tag) {",
+    ...message.fields.flatMap((field) => cases(scope, field)).map((line) => `      ${line}`),
+    "      default: end = r.other(m, tag, end);",
+    "    }",
+    "  }",
+    "  r.leave(end);",
+    "  return m;",
+    "}",
+  ];
+}
+
+/** The function that tells whether a number is a value of a closed enum. */
+export function emitEnumTest(scope: Scope, desc: DescEnum): string[] {
+  const numbers = new Set(desc.values.map(({ number }) => number).sort((a, b) => a - b));
+  const tests = [...numbers]
+    .filter((first) => !numbers.has(first - 1))
+    .map((first) => {
+      let last = first;
+      while (numbers.has(last + 1)) last++;
+      return first === last ? `n === ${first}` : `(n >= ${first} && n <= ${last})`;
+    });
+  const signature = `(n${scope.annotation(() => "number")})${scope.annotation(() => "boolean")}`;
+  return [`function ${scope.local("is", desc)}${signature} {`, `  return ${tests.join(" || ")};`, "}"];
+}
+
+/** The function that makes an empty message, with exactly the properties that `create` gives it. */
+function emitNew(scope: Scope, message: DescMessage): string[] {
+  const head = `function ${scope.local("new", message)}()${scope.annotation((types) => types.shape(message))} {`;
+  const typeName = literal(message.typeName);
+  const members = message.members.flatMap((member) => {
+    const value = initialValue(scope, member);
+    return value === undefined ? [] : [{ member, value }];
+  });
+  if (!hasPrototype(message)) {
+    const properties = members.map(({ member, value }) => `, ${keyOf(member)}: ${value}`);
+    return [head, `  return { $typeName: ${typeName}${properties.join("")} };`, "}"];
+  }
+  const { host } = scope;
+  const blank = scope.local("Blank", message);
+  return [
+    `const ${blank} = /*@__PURE__*/ ${host.runtime("messageClass")}(${host.schema(message)});`,
+    "",
+    head,
+    `  const m = new ${blank}();`,
+    `  m.$typeName = ${typeName};`,
+    ...members.map(({ member, value }) => `  ${propertyOf(member)} = ${value};`),
+    "  return m;",
+    "}",
+  ];
+}
+
+function initialValue(scope: Scope, member: DescField | DescOneof): string | undefined {
+  if (member.kind === "oneof") return "{ case: undefined }";
+  if (member.fieldKind === "list") return "[]";
+  if (member.fieldKind === "map") return "{}";
+  return hasPresence(member) ? undefined : zeroOf(scope, slotOf(member));
+}
+
+function zeroOf(scope: Scope, slot: Slot): string {
+  if (slot.enum !== undefined) return `${slot.enum.values[0]?.number}`;
+  if (isLong(slot.scalar)) return isDecimal(slot) ? '"0"' : "0n";
+  if (slot.scalar === ScalarType.BYTES) return scope.host.runtime("NO_BYTES");
+  if (slot.scalar === ScalarType.STRING) return '""';
+  return slot.scalar === ScalarType.BOOL ? "false" : "0";
+}
+
+function cases(scope: Scope, field: DescField): string[] {
+  const slot = slotOf(field);
+  if (field.fieldKind === "map") return caseOf(tagOf(slot, LENGTH_DELIMITED), readEntry(scope, field));
+  const store = ifKnown(scope, slot, readField(scope, field));
+  const single = caseOf(tagOf(slot), [store]);
+  if (field.fieldKind !== "list" || !isPackable(slot)) return single;
+  const packed = block("for (const stop = r.end(); r.before(stop); )", [store]);
+  return [...single, ...caseOf(tagOf(slot, LENGTH_DELIMITED), packed)];
+}
+
+function caseOf(tag: number, lines: readonly string[]): string[] {
+  return lines.length === 1
+    ? [`case ${tag}: ${lines[0]} break;`]
+    : [`case ${tag}: {`, ...indent([...lines, "break;"]), "}"];
+}
+
+/** A number that a closed enum lacks is an unknown field. */
+function ifKnown(scope: Scope, slot: Slot, store: string): string {
+  if (slot.enum === undefined || slot.enum.open) return store;
+  return `if (${scope.local("is", slot.enum)}(r.peek())) ${store} else r.other(m, ${tagOf(slot)}, end);`;
+}
+
+/** A singular message that comes twice is merged, so its reader is handed the earlier one. */
+function readField(scope: Scope, field: DescField): string {
+  const slot = slotOf(field);
+  const property = propertyOf(field.oneof ?? field);
+  const name = literal(field.localName);
+  if (field.fieldKind === "list") return `${property}.push(${readValue(scope, slot)});`;
+  if (field.oneof !== undefined) {
+    const earlier = `${property}.case === ${name} ? ${property}.value : undefined`;
+    return `${property} = { case: ${name}, value: ${readValue(scope, slot, earlier)} };`;
+  }
+  const earlier = isInherited(field) ? `(r.has(m, ${name}) ? ${property} : undefined)` : property;
+  const inner = unboxed(slot);
+  if (inner === undefined) return `${property} = ${readValue(scope, slot, earlier)};`;
+  const box = `{ $typeName: ${literal(inner.parent.typeName)}, value: ${earlier} ?? ${zeroOf(scope, slotOf(inner))} }`;
+  return `${property} = ${readValue(scope, slot, box)}.value;`;
+}
+
+function readValue(scope: Scope, slot: Slot, earlier?: string): string {
+  if (slot.message !== undefined) {
+    const read = isJson(slot) ? scope.host.runtime("readStruct") : scope.function("read", slot.message);
+    const end = isGroup(slot) ? `r.enterGroup(${slot.number})` : "r.enter()";
+    return `${read}(r, ${end}${earlier === undefined ? "" : `, ${earlier}`})`;
+  }
+  if (slot.enum !== undefined) return "r.enum()";
+  if (slot.scalar === ScalarType.STRING && !slot.field.utf8Validation) return "r.lenientString()";
+  return `r.${methodOf(slot)}()${isDecimal(slot) ? ".toString()" : ""}`;
+}
+
+function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): string[] {
+  const [key, value] = entrySlots(field);
+  const map = propertyOf(field);
+  const isNumber = methodOf(key).endsWith("32");
+  const type = (types: Types): string =>
+    `${types.shape(field.parent)}[${literal(field.localName)}][${isNumber ? "number" : "string"}]`;
+  let declaration = `let value${scope.annotation(type)} = ${zeroOf(scope, value)};`;
+  let result = "value";
+  if (value.message !== undefined) {
+    declaration = `let value${scope.annotation((types) => `${type(types)} | undefined`)};`;
+    result = `value ?? ${isJson(value) ? "{}" : `${scope.function("read", value.message)}(r, r.enterNothing())`}`;
+  }
+  const store =
+    key.scalar === ScalarType.STRING
+      ? `r.put(${map}, key, ${result});`
+      : `${map}[${isNumber ? "key" : "key.toString()"}] = ${result};`;
+  const closed = value.enum?.open === false ? value.enum : undefined;
+  return [
+    ...(closed ? ["const start = r.pos;"] : []),
+    `let key = ${zeroOf(scope, key)};`,
+    declaration,
+    ...block("for (const stop = r.end(); r.before(stop); )", [
+      "const part = r.tag();",
+      `if (part === ${tagOf(key)}) key = ${readValue(scope, key)};`,
+      `else if (part === ${tagOf(value)}) value = ${readValue(scope, value, "value")};`,
+      "else r.skip(part);",
+    ]),
+    closed ? `if (${scope.local("is", closed)}(value)) ${store} else r.keep(m, tag, start);` : store,
+  ];
+}

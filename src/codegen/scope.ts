@@ -1,0 +1,73 @@
+import type { DescEnum, DescMessage } from "@bufbuild/protobuf";
+import type * as wire from "../wire/index.js";
+
+/** How the module that is being written refers to things outside it. Each function returns source text. */
+export interface Host {
+  /** Present when the module is TypeScript. */
+  readonly types?: Types;
+  runtime(name: keyof typeof wire): string;
+  schema(message: DescMessage): string;
+  /** The codec of a message that another module is certain to export. Other messages get functions here. */
+  importedCodec(message: DescMessage): string | undefined;
+}
+
+/** How a TypeScript module refers to types. */
+export interface Types {
+  runtime(name: "Reader" | "Writer"): string;
+  shape(message: DescMessage): string;
+}
+
+/** The names in one generated module, and the messages and enums that it still needs code for. */
+export class Scope {
+  readonly host: Host;
+  /** Each type that the module has code for, with its part in that code's names. It grows as code is written. */
+  readonly locals = new Map<DescMessage | DescEnum, string>();
+  private readonly taken = new Set<string>();
+
+  constructor(host: Host) {
+    this.host = host;
+  }
+
+  /** The function that reads or writes a message. */
+  function(verb: "read" | "write", message: DescMessage): string {
+    const codec = this.host.importedCodec(message);
+    return codec === undefined ? this.local(verb, message) : `${codec}.$${verb}`;
+  }
+
+  /** A name such as `read$Cluster`. No name from a schema has a `$` inside it, so none can clash. */
+  local(prefix: string, type: DescMessage | DescEnum): string {
+    let name = this.locals.get(type);
+    if (name === undefined) {
+      name = uniqueName(identifierOf(type), this.taken);
+      this.locals.set(type, name);
+    }
+    return `${prefix}$${name}`;
+  }
+
+  /** A type annotation, or nothing in JavaScript. */
+  annotation(type: (types: Types) => string): string {
+    return this.host.types ? `: ${type(this.host.types)}` : "";
+  }
+}
+
+/** A type's name within its package, as protoc-gen-es spells it: `Outer_Inner`. */
+export function identifierOf(type: DescMessage | DescEnum): string {
+  return type.parent === undefined ? type.name : `${identifierOf(type.parent)}_${type.name}`;
+}
+
+/** `name`, with as many `$` after it as make it new to `taken`, to which it is added. */
+export function uniqueName(name: string, taken: Set<string>): string {
+  if (taken.has(name)) return uniqueName(`${name}$`, taken);
+  taken.add(name);
+  return name;
+}
+
+/** Lines, one level further in. */
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+/** `head { lines }`, or with a single statement `head statement`. */
+export function block(head: string, lines: readonly string[]): string[] {
+  return lines.length === 1 ? [`${head} ${lines[0]}`] : [`${head} {`, ...indent(lines), "}"];
+}

@@ -1,0 +1,42 @@
+// What the runtime needs to know of how protobuf-es represents messages and their values.
+import { create, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
+
+/** The value of every unset `bytes` field. */
+export const NO_BYTES: Uint8Array<ArrayBuffer> = new Uint8Array(0);
+
+/**
+ * A constructor of blank objects for a proto2 or editions message, whose defaults live on a prototype.
+ * Its objects have that same prototype, and unlike those of `Object.create` they have room for their fields.
+ */
+export function messageClass<Desc extends DescMessage>(
+  schema: Desc,
+): new () => { -readonly [Key in keyof MessageShape<Desc>]: MessageShape<Desc>[Key] } {
+  function Message(): void {}
+  Message.prototype = Object.getPrototypeOf(create(schema));
+  return Message as never;
+}
+
+/** Sets a map entry. Plain assignment to the key `__proto__` would replace the map's prototype. */
+export function setEntry<Value>(map: Record<string, Value>, key: string, value: Value): void {
+  if (key !== "__proto__") map[key] = value;
+  else Object.defineProperty(map, key, { value, writable: true, enumerable: true, configurable: true });
+}
+
+/** The built-in class of an object, such as `Map`, from whichever realm it comes. */
+export function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+/** Whether `value` is a `Uint8Array`, also from another realm, such as Node's own inside a test sandbox. */
+export function isBytes(value: unknown): value is Uint8Array {
+  return value instanceof Uint8Array || (ArrayBuffer.isView(value) && classOf(value) === "Uint8Array");
+}
+
+/** Whether `value` keeps its entries in properties, as a `Map`, an array or a `Date` does not. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    (value.constructor === Object || classOf(value) === "Object")
+  );
+}
