@@ -1,0 +1,85 @@
+// Reads the conventions at the top of fleet.proto out of a descriptor.
+import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../../error.js";
+
+/** A model whose `type` property selects a subtype. */
+export interface UnionModel {
+  readonly kind: "union";
+  /** The members of the oneof `type`, by the value of that property. */
+  readonly subtypes: ReadonlyMap<string, DescField & { fieldKind: "message" }>;
+}
+
+/** A model with properties. */
+export interface ObjectModel {
+  readonly kind: "object";
+  readonly properties: readonly DescField[];
+  /** The properties, by the REST API's, the CLI's and the Python SDK's spelling. */
+  readonly bySpelling: ReadonlyMap<string, DescField>;
+  /** For a subtype of a union in the same file, its `type`. */
+  readonly type: string | undefined;
+}
+
+const models = new WeakMap<DescMessage, UnionModel | ObjectModel>();
+
+/** Whether `schema` follows the conventions of fieldwise's OCI schema, so that `fromOciJson` can read it. */
+export function isOciModel(schema: DescMessage): boolean {
+  return isUnion(schema) || schema.fields.some(isUnrecognizedProperties);
+}
+
+/** Throws INVALID_ARGUMENT for a schema that is no OCI model. */
+export function modelOf(schema: DescMessage): UnionModel | ObjectModel {
+  let model = models.get(schema);
+  if (model === undefined) {
+    if (!isOciModel(schema)) {
+      const needs = "a Struct named unrecognized_properties, or unrecognized_type in a oneof named type";
+      throw new FieldwiseError(
+        "INVALID_ARGUMENT",
+        `${schema.typeName} is not an OCI model: it needs ${needs}`,
+      );
+    }
+    model = isUnion(schema) ? { kind: "union", subtypes: subtypesOf(schema) } : objectModel(schema);
+    models.set(schema, model);
+  }
+  return model;
+}
+
+function objectModel(schema: DescMessage): ObjectModel {
+  const properties = schema.fields.filter((field) => !isUnrecognizedProperties(field));
+  const spellings = (field: DescField): string[] => [
+    field.jsonName,
+    field.name.replaceAll("_", "-"),
+    field.name,
+  ];
+  const siblings = schema.file.messages.filter(isUnion).flatMap((union) => [...subtypesOf(union)]);
+  return {
+    kind: "object",
+    properties,
+    bySpelling: new Map(properties.flatMap((field) => spellings(field).map((key) => [key, field]))),
+    type: siblings.find(([, member]) => member.message === schema)?.[0],
+  };
+}
+
+function subtypesOf(union: DescMessage): UnionModel["subtypes"] {
+  return new Map(
+    union.fields
+      .filter((field) => field.fieldKind === "message")
+      .filter((field) => !isUnrecognizedType(field))
+      .map((member) => [member.name.toUpperCase(), member]),
+  );
+}
+
+function isUnion(schema: DescMessage): boolean {
+  return schema.fields.some(isUnrecognizedType) && schema.fields.every(({ oneof }) => oneof?.name === "type");
+}
+
+function isUnrecognizedType(field: DescField): boolean {
+  return field.name === "unrecognized_type" && isStruct(field);
+}
+
+function isUnrecognizedProperties(field: DescField): boolean {
+  return field.name === "unrecognized_properties" && isStruct(field);
+}
+
+function isStruct(field: DescField): boolean {
+  return field.fieldKind === "message" && field.message.typeName === "google.protobuf.Struct";
+}

@@ -1,0 +1,64 @@
+import {
+  type DescField,
+  type DescMessage,
+  isFieldSet,
+  isMessage,
+  type JsonObject,
+  type JsonValue,
+  type MessageShape,
+} from "@bufbuild/protobuf";
+import { copyObject } from "./leaves.js";
+import { Location } from "./location.js";
+import { modelOf } from "./model.js";
+import { convertEach, valueKind } from "./property.js";
+import { raw, selectedIn } from "./raw.js";
+
+/**
+ * The REST API's JSON for a message, which the SDK's serializers also accept. Absent properties and empty lists
+ * are left out, and unknown types and properties come back as they were read. Throws INVALID_VALUE, with the
+ * JSON `path`, for a union that has no type.
+ */
+export function toOciJson<Desc extends DescMessage>(schema: Desc, message: MessageShape<Desc>): JsonObject {
+  return writeModel(schema, message, new Location("INVALID_VALUE"));
+}
+
+function writeModel(
+  schema: DescMessage,
+  message: unknown,
+  location: Location,
+  selectedType?: string,
+): JsonObject {
+  const model = modelOf(schema);
+  if (!isMessage(message, schema)) return location.expected(`a ${schema.typeName} message`, message);
+
+  if (model.kind === "union") {
+    const selected = selectedIn(message);
+    if (selected.case === "unrecognizedType") return copyObject(selected.value, location);
+    for (const [type, member] of model.subtypes) {
+      if (member.localName === selected.case)
+        return writeModel(member.message, selected.value, location, type);
+    }
+    const cause = message.$unknown?.length ? "was written by a newer schema" : "is not set";
+    return location.at("type", () => location.fail(`the type of this ${schema.name} ${cause}`));
+  }
+
+  const fields = raw(message);
+  const type = selectedType ?? model.type;
+  const json: JsonObject = type === undefined ? {} : { type };
+  for (const field of model.properties) {
+    if (!isFieldSet(message, field)) continue;
+    json[field.jsonName] = location.at(field.jsonName, () =>
+      writeProperty(field, fields[field.localName], location),
+    );
+  }
+  if (fields.unrecognizedProperties === undefined) return json;
+  // An older schema may have kept a property that this one declares. The declared field wins.
+  return { ...json, ...copyObject(fields.unrecognizedProperties, location), ...json };
+}
+
+function writeProperty(field: DescField, value: unknown, location: Location): JsonValue {
+  const kind = valueKind(field);
+  return convertEach(field, value, location, (element) =>
+    "write" in kind ? kind.write(element, location) : writeModel(kind, element, location),
+  );
+}

@@ -1,0 +1,120 @@
+import { type ClusterDef, ClusterDefSchema } from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
+import {
+  type ClusterDeviceFilters,
+  ClusterDeviceFiltersSchema,
+} from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
+import { isFieldwiseError } from "../../error.js";
+import { printable, quote } from "../../text.js";
+import { expectMessage } from "../expect-message.js";
+import { type DeviceName, indexProblem, parseDeviceName, wordProblem } from "./device-name.js";
+
+const SEVERITIES = {
+  INVALID_JOB: "error",
+  INVALID_TASK: "error",
+  INVALID_FILTER: "error",
+  DEVICE_TYPE_CASE: "warning",
+  HIDES_NOTHING: "warning",
+  DUPLICATE_ENTRY: "warning",
+  UNKNOWN_JOB: "warning",
+  UNKNOWN_TASK: "warning",
+} as const;
+
+/** One thing wrong with a set of device filters. */
+export interface DeviceFilterFinding {
+  /** The field, as in `jobs[0].tasks[3].device_filters[1]`. */
+  readonly path: string;
+  /** TensorFlow refuses an error. It accepts a warning, and then does not do what was meant. */
+  readonly severity: "error" | "warning";
+  readonly reason: keyof typeof SEVERITIES;
+  /** The path, a colon and what is wrong, in printable text. */
+  readonly message: string;
+}
+
+type Problem = readonly [reason: DeviceFilterFinding["reason"], text: string];
+
+/** The types that TensorFlow itself registers. A plugged-in device may have any other. */
+const BUILT_IN_TYPES = ["CPU", "GPU", "TPU", "TPU_SYSTEM", "XLA_CPU", "XLA_GPU"];
+
+/**
+ * Every error and silent mistake in `filters`, in the order of the message. With a `cluster`, also each
+ * entry or filter that names a job or task which the cluster lacks.
+ */
+export function validateDeviceFilters(
+  filters: ClusterDeviceFilters,
+  cluster?: ClusterDef,
+): DeviceFilterFinding[] {
+  expectMessage(ClusterDeviceFiltersSchema, filters);
+  const absence = cluster === undefined ? () => undefined : absenceFrom(cluster);
+  const firstEntries = new Map<string, string>();
+  const findings: DeviceFilterFinding[] = [];
+  const report = (path: string, problem: Problem | undefined): void => {
+    if (problem === undefined) return;
+    const [reason, text] = problem;
+    findings.push({ path, severity: SEVERITIES[reason], reason, message: printable(`${path}: ${text}`) });
+  };
+
+  for (const [jobIndex, { name: job, tasks }] of filters.jobs.entries()) {
+    const badName = wordProblem("job", job);
+    const jobProblem: Problem | undefined = badName ? ["INVALID_JOB", badName] : absence({ job });
+    report(`jobs[${jobIndex}].name`, jobProblem);
+
+    for (const [task, { deviceFilters }] of Object.entries(tasks)) {
+      const path = `jobs[${jobIndex}].tasks[${task}]`;
+      const badTask = indexProblem("task", task);
+      if (badTask) report(path, ["INVALID_TASK", badTask]);
+      else if (!jobProblem) report(path, absence({ job, task: Number(task) }));
+
+      const first = firstEntries.get(`${job}/${task}`);
+      if (first) report(path, ["DUPLICATE_ENTRY", `ignored, because ${first} is for the same task`]);
+      else firstEntries.set(`${job}/${task}`, path);
+
+      if (deviceFilters.length === 0) {
+        report(`${path}.device_filters`, ["HIDES_NOTHING", "an empty list lets the task see every device"]);
+      }
+      for (const [index, text] of deviceFilters.entries()) {
+        for (const problem of filterProblems(text, absence))
+          report(`${path}.device_filters[${index}]`, problem);
+      }
+    }
+  }
+  return findings;
+}
+
+type Absence = (name: DeviceName) => Problem | undefined;
+
+function filterProblems(text: string, absence: Absence): (Problem | undefined)[] {
+  let filter: DeviceName;
+  try {
+    filter = parseDeviceName(text);
+  } catch (error) {
+    if (!isFieldwiseError(error)) throw error;
+    return [["INVALID_FILTER", error.message]];
+  }
+  if (Object.keys(filter).length === 0) {
+    return [["HIDES_NOTHING", `${quote(text)} matches every device, so the task's filters hide nothing`]];
+  }
+  const meant = filter.type?.toUpperCase() ?? "";
+  const isMiscased = meant !== filter.type && BUILT_IN_TYPES.includes(meant);
+  return [
+    isMiscased
+      ? ["DEVICE_TYPE_CASE", `${quote(text)} matches no ${meant}: write /device:${meant}`]
+      : undefined,
+    absence(filter),
+  ];
+}
+
+function absenceFrom(cluster: ClusterDef): Absence {
+  expectMessage(ClusterDefSchema, cluster);
+  const jobs = new Set(cluster.job.map(({ name }) => name));
+  const tasksByJob = new Set(
+    cluster.job.flatMap(({ name, tasks }) =>
+      Object.keys(tasks).flatMap((task) => [`${name}/${task}`, `*/${task}`]),
+    ),
+  );
+  return ({ job, replica, task }) => {
+    if (job !== undefined && !jobs.has(job)) return ["UNKNOWN_JOB", `the cluster has no job ${quote(job)}`];
+    if (replica) return ["UNKNOWN_TASK", `the cluster has no replica ${replica}: its tasks are in replica 0`];
+    if (task === undefined || tasksByJob.has(`${job ?? "*"}/${task}`)) return undefined;
+    return ["UNKNOWN_TASK", `${job === undefined ? "the cluster" : `job ${quote(job)}`} has no task ${task}`];
+  };
+}
