@@ -1,5 +1,9 @@
 // Google Cloud's hypercomputecluster v1beta, and the operation that its writing methods return.
+export * from "../../../gen/google/cloud/hypercomputecluster/v1beta/hypercompute_cluster_codec.js";
 export * from "../../../gen/google/cloud/hypercomputecluster/v1beta/hypercompute_cluster_pb.js";
+export * from "../../../gen/google/cloud/hypercomputecluster/v1beta/operation_metadata_codec.js";
 export * from "../../../gen/google/cloud/hypercomputecluster/v1beta/operation_metadata_pb.js";
+export { OperationCodec } from "../../../gen/google/longrunning/operations_codec.js";
 export { type Operation, OperationSchema } from "../../../gen/google/longrunning/operations_pb.js";
+export { StatusCodec } from "../../../gen/google/rpc/status_codec.js";
 export { type Status, StatusSchema } from "../../../gen/google/rpc/status_pb.js";

@@ -66,3 +66,10 @@ test("the example cluster is valid under Google's own schema", () => {
   const cluster = fromJsonString(upstream.getMessage(`${PACKAGE}.Cluster`), json);
   expect(cluster.computeResources.gpu.config.config.case).toBe("newSpotInstances");
 });
+
+test("every message has its codec beside its schema", () => {
+  const messages = Object.entries(hypercompute).filter(([, value]) => value.kind === "message");
+  expect(messages.length).toBeGreaterThan(40);
+  for (const [name, schema] of messages)
+    expect(hypercompute[name.replace(/Schema$/, "Codec")].schema).toBe(schema);
+});
