@@ -1,0 +1,14 @@
+import { createRegistry, type DescFile, type DescService, type Registry } from "@bufbuild/protobuf";
+import { BadRequestSchema } from "../../gen/google/rpc/error_details_pb.js";
+
+/**
+ * Every type in the services' files and their imports, `google.rpc.BadRequest`, and those of `extra`,
+ * which win. A client needs it as `jsonOptions.registry` to read an operation in JSON.
+ */
+export function createServiceRegistry(services: readonly DescService[], extra?: Registry): Registry {
+  const files = new Set<DescFile>([BadRequestSchema.file, ...services.map(({ file }) => file)]);
+  for (const file of files) {
+    for (const dependency of file.dependencies) files.add(dependency);
+  }
+  return createRegistry(...files, extra ?? createRegistry());
+}

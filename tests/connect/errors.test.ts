@@ -1,0 +1,87 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+import { setTrailerStatus } from "@connectrpc/connect/protocol-grpc";
+import { expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { fromConnectError, toConnectError } from "fieldwise/connect";
+import { BadRequestSchema } from "../../gen/google/rpc/error_details_pb.js";
+
+const violation = (path, reason = "REQUIRED") => ({ path, reason, message: `${path}: is wrong` });
+
+/** The size of an error's trailers as HTTP/2 counts it. */
+const trailerSize = (error) =>
+  [...setTrailerStatus(new Headers(), error)].reduce(
+    (sum, [name, value]) => sum + name.length + value.length + 32,
+    0,
+  );
+
+test.each([
+  [["REQUIRED"], Code.InvalidArgument],
+  [["IMMUTABLE"], Code.InvalidArgument],
+  [["INVALID_MASK"], Code.InvalidArgument],
+  [["ETAG_MISMATCH"], Code.Aborted],
+  [["NEWER_SCHEMA"], Code.FailedPrecondition],
+  [["NEWER_SCHEMA", "IMMUTABLE"], Code.InvalidArgument],
+])("%j has code %i", (reasons, code) => {
+  expect(toConnectError(reasons.map((reason) => violation("a", reason))).code).toBe(code);
+});
+
+test("violations come back as they went in", () => {
+  const violations = [violation('parts["a.b"].size', "IMMUTABLE"), violation("title")];
+  const error = toConnectError(violations);
+  expect(error.rawMessage).toBe('parts["a.b"].size: is wrong (and 1 more)');
+  expect(fromConnectError(error)).toEqual({ violations, omitted: 0 });
+});
+
+test("a prefix goes before a field's path, but not before a mask's", () => {
+  const error = toConnectError([violation("title"), violation("titel", "INVALID_MASK")], { prefix: "book" });
+  expect(fromConnectError(error).violations).toEqual([
+    violation("book.title"),
+    violation("titel", "INVALID_MASK"),
+  ]);
+});
+
+test("an error says how many violations it had no room for", () => {
+  const violations = Array.from({ length: 100_000 }, (_, index) => violation(`parts[${index}].id`));
+  const error = toConnectError(violations);
+  const { violations: kept, omitted } = fromConnectError(error);
+  expect(kept.length).toBeGreaterThan(50);
+  expect(kept).toEqual(violations.slice(0, 100_000 - omitted));
+  expect(error.rawMessage).toBe(`parts[0].id: is wrong (and 99999 more; ${omitted} left out of the details)`);
+});
+
+test("whatever the keys hold, the error fits in trailers, is printable and still says what is wrong", () => {
+  const piece = fc.constantFrom("a", "%", "€", "😀", "\ud800", "\udc00", "\r\n", "\0", "\u202e");
+  const key = fc.tuple(piece, piece, fc.nat(3000)).map(([a, b, count]) => a + b.repeat(count));
+  fc.assert(
+    fc.property(fc.array(key, { minLength: 1, maxLength: 60 }), key, (keys, prefix) => {
+      const error = toConnectError(
+        keys.map((text) => violation(`labels["${text}"]`)),
+        { prefix },
+      );
+      const { violations, omitted } = fromConnectError(error);
+      expect(trailerSize(error)).toBeLessThan(6500);
+      expect(error.rawMessage).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/u);
+      expect(violations[0].message).toMatch(/: is wrong$/);
+      expect(violations.length + omitted).toBe(keys.length);
+    }),
+    { seed: 7, numRuns: 200 },
+  );
+});
+
+test("no violations is misuse, not an empty error", () => {
+  expect(() => toConnectError([])).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
+});
+
+test("another server's BadRequest is read, as printable text", () => {
+  const value = { fieldViolations: [{ field: "zone", description: "\x1b[2Jfull" }] };
+  const error = new ConnectError("no", Code.InvalidArgument, undefined, [{ desc: BadRequestSchema, value }]);
+  expect(fromConnectError(error).violations).toEqual([
+    { path: "zone", reason: "", message: "\\u001b[2Jfull" },
+  ]);
+});
+
+test("other errors have no violations", () => {
+  for (const error of [new ConnectError("gone", Code.NotFound), new TypeError("oops"), undefined]) {
+    expect(fromConnectError(error)).toEqual({ violations: [], omitted: 0 });
+  }
+});
