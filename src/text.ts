@@ -12,6 +12,6 @@ export function shorten(text: string, length = 60): string {
 }
 
 /** Users' text as it appears in a message: shortened, in double quotes, and printable. */
-export function quote(text: string): string {
-  return printable(JSON.stringify(shorten(text)));
+export function quote(text: string, length?: number): string {
+  return printable(JSON.stringify(shorten(text, length)));
 }

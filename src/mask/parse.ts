@@ -1,2 +1,113 @@
+import type { DescMessage } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../error.js";
+import { printable, shorten } from "../text.js";
+import type { Violation } from "../violation.js";
+import { EACH, parsePath, type Step } from "./path.js";
+import type { MaskTree } from "./tree.js";
+
 /** A `google.protobuf.FieldMask`, or just its paths. */
 export type Mask = { readonly paths: readonly string[] } | readonly string[];
+
+/** The most paths that a mask may have. */
+export const MAX_PATHS = 250_000;
+const MAX_CHARACTERS = 2 ** 24;
+/** Far lower than the rest, because each such path is followed once for every element. */
+const MAX_WILDCARD_PATHS = 1000;
+
+/** The valid paths of a mask, and what is wrong with each of the others. */
+export interface ParsedMask {
+  readonly tree: MaskTree;
+  readonly problems: ReadonlyMap<string, string>;
+  /** Whether some path goes through a key or `*`, so that its validity depends on the messages too. */
+  readonly selectsElements: boolean;
+}
+
+interface GrowingTree extends MaskTree {
+  children: Map<Step, GrowingTree> | undefined;
+  sources: string[] | undefined;
+}
+
+/** The paths of a mask in either form. Throws for anything else, and for a mask past the limits. */
+export function pathsOf(mask: Mask | undefined): readonly string[] {
+  if (mask === undefined) return [];
+  const paths: unknown = typeof mask === "object" && mask !== null && "paths" in mask ? mask.paths : mask;
+  if (!Array.isArray(paths) || !paths.every((path) => typeof path === "string")) {
+    throw new FieldwiseError("INVALID_ARGUMENT", "a mask must be a FieldMask or an array of paths");
+  }
+  refuseAbove(MAX_PATHS, paths.length, "paths");
+  refuseAbove(
+    MAX_CHARACTERS,
+    paths.reduce((sum, path) => sum + path.length, 0),
+    "characters",
+  );
+  return paths;
+}
+
+/** Resolves paths against a schema. The tree is the same in whichever order they come. */
+export function parseMask(schema: DescMessage, paths: readonly string[]): ParsedMask {
+  const tree: GrowingTree = { children: new Map(), sources: undefined };
+  const problems = new Map<string, string>();
+  const distinct = paths.length > 1 ? [...new Set(paths)].sort() : paths;
+  let selectsElements = false;
+  let wildcards = 0;
+  for (const path of distinct) {
+    const steps = parsePath(schema, path);
+    if ("problem" in steps) {
+      problems.set(path, steps.problem);
+    } else if (steps.length === 0 && distinct.length > 1) {
+      problems.set(path, "means the whole resource, and cannot be mixed with other paths");
+    } else {
+      if (steps.includes(EACH)) refuseAbove(MAX_WILDCARD_PATHS, ++wildcards, "paths through *");
+      selectsElements ||= steps.some((step) => typeof step !== "object");
+      insert(tree, steps, path);
+    }
+  }
+  return { tree, problems, selectsElements };
+}
+
+/** One INVALID_MASK violation for each path with a problem. */
+export function maskViolations(problems: Iterable<readonly [string, string]>): Violation[] {
+  return Array.from(problems, ([path, problem]) => ({
+    path,
+    reason: "INVALID_MASK",
+    message: printable(`${shorten(path, 200) || '""'}: ${shorten(problem, 400)}`),
+  }));
+}
+
+/** One INVALID_MASK violation for each path that does not fit the schema. Throws for a mask past the limits. */
+export function validateMask(schema: DescMessage, mask: Mask | undefined): Violation[] {
+  return maskViolations(parseMask(schema, pathsOf(mask)).problems);
+}
+
+/** The tree of a mask that has to be valid. */
+export function parseValidMask(schema: DescMessage, mask: Mask): MaskTree {
+  const { tree, problems } = parseMask(schema, pathsOf(mask));
+  const [invalid] = maskViolations(problems);
+  if (invalid !== undefined)
+    throw new FieldwiseError("INVALID_MASK", invalid.message, { path: invalid.path });
+  return tree;
+}
+
+function insert(tree: GrowingTree, steps: readonly Step[], source: string): void {
+  let node = tree;
+  let remaining = steps.length;
+  for (const step of steps) {
+    if (node.children === undefined) return;
+    remaining--;
+    let child = node.children.get(step);
+    if (child === undefined) {
+      child = {
+        children: remaining > 0 ? new Map() : undefined,
+        sources: typeof step === "object" ? undefined : [],
+      };
+      node.children.set(step, child);
+    }
+    child.sources?.push(source);
+    node = child;
+  }
+  node.children = undefined;
+}
+
+function refuseAbove(limit: number, count: number, unit: string): void {
+  if (count > limit) throw new FieldwiseError("LIMIT_EXCEEDED", `a mask may have at most ${limit} ${unit}`);
+}

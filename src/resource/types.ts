@@ -1,18 +1,9 @@
 import type { DescField, Message } from "@bufbuild/protobuf";
 import type { FieldBehavior } from "../behavior/field-behavior.js";
 import type { Mask } from "../mask/parse.js";
+import type { Violation } from "../violation.js";
 
-/** Which rule a request broke. */
-export type ViolationReason = "REQUIRED" | "IMMUTABLE" | "INVALID_MASK" | "ETAG_MISMATCH" | "NEWER_SCHEMA";
-
-/** One reason to refuse a request. */
-export interface Violation {
-  /** The field or oneof, as in `compute_resources["gpu"].config`. For INVALID_MASK, the mask's path as given. */
-  readonly path: string;
-  readonly reason: ViolationReason;
-  /** The path, a colon and what is wrong, in printable text. It never shows a secret's value. */
-  readonly message: string;
-}
+export type { Violation, ViolationReason } from "../violation.js";
 
 /** The message that a request leads to, or every reason to refuse the request. */
 export type Result<T> = { ok: true; value: T } | { ok: false; violations: Violation[] };
@@ -30,7 +21,10 @@ export interface Change {
   /** In the form of a violation's path. An index counts in the result, or in live for a removed element. */
   readonly path: string;
   readonly kind: "add" | "remove" | "change";
-  /** The last field in `path`. The values are one of its entries when `path` ends in a subscript. */
+  /**
+   * The last field in `path`. The values are one of its entries when `path` ends in a subscript.
+   * Not enumerable, since descriptors are cyclic and a plan should be fit to log.
+   */
   readonly field: DescField;
   /** The old value, as protobuf-es holds it. Undefined when it is added or `redacted`. */
   readonly before: unknown;

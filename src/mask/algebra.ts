@@ -1,0 +1,92 @@
+// Masks as sets of fields. Each function throws INVALID_MASK for a path that does not fit the schema.
+import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../error.js";
+import { type Mask, parseValidMask } from "./parse.js";
+import { EACH, type Step } from "./path.js";
+import { below, branch, type MaskTree, namedKeys, treePaths, union } from "./tree.js";
+
+/** The same mask in proto names, sorted, without duplicates or paths that another one covers. */
+export function normalizeMask(schema: DescMessage, mask: Mask): string[] {
+  return normalPaths(parseValidMask(schema, mask));
+}
+
+/** The normalized mask of what either mask covers. */
+export function unionMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
+  return normalPaths(union(parseValidMask(schema, a), parseValidMask(schema, b)));
+}
+
+/** The normalized mask of what both masks cover. It may be empty, which an update reads as "no mask". */
+export function intersectMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
+  return normalPaths(intersect(parseValidMask(schema, a), parseValidMask(schema, b)));
+}
+
+/**
+ * The normalized mask of what `a` covers and `b` does not. A message that loses some fields is replaced by
+ * the others. Throws INVALID_MASK when that is every key of a map but some, which no mask can say.
+ */
+export function subtractMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
+  return normalPaths(subtract(parseValidMask(schema, a), parseValidMask(schema, b), schema));
+}
+
+/** Whether a mask covers all of `path`: it names the path or an ancestor, or is `*`. */
+export function maskCovers(schema: DescMessage, mask: Mask, path: string): boolean {
+  return uncovered(parseValidMask(schema, [path]), parseValidMask(schema, mask)) === undefined;
+}
+
+function normalPaths(tree: MaskTree | undefined): string[] {
+  return treePaths(tree && uncovered(tree, undefined));
+}
+
+/** The paths of `tree` that neither `cover` nor one of the tree's own wildcards covers. */
+function uncovered(tree: MaskTree, cover: MaskTree | undefined): MaskTree | undefined {
+  if (cover !== undefined && cover.children === undefined) return undefined;
+  if (tree.children === undefined) return tree;
+  const wildcard = tree.children.get(EACH);
+  return collect(tree.children, ([step, child]) => [
+    step,
+    uncovered(child, union(cover && below(cover, step), step === EACH ? undefined : wildcard)),
+  ]);
+}
+
+function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree | undefined {
+  if (a === undefined || b === undefined) return undefined;
+  if (a.children === undefined) return b;
+  if (b.children === undefined) return a;
+  const steps = new Set([...a.children.keys(), ...b.children.keys()]);
+  return collect(steps, (step) => [step, intersect(below(a, step), below(b, step))]);
+}
+
+/** `place` is the message, list or map that both trees stand at. */
+function subtract(
+  a: MaskTree | undefined,
+  b: MaskTree | undefined,
+  place: DescMessage | DescField | undefined,
+): MaskTree | undefined {
+  if (a === undefined || b === undefined || b.children?.size === 0) return a;
+  if (b.children === undefined || place === undefined) return undefined;
+  const steps = a.children?.keys() ?? (place.kind === "message" ? place.fields : [EACH]);
+  const rest = collect<Step>(steps, (step) => {
+    const field = typeof step === "object" ? step : undefined;
+    const isCollection = field?.fieldKind === "list" || field?.fieldKind === "map";
+    const next = isCollection ? field : (field ?? (place.kind === "field" ? place : undefined))?.message;
+    return [step, subtract(below(a, step), below(b, step), next)];
+  });
+  const everyKey = rest?.children?.get(EACH);
+  if (namedKeys(b).some((key) => treePaths(intersect(everyKey, below(b, key))).length > 0)) {
+    throw new FieldwiseError("INVALID_MASK", `no mask covers every key of ${place.name} but some`);
+  }
+  return rest;
+}
+
+/** A tree of the children that `pick` finds, or undefined if there are none. */
+function collect<T>(
+  items: Iterable<T>,
+  pick: (item: T) => [Step, MaskTree | undefined],
+): MaskTree | undefined {
+  const children = new Map<Step, MaskTree>();
+  for (const item of items) {
+    const [step, child] = pick(item);
+    if (child !== undefined) children.set(step, child);
+  }
+  return children.size > 0 ? branch(children) : undefined;
+}

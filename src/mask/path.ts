@@ -1,0 +1,141 @@
+// The syntax of one mask path (AIP-161), in both directions.
+import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../error.js";
+import { MAX_DEPTH } from "../limits.js";
+import { quote } from "../text.js";
+import { afterJson } from "./json-form.js";
+
+/** `*` after a list or map. */
+export const EACH: unique symbol = Symbol("*");
+
+/** One step of a path: a field, a map key as protobuf-es stores it, or every element. */
+export type Step = DescField | string | typeof EACH;
+
+/** Why a path is invalid. */
+export interface PathProblem {
+  readonly problem: string;
+}
+
+interface Segment {
+  readonly text: string;
+  readonly quoted: boolean;
+}
+
+/** Whether masks, violations and plans treat a type as one value, with no paths inside it. */
+export function isLeaf(message: DescMessage): boolean {
+  return message.typeName.startsWith("google.protobuf.");
+}
+
+/** The message whose fields can follow `field`, or one of its elements, in a path. */
+export function messageBelow(field: DescField): DescMessage | undefined {
+  return field.message === undefined || isLeaf(field.message) ? undefined : field.message;
+}
+
+/** Resolves a path against a schema. `*` alone has no steps, and a trailing `.*` adds none. */
+export function parsePath(schema: DescMessage, path: string): Step[] | PathProblem {
+  if (path === "*") return [];
+  const segments = split(path);
+  if (segments === undefined) return { problem: "backticks must enclose a whole key" };
+  const steps: Step[] = [];
+  let message: DescMessage | undefined = schema;
+  let collection: DescField | undefined;
+  let depth = 0;
+  for (const segment of segments) {
+    if (segment.text === "" && !segment.quoted) return { problem: "a field name or key is missing" };
+    let step: Step | PathProblem;
+    if (collection !== undefined) {
+      step = parseElement(collection, segment);
+      collection = undefined;
+    } else if (message !== undefined) {
+      if (++depth > MAX_DEPTH) {
+        throw new FieldwiseError("LIMIT_EXCEEDED", `mask path ${quote(path)} nests deeper than ${MAX_DEPTH}`);
+      }
+      step = parseField(message, segment);
+    } else {
+      return { problem: `${formatPath(steps)} is one value, and can only be masked whole` };
+    }
+    if (typeof step === "object") {
+      if ("problem" in step) return step;
+      if (step.fieldKind === "list" || step.fieldKind === "map") collection = step;
+      message = messageBelow(step);
+    }
+    steps.push(step);
+  }
+  if (steps.at(-1) === EACH) steps.pop();
+  return steps;
+}
+
+/** The canonical spelling of a path: proto names, and backticks only where a key needs them. */
+export function formatPath(steps: readonly Step[]): string {
+  const spell = (step: Step): string =>
+    step === EACH ? "*" : typeof step === "string" ? quoteMaskKey(step) : step.name;
+  return steps.length === 0 ? "*" : steps.map(spell).join(".");
+}
+
+/** A map key as a mask path spells it: in backticks, unless it is only letters, digits, `_` and `-`. */
+export function quoteMaskKey(key: string | number | bigint): string {
+  const text = String(key);
+  return /^[\w-]+$/.test(text) ? text : `\`${text.replaceAll("`", "``")}\``;
+}
+
+function split(path: string): Segment[] | undefined {
+  const segments: Segment[] = [];
+  for (let start = 0; start <= path.length; ) {
+    const quoted = path[start] === "`";
+    const end = quoted ? afterClosingBacktick(path, start) : path.indexOf(".", start);
+    const raw = path.slice(start, end < 0 ? undefined : end);
+    const wellFormed = quoted ? end > 0 && (path[end] ?? ".") === "." : !raw.includes("`");
+    if (!wellFormed) return undefined;
+    segments.push({ text: quoted ? raw.slice(1, -1).replaceAll("``", "`") : raw, quoted });
+    start += raw.length + 1;
+  }
+  return segments;
+}
+
+function afterClosingBacktick(path: string, opening: number): number {
+  let closing = path.indexOf("`", opening + 1);
+  while (closing >= 0 && path[closing + 1] === "`") closing = path.indexOf("`", closing + 2);
+  return closing < 0 ? -1 : closing + 1;
+}
+
+function parseField(message: DescMessage, { text, quoted }: Segment): DescField | PathProblem {
+  if (quoted) return { problem: "only map keys take backticks" };
+  const field = spellings(message).get(text);
+  if (field !== undefined) return field;
+  const members = message.oneofs.find(({ name }) => name === text)?.fields.map(({ name }) => name);
+  if (members !== undefined) return { problem: `${text} is a oneof; name a member: ${members.join(", ")}` };
+  return { problem: `${message.name} has no field ${quote(text)}` };
+}
+
+const spellingCache = new WeakMap<DescMessage, Map<string, DescField>>();
+
+function spellings(message: DescMessage): Map<string, DescField> {
+  let byName = spellingCache.get(message);
+  if (byName === undefined) {
+    // Later spellings win a clash. The first is how `addressLine1` arrives from a JSON client.
+    byName = new Map([
+      ...message.fields.map((field) => [afterJson(field.jsonName), field] as const),
+      ...message.fields.map((field) => [field.jsonName, field] as const),
+      ...message.fields.map((field) => [field.name, field] as const),
+    ]);
+    spellingCache.set(message, byName);
+  }
+  return byName;
+}
+
+function parseElement(field: DescField, { text, quoted }: Segment): Step | PathProblem {
+  if (text === "*" && !quoted) return EACH;
+  if (field.fieldKind !== "map")
+    return { problem: `${field.name} is a list; mask it whole, or use * for every element` };
+  if (field.mapKey === ScalarType.BOOL)
+    return { problem: `${field.name} has bool keys, which a mask cannot name` };
+  if (field.mapKey === ScalarType.STRING || isIntegerKey(field.mapKey, text)) return text;
+  return { problem: `${quote(text)} is not a plain decimal ${ScalarType[field.mapKey].toLowerCase()}` };
+}
+
+function isIntegerKey(type: ScalarType, text: string): boolean {
+  if (!/^(0|-?[1-9]\d{0,19})$/.test(text)) return false;
+  const name = ScalarType[type];
+  const wrap = /^(UINT|FIXED)/.test(name) ? BigInt.asUintN : BigInt.asIntN;
+  return wrap(name.endsWith("64") ? 64 : 32, BigInt(text)) === BigInt(text);
+}

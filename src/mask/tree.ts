@@ -1,0 +1,49 @@
+import { EACH, formatPath, type Step } from "./path.js";
+
+/** A parsed mask. A path that another one covers leaves no trace in it. */
+export interface MaskTree {
+  /** The steps that lead on from here, or undefined when everything from here on is covered. */
+  readonly children: ReadonlyMap<Step, MaskTree> | undefined;
+  /** At a key or `*`: the paths that lead through it, as the caller spelled them. */
+  readonly sources: readonly string[] | undefined;
+}
+
+/** The mask that covers everything. */
+export const WHOLE: MaskTree = { children: undefined, sources: undefined };
+
+/** The mask that leads on through `children` alone. */
+export function branch(children: ReadonlyMap<Step, MaskTree>): MaskTree {
+  return { children, sources: undefined };
+}
+
+/** What a mask says about the part behind `step`, if anything. A key also gets what `*` says. */
+export function below(tree: MaskTree, step: Step): MaskTree | undefined {
+  if (tree.children === undefined) return WHOLE;
+  const own = tree.children.get(step);
+  return typeof step === "string" ? union(own, tree.children.get(EACH)) : own;
+}
+
+/** What either mask covers. */
+export function union(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree | undefined {
+  if (a === undefined || b === undefined) return a ?? b;
+  if (a.children === undefined || b.children === undefined) return WHOLE;
+  const children = new Map(a.children);
+  for (const [step, child] of b.children) children.set(step, union(children.get(step), child) ?? child);
+  return branch(children);
+}
+
+/** The map keys that a mask names at this point. */
+export function namedKeys(tree: MaskTree): string[] {
+  return [...(tree.children?.keys() ?? [])].filter((step) => typeof step === "string");
+}
+
+/** A mask's paths, canonically spelled and sorted. */
+export function treePaths(tree: MaskTree | undefined): string[] {
+  const paths: string[] = [];
+  const collect = ({ children }: MaskTree, steps: readonly Step[]): void => {
+    if (children === undefined) paths.push(formatPath(steps));
+    else for (const [step, child] of children) collect(child, [...steps, step]);
+  };
+  if (tree !== undefined) collect(tree, []);
+  return paths.sort();
+}

@@ -1,0 +1,157 @@
+import { create, type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
+import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import type { FieldBehavior } from "../behavior/field-behavior.js";
+import { identifierField } from "../behavior/identity.js";
+import { isLeaf } from "../mask/path.js";
+import { type Annotations, SCHEMA_ANNOTATIONS } from "./options.js";
+import { markTraits, NO_TRAITS } from "./prune.js";
+import type { RawMessage } from "./raw.js";
+import type { FieldRules, MessageRules, OneofRules, ValueType } from "./rules.js";
+
+const cache = new WeakMap<Annotations, WeakMap<DescMessage, MessageRules>>();
+
+/** The rules of a message wherever it is not the resource itself. */
+export function messageRules(desc: DescMessage, annotations: Annotations = SCHEMA_ANNOTATIONS): MessageRules {
+  return cache.get(annotations)?.get(desc) ?? new Compilation(annotations).run(desc, false);
+}
+
+/** The rules of a resource's root message, the one place where identifier and etag mean something. */
+export function rootRules(desc: DescMessage, annotations: Annotations): MessageRules {
+  return new Compilation(annotations).run(desc, true);
+}
+
+/** Whether a field is an etag, given that it is in a resource's root. */
+export function isEtag(field: DescField): boolean {
+  const isText = field.scalar === ScalarType.STRING || field.scalar === ScalarType.BYTES;
+  return field.name === "etag" && field.fieldKind === "scalar" && isText;
+}
+
+/** Compiles one message and every message it reaches that the cache lacks. */
+class Compilation {
+  readonly #annotations: Annotations;
+  readonly #known: WeakMap<DescMessage, MessageRules>;
+  /** A work list rather than recursion: schemas are cyclic, and can be deep. */
+  readonly #fresh: MessageRules[] = [];
+
+  constructor(annotations: Annotations) {
+    this.#annotations = annotations;
+    this.#known = cache.get(annotations) ?? new WeakMap();
+    cache.set(annotations, this.#known);
+  }
+
+  run(desc: DescMessage, isRoot: boolean): MessageRules {
+    const first = isRoot ? this.#start(desc) : this.#rulesOf(desc);
+    for (const rules of this.#fresh) this.#fill(rules, isRoot && rules === first);
+    markTraits(this.#fresh);
+    return first;
+  }
+
+  #rulesOf(desc: DescMessage): MessageRules {
+    const rules = this.#known.get(desc) ?? this.#start(desc);
+    this.#known.set(desc, rules);
+    return rules;
+  }
+
+  #start(desc: DescMessage): MessageRules {
+    const empty: RawMessage = create(desc);
+    const prototype: object = Object.getPrototypeOf(empty);
+    const rules: MessageRules = {
+      desc,
+      typeName: desc.typeName,
+      isLeaf: isLeaf(desc),
+      empty,
+      prototype: prototype === Object.prototype ? undefined : prototype,
+      members: [],
+      fields: new Map(),
+      writable: [],
+      leadingTo: NO_TRAITS,
+    };
+    this.#fresh.push(rules);
+    return rules;
+  }
+
+  #fill(rules: MessageRules, isRoot: boolean): void {
+    for (const member of rules.desc.members) {
+      const oneof = member.kind === "oneof" ? this.#oneof(member) : undefined;
+      if (oneof !== undefined) rules.members.push(oneof);
+      for (const desc of member.kind === "oneof" ? member.fields : [member]) {
+        const field = this.#field(desc, rules, oneof, isRoot);
+        rules.fields.set(desc, field);
+        if (oneof === undefined) rules.members.push(field);
+        else oneof.cases.set(desc.localName, field);
+      }
+    }
+    rules.writable = [...rules.fields.values()]
+      .filter((field) => !field.outputOnly)
+      .sort((a, b) => Number(a.shape === "map") - Number(b.shape === "map"));
+  }
+
+  #oneof(desc: DescOneof): OneofRules {
+    const writable = desc.fields.filter((field) => !this.#has(field, "OUTPUT_ONLY"));
+    const required = writable.length > 0 && writable.every((field) => this.#has(field, "REQUIRED"));
+    return { kind: "oneof", desc, localName: desc.localName, cases: new Map(), required };
+  }
+
+  #field(desc: DescField, parent: MessageRules, oneof: OneofRules | undefined, isRoot: boolean): FieldRules {
+    // Apart from being a precondition, an etag is the server's like any OUTPUT_ONLY field.
+    const outputOnly = this.#has(desc, "OUTPUT_ONLY") || (isRoot && isEtag(desc));
+    const has = (behavior: FieldBehavior): boolean => !outputOnly && this.#has(desc, behavior);
+    const identifier = isRoot && desc === identifierField(desc.parent, this.#annotations.behaviorsOf);
+    const mustHaveContent = has("REQUIRED") && !(isRoot && has("IDENTIFIER"));
+    const mustBeSet = !outputOnly && desc.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+    const type = valueType(desc);
+    const shape = desc.fieldKind === "list" || desc.fieldKind === "map" ? desc.fieldKind : "single";
+    const zero =
+      Object.hasOwn(parent.empty, desc.localName) && !oneof ? parent.empty[desc.localName] : undefined;
+    const inheritsDefault = parent.prototype !== undefined && zero === undefined;
+    return {
+      kind: "field",
+      desc,
+      localName: desc.localName,
+      oneof,
+      shape,
+      type,
+      message: type === "message" && desc.message ? this.#rulesOf(desc.message) : undefined,
+      zero,
+      inheritsDefault,
+      isPlain: type === "primitive" && shape === "single" && !inheritsDefault,
+      outputOnly,
+      inputOnly: has("INPUT_ONLY"),
+      immutable: has("IMMUTABLE") || identifier,
+      required: mustHaveContent ? "content" : mustBeSet ? "presence" : undefined,
+      unordered: shape === "list" && has("UNORDERED_LIST"),
+      sticky: has("INPUT_ONLY") || has("NON_EMPTY_DEFAULT") || this.#holdsOnlyOutput(desc),
+      secret: has("INPUT_ONLY") || desc.proto.options?.debugRedact === true || isPackedPayload(desc),
+      identifier,
+      listKey: shape === "list" ? this.#annotations.listKeyOf(desc) : undefined,
+    };
+  }
+
+  #holdsOnlyOutput(desc: DescField): boolean {
+    const fields = desc.fieldKind === "message" ? desc.message.fields : [];
+    return fields.length > 0 && fields.every((field) => this.#has(field, "OUTPUT_ONLY"));
+  }
+
+  #has(field: DescField, behavior: FieldBehavior): boolean {
+    return this.#annotations.behaviorsOf(field).includes(behavior);
+  }
+}
+
+/** Nothing here can see into an Any, so it may hold a secret. */
+function isPackedPayload(field: DescField): boolean {
+  return field.parent.typeName === "google.protobuf.Any" && field.name === "value";
+}
+
+function valueType({ fieldKind, message, oneof, parent, scalar }: DescField): ValueType {
+  if (message === undefined) return scalarType(scalar);
+  if (fieldKind === "message" && !oneof && isWrapperDesc(message))
+    return scalarType(message.fields[0].scalar);
+  const isJson = message.typeName === "google.protobuf.Struct" && parent.typeName !== "google.protobuf.Value";
+  return isJson ? "json" : "message";
+}
+
+function scalarType(scalar: ScalarType | undefined): ValueType {
+  if (scalar === ScalarType.FLOAT) return "float";
+  if (scalar === ScalarType.DOUBLE) return "double";
+  return scalar === ScalarType.BYTES ? "bytes" : "primitive";
+}

@@ -1,0 +1,58 @@
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../error.js";
+import type { Violation } from "../violation.js";
+import { rootRules } from "./compile.js";
+import { copyMessage } from "./copy.js";
+import { INPUT_FIELDS, type Omission, omit, SERVER_FIELDS } from "./omit.js";
+import { resolveOptions } from "./options.js";
+import { plan } from "./plan.js";
+import type { RawMessage } from "./raw.js";
+import { missingFields } from "./required.js";
+import type { Resource, ResourceOptions, Result } from "./types.js";
+import { Updater } from "./update.js";
+
+/**
+ * The create, update and read rules that a message type's field behaviors spell out (AIP-203).
+ * Call it once per type. It throws INVALID_ARGUMENT for options that do not fit the schema.
+ *
+ * A request that breaks the rules is a result. The methods throw only for a message of another type, one
+ * that nests deeper than 100 levels or contains itself, and a mask past the limits.
+ */
+export function defineResource<Desc extends DescMessage>(
+  schema: Desc,
+  options: ResourceOptions = {},
+): Resource<MessageShape<Desc>> {
+  if (schema?.kind !== "message") {
+    throw new FieldwiseError(
+      "INVALID_ARGUMENT",
+      "defineResource: expected a message schema, such as ClusterSchema",
+    );
+  }
+  const annotations = resolveOptions(schema, options);
+  const rules = rootRules(schema, annotations);
+  const updater = new Updater(rules);
+  // A `name` that is only the identifier by convention stays: APIs that old often take it from the resource.
+  const assignedOnCreate: Omission = {
+    ...SERVER_FIELDS,
+    drops: (field) =>
+      field.outputOnly || (field.identifier && annotations.behaviorsOf(field.desc).includes("IDENTIFIER")),
+  };
+  const resultOf = (draft: RawMessage, violations: Violation[]): Result<MessageShape<Desc>> =>
+    violations.length > 0
+      ? { ok: false, violations }
+      : { ok: true, value: copyMessage(rules, undefined, draft) };
+
+  return {
+    prepareCreate(input) {
+      const draft = omit(rules, undefined, input, assignedOnCreate);
+      return resultOf(draft, missingFields(rules, draft));
+    },
+    validateUpdate: (stored, patch, mask) => updater.update(stored, patch, mask).violations,
+    applyUpdate(stored, patch, mask) {
+      const { draft, violations } = updater.update(stored, patch, mask);
+      return resultOf(draft, violations);
+    },
+    planUpdate: (live, desired, planOptions) => plan(updater, live, desired, planOptions),
+    prepareResponse: (stored) => copyMessage(rules, undefined, omit(rules, undefined, stored, INPUT_FIELDS)),
+  };
+}

@@ -1,0 +1,20 @@
+import type { Step } from "../mask/path.js";
+import { branch, type MaskTree, WHOLE } from "../mask/tree.js";
+import { expectMessage, Location, type Parent } from "./location.js";
+import { fieldOf, isEmpty, type RawMessage, read } from "./raw.js";
+import type { MessageRules } from "./rules.js";
+
+/** What an omitted mask means (AIP-134): the patch's non-empty fields, down through singular messages. */
+export function impliedMask(rules: MessageRules, at: Parent, patch: RawMessage): MaskTree {
+  expectMessage(rules, at, patch);
+  const children = new Map<Step, MaskTree>();
+  for (const member of rules.members) {
+    const field = fieldOf(patch, member);
+    if (field === undefined || field.outputOnly) continue;
+    const value = read(patch, field);
+    if (isEmpty(field, value)) continue;
+    const inner = field.shape === "single" && !field.message?.isLeaf ? field.message : undefined;
+    children.set(field.desc, inner ? impliedMask(inner, new Location(at, field), value) : WHOLE);
+  }
+  return branch(children);
+}

@@ -1,0 +1,94 @@
+import { ScalarType } from "@bufbuild/protobuf";
+import { pathToString } from "@bufbuild/protobuf/reflect";
+import { FieldwiseError } from "../error.js";
+import { MAX_DEPTH } from "../limits.js";
+import { printable, quote, shorten } from "../text.js";
+import type { Violation, ViolationReason } from "../violation.js";
+import type { RawValue } from "./raw.js";
+import type { FieldRules, MessageRules } from "./rules.js";
+
+/** Where a message stands: in a field, or (undefined) at the root. */
+export type Parent = Location | undefined;
+
+/** A field, or one element of it, within a resource. Cheap to make: text is built only when it is asked for. */
+export class Location {
+  /** How deep a message would be that stood here. The root is 1. */
+  readonly depth: number;
+  #path: string | undefined;
+
+  constructor(
+    readonly parent: Parent,
+    readonly field: FieldRules,
+    /** A list index or a map key. */
+    readonly subscript?: number | string,
+  ) {
+    this.depth = (parent?.depth ?? 1) + 1;
+  }
+
+  /** One element of the list or map that stands here. */
+  element(subscript: number | string): Location {
+    return new Location(this.parent, this.field, subscript);
+  }
+
+  /** As in `slots[1].labels["env"]`. */
+  get path(): string {
+    this.#path ??= join(this.parent?.path, this.field.desc.name) + this.#brackets((key) => key);
+    return this.#path;
+  }
+
+  /** The path for people to read: printable, with long keys cut short. */
+  get label(): string {
+    return join(this.parent?.label, this.field.desc.name) + printable(this.#brackets(shorten));
+  }
+
+  /** Whether this field, or one around it, is IMMUTABLE or secret. */
+  isWithin(flag: "immutable" | "secret"): boolean {
+    return this.field[flag] || (this.parent?.isWithin(flag) ?? false);
+  }
+
+  #brackets(convert: (key: string) => string): string {
+    const { subscript, field } = this;
+    if (subscript === undefined) return "";
+    const isText = field.desc.fieldKind === "map" && field.desc.mapKey === ScalarType.STRING;
+    return isText ? pathToString([{ kind: "map_sub", key: convert(String(subscript)) }]) : `[${subscript}]`;
+  }
+}
+
+/** A violation at a field. */
+export function fieldViolation(at: Location, reason: ViolationReason, problem: string): Violation {
+  return { path: at.path, reason, message: `${at.label}: ${problem}` };
+}
+
+/** A violation at a oneof of the message that stands at `at`. */
+export function oneofViolation(
+  at: Parent,
+  name: string,
+  reason: ViolationReason,
+  problem: string,
+): Violation {
+  return { path: join(at?.path, name), reason, message: `${join(at?.label, name)}: ${problem}` };
+}
+
+/** Every walk calls this on entering a message, which is what ends a cycle. */
+export function expectMessage(rules: MessageRules, at: Parent, value: RawValue): void {
+  if (at !== undefined) expectDepth(at, at.depth);
+  if (value?.$typeName !== rules.typeName) throw wrongType(rules, at, value);
+}
+
+/** Refuses a message, or a level of a Struct, that stands deeper than the limit. */
+export function expectDepth(at: Location, depth: number): void {
+  if (depth <= MAX_DEPTH) return;
+  const message = `${shorten(at.label)}: nests deeper than ${MAX_DEPTH} levels, or contains itself`;
+  throw new FieldwiseError("LIMIT_EXCEEDED", message, { path: at.path });
+}
+
+function wrongType(rules: MessageRules, at: Parent, value: RawValue): FieldwiseError {
+  const found =
+    typeof value?.$typeName === "string" ? quote(value.$typeName, 200) : "something that is not a message";
+  const message = `${at ? `${at.label}: ` : ""}expected ${rules.typeName}, got ${found}`;
+  return new FieldwiseError("INVALID_VALUE", message, { path: at?.path });
+}
+
+function join(parent: string | undefined, name: string): string {
+  return parent === undefined ? name : `${parent}.${name}`;
+}

@@ -1,0 +1,70 @@
+import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { type BehaviorLookup, FIELD_BEHAVIORS, fieldBehaviors } from "../behavior/field-behavior.js";
+import { canBeKey, listKeyField } from "../behavior/identity.js";
+import { FieldwiseError } from "../error.js";
+import { quote } from "../text.js";
+import type { ResourceOptions } from "./types.js";
+
+/** What a schema says about its fields, with whatever options add. */
+export interface Annotations {
+  readonly behaviorsOf: BehaviorLookup;
+  readonly listKeyOf: (list: DescField) => DescField | undefined;
+}
+
+/** What a schema says by itself. */
+export const SCHEMA_ANNOTATIONS: Annotations = annotations(fieldBehaviors, new Map());
+
+/** Checks options against the fields that `schema` can reach, so that a typo cannot switch a rule off. */
+export function resolveOptions(schema: DescMessage, options: ResourceOptions): Annotations {
+  const { behaviors = {}, listKeys = {}, ...others } = options;
+  for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
+  if (Object.keys({ ...behaviors, ...listKeys }).length === 0) return SCHEMA_ANNOTATIONS;
+
+  const fields = reachableFields(schema);
+  const fieldNamed = (name: string): DescField =>
+    fields.get(name) ??
+    refuse(`${quote(name, 200)} is not the full name of a field within ${schema.typeName}`);
+
+  const added = new Map(
+    Object.entries(behaviors).map(([name, list]) => {
+      if (!Array.isArray(list) || !list.every((behavior) => FIELD_BEHAVIORS.includes(behavior))) {
+        refuse(`the behaviors of ${quote(name, 200)} must be a list of ${FIELD_BEHAVIORS.join(", ")}`);
+      }
+      const field = fieldNamed(name);
+      return [field, [...fieldBehaviors(field), ...list]];
+    }),
+  );
+  const keys = new Map(
+    Object.entries(listKeys).map(([name, key]) => [fieldNamed(name), declaredKey(fieldNamed(name), key)]),
+  );
+  return annotations((field) => added.get(field) ?? fieldBehaviors(field), keys);
+}
+
+function annotations(behaviorsOf: BehaviorLookup, keys: ReadonlyMap<DescField, DescField>): Annotations {
+  return {
+    behaviorsOf,
+    listKeyOf: (list) => keys.get(list) ?? (list.message && listKeyField(list.message, behaviorsOf)),
+  };
+}
+
+function declaredKey(list: DescField, name: string): DescField {
+  if (list.fieldKind !== "list" || list.message === undefined) refuse(`${list} is not a list of messages`);
+  const key = list.message.fields.find((field) => field.name === name && canBeKey(field));
+  return key ?? refuse(`${list.message} has no singular string or integer field ${quote(String(name))}`);
+}
+
+function reachableFields(schema: DescMessage): Map<string, DescField> {
+  const fields = new Map<string, DescField>();
+  const messages = new Set([schema]);
+  for (const message of messages) {
+    for (const field of message.fields) {
+      fields.set(`${message.typeName}.${field.name}`, field);
+      if (field.message !== undefined) messages.add(field.message);
+    }
+  }
+  return fields;
+}
+
+function refuse(problem: string): never {
+  throw new FieldwiseError("INVALID_ARGUMENT", `defineResource: ${problem}`);
+}

@@ -1,0 +1,75 @@
+// One update, from the mask to the verdict. Validating, applying and planning differ only in what they keep.
+import { type Mask, maskViolations, parseMask, pathsOf } from "../mask/parse.js";
+import type { MaskTree } from "../mask/tree.js";
+import type { Violation } from "../violation.js";
+import { isEtag } from "./compile.js";
+import { etagMismatch, newerSchemaConflicts } from "./conflicts.js";
+import { type Edit, Weight } from "./edit.js";
+import { forbiddenEdits, immutableViolation } from "./immutable.js";
+import { impliedMask } from "./implied-mask.js";
+import { expectMessage } from "./location.js";
+import { misfits } from "./mask-fit.js";
+import { mergeFields, withEdits } from "./merge.js";
+import type { RawMessage } from "./raw.js";
+import { missingAfterUpdate } from "./required.js";
+import type { FieldRules, MessageRules } from "./rules.js";
+
+/** An update that has been worked out. */
+export interface Outcome {
+  /** The result, still made of parts of both arguments. */
+  readonly draft: RawMessage;
+  readonly violations: Violation[];
+}
+
+/** An {@link Outcome}, and how it came about. */
+export interface Evaluation extends Outcome {
+  readonly edits: readonly Edit[];
+  /** The edits behind the IMMUTABLE violations. */
+  readonly forbidden: readonly Edit[];
+}
+
+/** Works out updates of one resource type. */
+export class Updater {
+  readonly #rules: MessageRules;
+  readonly #etag: FieldRules | undefined;
+
+  constructor(rules: MessageRules) {
+    this.#rules = rules;
+    this.#etag = [...rules.fields.values()].find(({ desc }) => isEtag(desc));
+  }
+
+  /** The update as a server sees it. A stale etag hides everything else, and so does an invalid mask. */
+  update(stored: RawMessage, patch: RawMessage, mask: Mask | undefined): Outcome {
+    const paths = pathsOf(mask);
+    const stale = this.staleEtag(stored, patch);
+    if (stale !== undefined) return { draft: stored, violations: [stale] };
+    if (paths.length === 0) {
+      return this.evaluate(stored, patch, impliedMask(this.#rules, undefined, patch), Weight.Unverifiable);
+    }
+    const { tree, problems, selectsElements } = parseMask(this.#rules.desc, paths);
+    const invalid = selectsElements
+      ? new Map([...problems, ...misfits(this.#rules, stored, patch, tree)])
+      : problems;
+    if (invalid.size > 0) return { draft: stored, violations: maskViolations(invalid) };
+    return this.evaluate(stored, patch, tree, Weight.Unverifiable);
+  }
+
+  /** The violation for a patch that was made from another version of the resource. */
+  staleEtag(stored: RawMessage, patch: RawMessage): Violation | undefined {
+    expectMessage(this.#rules, undefined, stored);
+    expectMessage(this.#rules, undefined, patch);
+    return this.#etag && etagMismatch(this.#etag, stored, patch);
+  }
+
+  /** Merges under a mask that fits, and checks the result. Edits below `weight` break no rule. */
+  evaluate(stored: RawMessage, patch: RawMessage, mask: MaskTree, weight: Weight): Evaluation {
+    const edits = mergeFields(this.#rules, undefined, stored, patch, mask);
+    const draft = withEdits(this.#rules, stored, edits);
+    const forbidden = forbiddenEdits(edits, weight);
+    const violations = newerSchemaConflicts(stored, edits, weight).concat(
+      forbidden.map(immutableViolation),
+      missingAfterUpdate(this.#rules, stored, draft, mask),
+    );
+    return { draft, violations, edits, forbidden };
+  }
+}
