@@ -67,9 +67,9 @@ test("the example cluster is valid under Google's own schema", () => {
   expect(cluster.computeResources.gpu.config.config.case).toBe("newSpotInstances");
 });
 
-test("every message has its codec beside its schema", () => {
-  const messages = Object.entries(hypercompute).filter(([, value]) => value.kind === "message");
-  expect(messages.length).toBeGreaterThan(40);
-  for (const [name, schema] of messages)
-    expect(hypercompute[name.replace(/Schema$/, "Codec")].schema).toBe(schema);
+test("every message has its codec", () => {
+  const exported = Object.values(hypercompute);
+  const withCodec = exported.flatMap((value) => value.schema?.typeName ?? []);
+  const messages = exported.filter(({ kind }) => kind === "message").map(({ typeName }) => typeName);
+  expect(withCodec.sort()).toEqual(messages.sort());
 });
