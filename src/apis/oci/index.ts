@@ -1,4 +1,6 @@
+export * from "../../../gen/fieldwise/oci/batch/v1/execution_codec.js";
 export * from "../../../gen/fieldwise/oci/batch/v1/execution_pb.js";
+export * from "../../../gen/fieldwise/oci/batch/v1/fleet_codec.js";
 export * from "../../../gen/fieldwise/oci/batch/v1/fleet_pb.js";
 export * from "./constants.js";
 export { fromOciJson } from "./from-json.js";
