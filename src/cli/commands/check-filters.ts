@@ -1,0 +1,58 @@
+import { create, type DescMessage, isMessage, type Message } from "@bufbuild/protobuf";
+import { type ClusterDef, ClusterDefSchema } from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
+import {
+  type ClusterDeviceFilters,
+  ClusterDeviceFiltersSchema,
+  type JobDeviceFilters,
+  JobDeviceFiltersSchema,
+  TaskDeviceFiltersSchema,
+} from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
+import { type DeviceFilterFinding, validateDeviceFilters } from "../../apis/tensorflow/validate.js";
+import { usageError } from "../errors.js";
+import { formatOf } from "../formats/format.js";
+import { readInput, sourcesOf } from "../input.js";
+import type { InputOptions } from "../options.js";
+import { loadSchema } from "../schema/load.js";
+
+/** The types that have TensorFlow's checks, and where each stands in a ClusterDeviceFilters. */
+const PREFIXES = new Map<string, string>([
+  [ClusterDeviceFiltersSchema.typeName, ""],
+  [JobDeviceFiltersSchema.typeName, "jobs[0]."],
+  [TaskDeviceFiltersSchema.typeName, "jobs[0].tasks[0]."],
+]);
+
+/** TensorFlow's checks for messages of a type, or none if it holds no device filters. */
+export async function filterChecks(
+  desc: DescMessage,
+  options: InputOptions & { readonly cluster?: string },
+): Promise<(message: Message) => DeviceFilterFinding[]> {
+  const prefix = PREFIXES.get(desc.typeName);
+  if (prefix === undefined) {
+    return options.cluster === undefined
+      ? () => []
+      : usageError("--cluster is only for TensorFlow's device filters");
+  }
+  const cluster = options.cluster === undefined ? undefined : await readCluster(options.cluster, options);
+  return (message) =>
+    validateDeviceFilters(enclose(message), cluster)
+      .filter(({ path }) => path.startsWith(prefix))
+      .map((found) => ({
+        ...found,
+        path: found.path.slice(prefix.length),
+        message: found.message.slice(prefix.length),
+      }));
+}
+
+function enclose(message: Message): ClusterDeviceFilters {
+  if (isMessage(message, ClusterDeviceFiltersSchema)) return message;
+  const job = isMessage(message, TaskDeviceFiltersSchema)
+    ? { name: "job", tasks: { 0: message } }
+    : (message as JobDeviceFilters);
+  return create(ClusterDeviceFiltersSchema, { jobs: [job] });
+}
+
+async function readCluster(path: string, { from }: InputOptions): Promise<ClusterDef> {
+  const [source] = sourcesOf([path], formatOf(path) ?? from);
+  return (await readInput(source, await loadSchema(ClusterDefSchema.typeName, undefined)))
+    .message as ClusterDef;
+}

@@ -1,0 +1,52 @@
+import { defineResource } from "../../resource/define-resource.js";
+import { placePrefix } from "../errors.js";
+import { readInput, sourcesOf } from "../input.js";
+import { type InputOptions, resourceOptions } from "../options.js";
+import {
+  Exit,
+  type Finding,
+  findingLine,
+  paintFor,
+  printFailure,
+  printLines,
+  printReport,
+} from "../report.js";
+import { loadSchema } from "../schema/load.js";
+import { filterChecks } from "./check-filters.js";
+
+interface CheckOptions extends InputOptions {
+  readonly cluster?: string;
+  readonly strict?: boolean;
+}
+
+/** `fieldwise check`. A file that cannot be read does not stop the others. Gives the exit code. */
+export async function check(paths: readonly string[], options: CheckOptions): Promise<number> {
+  const sources = sourcesOf(paths, options.from);
+  const schema = await loadSchema(options.type, options.schema);
+  const resource = defineResource(schema.desc, resourceOptions(options));
+  const checkFilters = await filterChecks(schema.desc, options);
+  const paint = paintFor(process.stdout);
+  const files: object[] = [];
+  let exit: number = Exit.Fine;
+
+  for (const source of sources) {
+    try {
+      const { file, message, place } = await readInput(source, schema);
+      const created = resource.prepareCreate(message);
+      const violations: Finding[] = [...(created.ok ? [] : created.violations), ...checkFilters(message)].map(
+        (finding) => ({ ...finding, ...place(finding.path) }),
+      );
+      const ok = violations.every(({ severity }) => severity === "warning" && !options.strict);
+      if (!ok) exit = Math.max(exit, Exit.Violations);
+      files.push({ file, ok, violations });
+      if (options.json) continue;
+      const lines = violations.map((finding) => findingLine(finding, paint));
+      printLines(process.stdout, lines.length > 0 ? lines : [placePrefix({ file }) + paint("green", "ok")]);
+    } catch (error) {
+      files.push({ file: source.path, ok: false, violations: [], error: printFailure(error) });
+      exit = Exit.BadInput;
+    }
+  }
+  if (options.json) printReport({ ok: exit === Exit.Fine, files });
+  return exit;
+}

@@ -1,0 +1,34 @@
+import { defineResource } from "../../resource/define-resource.js";
+import type { PlanOptions } from "../../resource/types.js";
+import { readInput, sourcesOf } from "../input.js";
+import { type InputOptions, resourceOptions } from "../options.js";
+import { Exit, paintFor, printLines, printReport } from "../report.js";
+import { loadSchema } from "../schema/load.js";
+import { changeAsJson } from "./plan-json.js";
+import { planLines } from "./plan-text.js";
+
+/** `fieldwise plan`. Gives the exit code. */
+export async function plan(
+  livePath: string,
+  desiredPath: string,
+  options: InputOptions & PlanOptions,
+): Promise<number> {
+  const [liveSource, desiredSource] = sourcesOf([livePath, desiredPath], options.from);
+  const schema = await loadSchema(options.type, options.schema);
+  const resource = defineResource(schema.desc, resourceOptions(options));
+  const live = await readInput(liveSource, schema);
+  const desired = await readInput(desiredSource, schema);
+  const found = resource.planUpdate(live.message, desired.message, { mapKeys: options.mapKeys ?? "always" });
+  const violations = found.violations.map((violation) => ({
+    ...violation,
+    ...desired.place(violation.path),
+  }));
+  const ok = violations.length === 0;
+  if (options.json) printReport({ ok, ...found, changes: found.changes.map(changeAsJson), violations });
+  else
+    printLines(
+      process.stdout,
+      planLines({ ...found, violations }, schema.desc.name, paintFor(process.stdout)),
+    );
+  return ok ? Exit.Fine : Exit.Violations;
+}

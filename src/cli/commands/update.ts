@@ -1,0 +1,52 @@
+import { defineResource } from "../../resource/define-resource.js";
+import { usageError } from "../errors.js";
+import { readInput, sourcesOf } from "../input.js";
+import { splitPaths } from "../mask-text.js";
+import { type InputOptions, resourceOptions } from "../options.js";
+import { asJson, deliver, encode, type OutputOptions, outputFormat } from "../output.js";
+import { counted, Exit, findingLine, paintFor, printLines, printReport } from "../report.js";
+import { loadSchema } from "../schema/load.js";
+
+interface UpdateOptions extends InputOptions, OutputOptions {
+  readonly mask?: readonly string[];
+}
+
+/** `fieldwise update`. Gives the exit code. */
+export async function update(storedPath: string, patchPath: string, options: UpdateOptions): Promise<number> {
+  const mask = options.mask?.flatMap(splitPaths);
+  // An empty shell variable must not turn "change nothing" into "change all that the patch sets".
+  if (mask?.length === 0)
+    usageError("--mask is empty; leave it out to apply every field that the patch sets");
+  const reportsValue = options.json && (options.output ?? "-") === "-";
+  if (reportsValue && (options.to ?? "json") !== "json")
+    usageError(`--json with --to ${options.to} needs -o FILE`);
+  const [storedSource, patchSource] = sourcesOf([storedPath, patchPath], options.from);
+  const schema = await loadSchema(options.type, options.schema);
+  const resource = defineResource(schema.desc, resourceOptions(options));
+  const stored = await readInput(storedSource, schema);
+  const patch = await readInput(patchSource, schema);
+  const result = resource.applyUpdate(stored.message, patch.message, mask);
+
+  if (!result.ok) {
+    const violations = result.violations.map((violation) =>
+      violation.reason === "INVALID_MASK" ? violation : { ...violation, ...patch.place(violation.path) },
+    );
+    if (options.json) printReport({ ok: false, violations });
+    else {
+      const paint = paintFor(process.stderr);
+      const summary = `The update is refused: ${counted(violations.length, "violation")}.`;
+      printLines(process.stderr, [...violations.map((violation) => findingLine(violation, paint)), summary]);
+    }
+    return Exit.Violations;
+  }
+  if (reportsValue) {
+    printReport({ ok: true, violations: [], value: await asJson(result.value, "json", schema, options) });
+  } else {
+    deliver(
+      await encode(result.value, outputFormat(options) ?? storedSource.format, schema, options),
+      options.output,
+    );
+    if (options.json) printReport({ ok: true, violations: [] });
+  }
+  return Exit.Fine;
+}

@@ -1,0 +1,136 @@
+import * as YAML from "yaml";
+import { printable, quote, shorten } from "../../text.js";
+import { MAX_ALIAS_GROWTH, MAX_YAML_VALUES, MIB } from "../limits.js";
+import {
+  checkNesting,
+  type Entry,
+  expected,
+  fail,
+  isBare,
+  isScalar,
+  type Node,
+  type Placed,
+} from "./node.js";
+
+// The failsafe schema leaves scalars as text. The library's check for duplicate keys is quadratic.
+const OPTIONS = { schema: "failsafe", resolveKnownTags: false, uniqueKeys: false, merge: false } as const;
+const TEXT_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|binary))$/;
+const CORE_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null|timestamp|map|seq|merge)$/;
+
+/** An anchored node, with what each alias of it adds to the document. */
+interface Anchor {
+  readonly node: Node;
+  readonly size: number;
+  readonly height: number;
+}
+
+/** Parses the one document of a YAML file, with aliases and merge keys resolved. */
+export function parseYaml(text: string): Node {
+  let root: Node | undefined;
+  for (const document of new YAML.Composer(OPTIONS).compose(tokens(text), true, text.length)) {
+    const [error] = document.errors;
+    if (error) fail({ offset: error.pos[0] }, `invalid YAML: ${printable(shorten(error.message, 200))}`);
+    const node = resolve(document.contents);
+    if (isBare(node)) continue;
+    if (root)
+      fail({ offset: document.range[0] }, "a second YAML document starts here; a file holds one message");
+    root = node;
+  }
+  return root ?? fail({ offset: 0 }, "the file is empty; an empty message is {}");
+}
+
+/** Feeds the parser by hand, to stop at a limit before the whole file is in memory. */
+function* tokens(text: string): Generator<YAML.CST.Token> {
+  const parser = new YAML.Parser();
+  let values = 0;
+  for (const lexeme of new YAML.Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and a scalar.
+    checkNesting(parser, parser.stack.length - 2);
+    values += lexeme === ":" ? 2 : Number(lexeme === "-" || lexeme === "," || lexeme === "?");
+    if (values > MAX_YAML_VALUES) {
+      fail(parser, `the file is past the limit of ${MAX_YAML_VALUES} keys and values`, "LIMIT_EXCEEDED");
+    }
+  }
+  yield* parser.end();
+}
+
+function resolve(contents: YAML.ParsedNode | null): Node {
+  const anchors = new Map<string, Anchor>();
+  let growth = 0;
+  let deepest = 0;
+
+  function visit(source: YAML.ParsedNode | null, parent: Placed, depth: number): Node {
+    if (source === null) return { kind: "plain", offset: parent.offset, text: "" };
+    if (YAML.isAlias(source)) return expand(source, depth);
+    if (source.anchor === undefined) return convert(source, depth);
+    const before = { growth, deepest };
+    anchors.delete(source.anchor);
+    deepest = depth;
+    const node = convert(source, depth);
+    const size = source.range[1] - source.range[0] + growth - before.growth;
+    anchors.set(source.anchor, { node, size, height: deepest - depth });
+    deepest = Math.max(deepest, before.deepest);
+    return node;
+  }
+
+  function expand(alias: YAML.Alias.Parsed, depth: number): Node {
+    const at = { offset: alias.range[0] };
+    const anchor = anchors.get(alias.source);
+    if (!anchor)
+      fail(
+        at,
+        `alias ${quote(alias.source)} has no complete anchor before it; quote text that starts with *`,
+      );
+    growth += anchor.size;
+    if (growth > MAX_ALIAS_GROWTH) {
+      fail(at, `aliases expand past the limit of ${MAX_ALIAS_GROWTH / MIB} MiB`, "LIMIT_EXCEEDED");
+    }
+    deepest = Math.max(deepest, depth + anchor.height);
+    checkNesting(at, deepest - 1);
+    return anchor.node;
+  }
+
+  function convert(source: Exclude<YAML.ParsedNode, YAML.Alias>, depth: number): Node {
+    const offset = source.range[0];
+    const at = { offset };
+    const { tag } = source;
+    if (tag !== undefined && !TEXT_TAG.test(tag) && !CORE_TAG.test(tag)) {
+      fail(at, `unsupported YAML tag ${quote(tag)}; quote text that starts with !`);
+    }
+    deepest = Math.max(deepest, depth);
+    if (YAML.isScalar(source)) {
+      const isText = tag === undefined ? source.type !== "PLAIN" : TEXT_TAG.test(tag);
+      return { kind: isText ? "string" : "plain", offset, text: source.source };
+    }
+    if (YAML.isSeq(source)) {
+      return { kind: "list", offset, items: source.items.map((item) => visit(item, at, depth + 1)) };
+    }
+    const own: Entry[] = [];
+    let merged: Entry[] | undefined;
+    for (const pair of source.items) {
+      const key = visit(pair.key, at, depth + 1);
+      if (!isScalar(key)) expected("a key", key);
+      const value = visit(pair.value, key, depth + 1);
+      if (key.kind !== "plain" || key.text !== "<<") own.push({ key: key.text, offset: key.offset, value });
+      else if (merged) fail(key, 'duplicate key "<<"; merge several anchors with <<: [*a, *b]');
+      else merged = mergedEntries(value);
+    }
+    return { kind: "mapping", offset, entries: merged ? own.concat(merged) : own };
+  }
+
+  return visit(contents, { offset: 0 }, 1);
+}
+
+function mergedEntries(value: Node): Entry[] {
+  return (value.kind === "list" ? value.items : [value]).flatMap((source) => {
+    if (source.kind !== "mapping") expected("a mapping to merge", source);
+    // Merged entries yield to each other, which must not hide a duplicate within one mapping.
+    const keys = new Set<string>();
+    return source.entries.map((entry): Entry => {
+      if (keys.has(entry.key) && !entry.merged) fail(entry, `duplicate key ${quote(entry.key)}`);
+      keys.add(entry.key);
+      return { ...entry, merged: true };
+    });
+  });
+}

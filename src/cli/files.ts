@@ -1,0 +1,44 @@
+import {
+  chmodSync,
+  createReadStream,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { FieldwiseError } from "../error.js";
+import { MAX_FILE_SIZE, MIB } from "./limits.js";
+
+/** Reads a file, or standard input for `-`, and stops at the size limit. */
+export async function readBytes(path: string): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of path === "-" ? process.stdin : createReadStream(path, { highWaterMark: MIB })) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_FILE_SIZE) {
+      throw new FieldwiseError("LIMIT_EXCEEDED", `the file is past the limit of ${MAX_FILE_SIZE / MIB} MiB`);
+    }
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Replaces a file in one step, so that a failure leaves the old one whole. Its mode and symbolic links stay. */
+export function replaceFile(path: string, content: string | Uint8Array): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  if (old && !old.isFile()) {
+    // A pipe or a device, such as /dev/stdout.
+    writeFileSync(path, content);
+    return;
+  }
+  const target = old ? realpathSync(path) : path;
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, content, { flag: "wx", flush: true, mode: old?.mode ?? 0o666 });
+    if (old) chmodSync(draft, old.mode);
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

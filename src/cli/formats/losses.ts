@@ -1,0 +1,97 @@
+// What a text format would lose of a message. The stock writers pass over most of it in silence.
+import {
+  type DescExtension,
+  isMessage,
+  type Registry,
+  ScalarType,
+  toJson,
+  type UnknownField,
+} from "@bufbuild/protobuf";
+import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { AnySchema } from "@bufbuild/protobuf/wkt";
+import { FieldwiseError } from "../../error.js";
+import { quote } from "../../text.js";
+import { sample } from "../suggest.js";
+import { packedType } from "./fields.js";
+import { hasOwnForm } from "./well-known.js";
+
+const WIRE_TYPES = new Map<ScalarType | undefined, WireType>([
+  [ScalarType.STRING, WireType.LengthDelimited],
+  [ScalarType.BYTES, WireType.LengthDelimited],
+  [ScalarType.DOUBLE, WireType.Bit64],
+  [ScalarType.FIXED64, WireType.Bit64],
+  [ScalarType.SFIXED64, WireType.Bit64],
+  [ScalarType.FLOAT, WireType.Bit32],
+  [ScalarType.FIXED32, WireType.Bit32],
+  [ScalarType.SFIXED32, WireType.Bit32],
+]);
+
+/** The target of a conversion. */
+export interface Target {
+  readonly format: "json" | "yaml" | "txtpb";
+  readonly registry: Registry;
+  readonly dropUnknown: boolean;
+}
+
+/** Throws if the target cannot hold something in this message itself. The messages inside it are not its concern. */
+export function refuseLosses(source: ReflectMessage, target: Target): void {
+  const { desc, message } = source;
+  if (message.$unknown?.length) refuseUnknown(source, target);
+  if (target.format === "txtpb") return;
+  if (isMessage(message, AnySchema)) {
+    const isEmpty = message.typeUrl === "" && message.value.length === 0;
+    if (isEmpty || packedType(message.typeUrl, target.registry)) return;
+    refuse(
+      target,
+      `an Any of unknown type ${quote(message.typeUrl)}`,
+      "add the type to --schema, or convert to txtpb",
+    );
+  }
+  // A time out of range, or a NaN in a Struct, has no JSON form. The stock writer says so, but not where.
+  if (isLeaf(source)) toJson(desc, message);
+}
+
+function refuseUnknown({ desc, message }: ReflectMessage, target: Target): void {
+  const unknown = new Set<string>();
+  for (const { no, wireType, data } of message.$unknown ?? []) {
+    const extension = target.registry.getExtensionFor(desc, no);
+    if (!extension) unknown.add(String(no));
+    else if (!fits(extension, wireType) || isUndeclared(extension, { no, wireType, data })) {
+      refuse(
+        target,
+        `a value of extension ${extension.typeName} that is not of its type`,
+        "convert to binpb",
+      );
+    }
+  }
+  if (unknown.size === 0 || target.dropUnknown) return;
+  const fields = `unknown field${unknown.size > 1 ? "s" : ""} ${sample([...unknown])} of ${desc.name}`;
+  refuse(target, fields, "use a newer --schema, convert to binpb, or pass --drop-unknown");
+}
+
+function refuse({ format }: Target, problem: string, remedy: string): never {
+  throw new FieldwiseError("INVALID_VALUE", `${format} cannot hold ${problem}; ${remedy}`);
+}
+
+/** A well-known type with a JSON form of its own, and no message inside. */
+function isLeaf(source: ReflectMessage): boolean {
+  return hasOwnForm(source.desc) && !source.fields.some((field) => field.message && source.isSet(field));
+}
+
+/** Whether an extension's value can arrive with this wire type. `getExtension` does not check. */
+function fits(extension: DescExtension, wireType: WireType): boolean {
+  if (extension.message)
+    return wireType === (extension.delimitedEncoding ? WireType.StartGroup : WireType.LengthDelimited);
+  if (extension.fieldKind === "list" && wireType === WireType.LengthDelimited) return true;
+  return wireType === (WIRE_TYPES.get(extension.scalar) ?? WireType.Varint);
+}
+
+/** Whether an extension holds a number that its closed enum lacks, which `getExtension` drops. */
+function isUndeclared({ enum: type }: DescExtension, { wireType, data }: UnknownField): boolean {
+  if (type === undefined || type.open) return false;
+  const reader = new BinaryReader(data);
+  if (wireType === WireType.LengthDelimited) reader.uint32();
+  while (reader.pos < reader.len) if (!(reader.int32() in type.value)) return true;
+  return false;
+}

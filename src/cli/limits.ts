@@ -1,0 +1,19 @@
+// What one input file may hold. docs/cli.md states these.
+import { MAX_DEPTH } from "../limits.js";
+
+export const MIB = 2 ** 20;
+
+/** Bytes in a file. */
+export const MAX_FILE_SIZE = 64 * MIB;
+
+/** Keys and values in a JSON file. With the size, this bounds the memory that a run needs. */
+export const MAX_JSON_VALUES = 8_000_000;
+
+/** Keys and values in a YAML file, each of which costs the parser about a kilobyte. */
+export const MAX_YAML_VALUES = 2_000_000;
+
+/** Characters that a YAML file would gain if its aliases were written out. */
+export const MAX_ALIAS_GROWTH = 16 * MIB;
+
+/** Nested objects and lists. A message may take two levels: its own, and that of its list or map. */
+export const MAX_NESTING = 2 * MAX_DEPTH;

@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { FieldwiseError } from "../error.js";
+import { printable } from "../text.js";
+import { createProgram } from "./program.js";
+import { Exit, printFailure, printReport } from "./report.js";
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early. The verdict stands.
+  if (error.code === "EPIPE") return;
+  printFailure(error);
+  process.exit(Exit.BadInput);
+});
+
+function fail(error: unknown): void {
+  const failure = printFailure(error);
+  if (process.argv.includes("--json")) printReport({ ok: false, error: failure });
+  process.exitCode = Exit.BadInput;
+}
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) fail(error);
+  else if (error.exitCode === 0) process.exitCode = Exit.Fine;
+  else if (error.code === "commander.help") process.exitCode = Exit.BadInput;
+  else {
+    const message = error.message.replace(/^error: |\.$/g, "").replace("\n(", " (");
+    fail(new FieldwiseError("INVALID_ARGUMENT", `${printable(message)}; see --help`));
+  }
+}

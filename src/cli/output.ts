@@ -1,0 +1,80 @@
+import { type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
+import { reflect } from "@bufbuild/protobuf/reflect";
+import { isOciModel } from "../apis/oci/model.js";
+import { printJson, printYaml } from "./document/print.js";
+import { FileError, usageError } from "./errors.js";
+import { replaceFile } from "./files.js";
+import { shortenFloats } from "./formats/floats.js";
+import { type Format, formatOf } from "./formats/format.js";
+import { refuseLosses, type Target } from "./formats/losses.js";
+import { walk } from "./formats/walk.js";
+import { codecFor } from "./schema/codec.js";
+import type { Schema } from "./schema/load.js";
+
+/** The options of the commands that write a message. */
+export interface OutputOptions {
+  readonly to?: Format;
+  readonly output?: string;
+  readonly dropUnknown?: boolean;
+}
+
+/** The format that the options ask for, if they do. */
+export function outputFormat({ to, output }: OutputOptions): Format | undefined {
+  return to ?? (output === undefined ? undefined : formatOf(output));
+}
+
+/** A message in a format, with nothing lost. */
+export async function encode(
+  message: Message,
+  format: Format,
+  schema: Schema,
+  options: OutputOptions,
+): Promise<string | Uint8Array> {
+  const { desc, registry } = schema;
+  if (format === "binpb") return (await codecFor(desc)).toBinary(message);
+  if (format !== "txtpb")
+    return (format === "json" ? printJson : printYaml)(await asJson(message, format, schema, options));
+  await prepare(message, format, schema, options);
+  return (await import("./formats/txtpb.js")).writeTxtpb(desc, message, registry);
+}
+
+/** A message as protobuf's JSON, or as OCI's for an OCI type, with nothing lost. */
+export async function asJson(
+  message: Message,
+  format: "json" | "yaml",
+  schema: Schema,
+  options: OutputOptions,
+): Promise<JsonValue> {
+  const { desc, registry } = schema;
+  await prepare(message, format, schema, options);
+  if (isOciModel(desc)) return (await import("../apis/oci/to-json.js")).toOciJson(desc, message);
+  return toJson(desc, message, { registry });
+}
+
+function prepare(
+  message: Message,
+  format: Target["format"],
+  { desc, registry }: Schema,
+  options: OutputOptions,
+): Promise<void> {
+  const target = { format, registry, dropUnknown: options.dropUnknown ?? false };
+  return walk(reflect(desc, message, false), registry, (part) => {
+    refuseLosses(part, target);
+    shortenFloats(part);
+  });
+}
+
+/** Sends content to a file, or else to standard output. */
+export function deliver(content: string | Uint8Array, path = "-"): void {
+  if (path === "-") {
+    if (typeof content !== "string" && process.stdout.isTTY)
+      usageError("binpb is not for a terminal; pass -o FILE, or use a pipe");
+    process.stdout.write(content);
+    return;
+  }
+  try {
+    replaceFile(path, content);
+  } catch (error) {
+    throw new FileError(error, { file: path });
+  }
+}

@@ -1,0 +1,130 @@
+// The commands, their options and their help. Each command's code is loaded only when it runs.
+import { createRequire } from "node:module";
+import { Command, Option } from "commander";
+import { FORMATS } from "./formats/format.js";
+
+const OVERVIEW = `
+Examples:
+  fieldwise plan live.json desired.yaml --type Cluster
+  fieldwise update stored.json patch.yaml --type Cluster --mask description,labels.env
+  fieldwise check filters/*.yaml --type ClusterDeviceFilters
+  fieldwise convert book.binpb --to yaml --type Book --schema library.proto
+  fieldwise describe Cluster
+
+A file's format comes from its extension: ${FORMATS.join(", ")}. A file named - is standard input.
+Exit codes: 0 fine, 1 violations, 2 bad input or usage.`;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const OPTIONS = {
+  type: new Option(
+    "-t, --type <name>",
+    "the message type, by full name or an unambiguous short one",
+  ).makeOptionMandatory(),
+  schema: new Option(
+    "-s, --schema <path>",
+    "a .proto file, buf module or descriptor set (default: the bundled APIs)",
+  ),
+  from: new Option("--from <format>", "the input's format, if its extension does not tell").choices(FORMATS),
+  to: new Option("--to <format>", "the output's format, if the extension of -o does not tell").choices(
+    FORMATS,
+  ),
+  output: new Option("-o, --output <file>", "write to a file, which a failed run leaves as it was"),
+  dropUnknown: new Option("--drop-unknown", "drop unknown fields if the output's format cannot hold them"),
+  mask: new Option(
+    "-m, --mask <paths>",
+    "the fields to update, as in a,b.c or * (default: those that the patch sets)",
+  ).argParser(collect),
+  mapKeys: new Option("--map-keys <when>", "whether the mask goes down to map keys").choices([
+    "always",
+    "json-safe",
+    "never",
+  ]),
+  listKey: new Option(
+    "--list-key <list=key>",
+    "what tells a list's elements apart, as in pkg.Shelf.books=isbn",
+  ).argParser(collect),
+  cluster: new Option("--cluster <file>", "a ClusterDef, whose jobs and tasks device filters should name"),
+  strict: new Option("--strict", "exit with 1 for warnings too"),
+  json: new Option("--json", "print a report for machines"),
+};
+
+interface CommandSpec {
+  readonly usage: string;
+  readonly summary: string;
+  readonly options: readonly (keyof typeof OPTIONS)[];
+  readonly examples: readonly string[];
+  /** Commander passes the arguments, then the options. */
+  load(): Promise<(...args: never[]) => Promise<number>>;
+}
+
+const COMMANDS: readonly CommandSpec[] = [
+  {
+    usage: "plan <live> <desired>",
+    summary: "show what an edit changes, and the mask to send",
+    options: ["type", "schema", "from", "mapKeys", "listKey", "json"],
+    examples: [
+      "plan live.json desired.yaml --type Cluster",
+      "plan - desired.yaml --from json --type Cluster --json",
+    ],
+    load: async () => (await import("./commands/plan.js")).plan,
+  },
+  {
+    usage: "update <stored> <patch>",
+    summary: "print the updated resource, or the violations",
+    options: ["type", "schema", "mask", "from", "to", "output", "dropUnknown", "listKey", "json"],
+    examples: [
+      "update stored.json patch.yaml --type Cluster --mask description,labels.env",
+      "update stored.json desired.yaml --type Cluster --mask '*' -o stored.json",
+    ],
+    load: async () => (await import("./commands/update.js")).update,
+  },
+  {
+    usage: "check <files...>",
+    summary: "run the checks of a create, and TensorFlow's for device filters",
+    options: ["type", "schema", "from", "cluster", "strict", "json"],
+    examples: [
+      "check clusters/*.yaml --type Cluster",
+      "check filters.txtpb --type ClusterDeviceFilters --cluster cluster.json",
+    ],
+    load: async () => (await import("./commands/check.js")).check,
+  },
+  {
+    usage: "convert <file>",
+    summary: "write a message in another format, losing nothing",
+    options: ["type", "schema", "from", "to", "output", "dropUnknown", "json"],
+    examples: [
+      "convert cluster.json --type Cluster --to yaml",
+      "convert book.yaml --type Book --schema library.proto -o book.binpb",
+    ],
+    load: async () => (await import("./commands/convert.js")).convert,
+  },
+  {
+    usage: "describe <type>",
+    summary: "show a type's fields, with their behaviors, oneofs and list keys",
+    options: ["schema", "listKey", "json"],
+    examples: ["describe Cluster", "describe library.v1.Book --schema proto/"],
+    load: async () => (await import("./commands/describe.js")).describe,
+  },
+];
+
+/** The command line's parser. It throws where Commander would exit, and prints no errors itself. */
+export function createProgram(): Command {
+  const program = new Command("fieldwise")
+    .description("Plan, update, check and convert protobuf resources, by their field behaviors.")
+    .version(createRequire(import.meta.url)("fieldwise/package.json").version)
+    .addHelpText("after", OVERVIEW)
+    .configureOutput({ outputError() {} })
+    .exitOverride();
+  for (const { usage, summary, options, examples, load } of COMMANDS) {
+    const command = program
+      .command(usage)
+      .description(summary)
+      .addHelpText("after", `\nExamples:${examples.map((example) => `\n  fieldwise ${example}`).join("")}`)
+      .action(async (...args) => {
+        process.exitCode = await (await load())(...(args as never[]));
+      });
+    for (const name of options) command.addOption(OPTIONS[name]);
+  }
+  return program;
+}

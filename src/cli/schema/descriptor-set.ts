@@ -1,0 +1,53 @@
+import { createFileRegistry, type DescFile, type FileRegistry, fromBinary } from "@bufbuild/protobuf";
+import { protoCamelCase } from "@bufbuild/protobuf/reflect";
+import {
+  type DescriptorProto,
+  type FileDescriptorProto,
+  FileDescriptorSetSchema,
+} from "@bufbuild/protobuf/wkt";
+import { FieldwiseError } from "../../error.js";
+import { quote } from "../../text.js";
+
+/** Reads a descriptor set with its files in any order. Imports that it leaves out are taken from `fallback`. */
+export function readDescriptorSet(bytes: Uint8Array, fallback: readonly DescFile[]): FileRegistry {
+  const given = new Map(decode(bytes).map((file) => [file.name, file]));
+  const seen = new Set<string>();
+  const sorted: FileDescriptorProto[] = [];
+  function add(name: string): void {
+    if (seen.has(name)) return;
+    seen.add(name);
+    const file = given.get(name) ?? fallback.find(({ proto }) => proto.name === name)?.proto;
+    if (!file) {
+      throw new FieldwiseError(
+        "NOT_FOUND",
+        `the descriptor set lacks ${quote(name)}; write it with --include_imports`,
+      );
+    }
+    for (const dependency of file.dependency) add(dependency);
+    file.messageType.forEach(addJsonNames);
+    sorted.push(file);
+  }
+  for (const name of given.keys()) add(name);
+  return createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file: sorted });
+}
+
+function decode(bytes: Uint8Array): FileDescriptorProto[] {
+  let cause: unknown;
+  try {
+    const { file } = fromBinary(FileDescriptorSetSchema, bytes);
+    if (file.length > 0) return file;
+  } catch (error) {
+    cause = error;
+  }
+  throw new FieldwiseError(
+    "MALFORMED_BYTES",
+    "is not a .proto file, a buf module or a binary descriptor set",
+    { cause },
+  );
+}
+
+/** Python's descriptors leave out every JSON name that is the default one. */
+function addJsonNames(message: DescriptorProto): void {
+  for (const field of message.field) field.jsonName ||= protoCamelCase(field.name);
+  message.nestedType.forEach(addJsonNames);
+}

@@ -1,0 +1,31 @@
+import type { DescMessage, Registry } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../../error.js";
+import { quote } from "../../text.js";
+import { usageError } from "../errors.js";
+import { nearest, sample } from "../suggest.js";
+
+/** The message with this full name, or else the only one whose full name ends in it. */
+export function findType(registry: Registry, name: string): DescMessage {
+  const exact = registry.getMessage(name.replace(/^\./, ""));
+  if (exact) return exact;
+  const messages = [...registry].filter((desc) => desc.kind === "message");
+  // Nearly every schema imports descriptor.proto, which must not make a user's own `Type` ambiguous.
+  const own = messages.filter(({ typeName }) => !typeName.startsWith("google.protobuf."));
+  for (const candidates of [own, messages]) {
+    const [match, ...rivals] = candidates.filter(({ typeName }) => typeName.endsWith(`.${name}`));
+    if (match && rivals.length === 0) return match;
+    if (match)
+      usageError(
+        `type ${quote(name)} is ambiguous; write one of ${sample([match, ...rivals].map(fullName))}`,
+      );
+  }
+  const lastPart = (typeName: string): string => typeName.slice(typeName.lastIndexOf(".") + 1);
+  const near = nearest(lastPart(name), own.map(fullName), lastPart);
+  const hint =
+    near.length > 0 ? `did you mean ${near.join(" or ")}?` : "--schema says where to find your own types";
+  throw new FieldwiseError("NOT_FOUND", `unknown type ${quote(name)}; ${hint}`);
+}
+
+function fullName(desc: DescMessage): string {
+  return desc.typeName;
+}
