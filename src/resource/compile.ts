@@ -42,6 +42,10 @@ class Compilation {
   run(desc: DescMessage, isRoot: boolean): MessageRules {
     const first = isRoot ? this.#start(desc) : this.#rulesOf(desc);
     for (const rules of this.#fresh) this.#fill(rules, isRoot && rules === first);
+    for (const field of this.#fresh.flatMap(({ writable }) => writable)) {
+      const key = field.shape === "list" ? this.#annotations.listKeyOf(field.desc) : undefined;
+      field.listKey = key && field.message?.fields.get(key);
+    }
     markTraits(this.#fresh);
     return first;
   }
@@ -57,7 +61,7 @@ class Compilation {
     const prototype: object = Object.getPrototypeOf(empty);
     const rules: MessageRules = {
       desc,
-      typeName: desc.typeName,
+      typeName: intern(desc.typeName),
       isLeaf: isLeaf(desc),
       empty,
       prototype: prototype === Object.prototype ? undefined : prototype,
@@ -78,7 +82,7 @@ class Compilation {
         const field = this.#field(desc, rules, oneof, isRoot);
         rules.fields.set(desc, field);
         if (oneof === undefined) rules.members.push(field);
-        else oneof.cases.set(desc.localName, field);
+        else oneof.cases.set(field.localName, field);
       }
     }
     rules.writable = [...rules.fields.values()]
@@ -89,7 +93,7 @@ class Compilation {
   #oneof(desc: DescOneof): OneofRules {
     const writable = desc.fields.filter((field) => !this.#has(field, "OUTPUT_ONLY"));
     const required = writable.length > 0 && writable.every((field) => this.#has(field, "REQUIRED"));
-    return { kind: "oneof", desc, localName: desc.localName, cases: new Map(), required };
+    return { kind: "oneof", desc, localName: intern(desc.localName), cases: new Map(), required };
   }
 
   #field(desc: DescField, parent: MessageRules, oneof: OneofRules | undefined, isRoot: boolean): FieldRules {
@@ -107,7 +111,7 @@ class Compilation {
     return {
       kind: "field",
       desc,
-      localName: desc.localName,
+      localName: intern(desc.localName),
       oneof,
       shape,
       type,
@@ -123,7 +127,7 @@ class Compilation {
       sticky: has("INPUT_ONLY") || has("NON_EMPTY_DEFAULT") || this.#holdsOnlyOutput(desc),
       secret: has("INPUT_ONLY") || desc.proto.options?.debugRedact === true || isPackedPayload(desc),
       identifier,
-      listKey: shape === "list" ? this.#annotations.listKeyOf(desc) : undefined,
+      listKey: undefined,
     };
   }
 
@@ -135,6 +139,11 @@ class Compilation {
   #has(field: DescField, behavior: FieldBehavior): boolean {
     return this.#annotations.behaviorsOf(field).includes(behavior);
   }
+}
+
+/** Engines keep one copy of a property name, and compare and look up that copy by its address. */
+function intern(name: string): string {
+  return Object.keys({ [name]: true })[0] ?? name;
 }
 
 /** Nothing here can see into an Any, so it may hold a secret. */

@@ -1,6 +1,14 @@
 // Deep copies. Results are drafted from parts of the arguments, and copied once on the way out.
 import { expectDepth, expectMessage, Location, type Parent } from "./location.js";
-import { caseOf, mapEntries, type RawMessage, type RawValue, read } from "./raw.js";
+import {
+  caseOf,
+  mapEntries,
+  type RawList,
+  type RawMap,
+  type RawMessage,
+  type RawValue,
+  read,
+} from "./raw.js";
 import type { MessageRules } from "./rules.js";
 
 /** A message that shares nothing with `message`, laid out as `create` would. */
@@ -29,16 +37,25 @@ export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage
 /** A copy of whatever stands at `at`: a field's value, or one element of it. */
 export function copyValue(at: Location, value: RawValue): RawValue {
   const { shape, type, message } = at.field;
-  if (shape !== "single" && at.subscript === undefined) {
-    if (shape === "list" && type === "primitive") return value.slice();
-    const copyElement = (element: RawValue, subscript: number | string): RawValue =>
-      type === "primitive" ? element : copyValue(at.element(subscript), element);
-    return shape === "list" ? value.map(copyElement) : mapEntries(value, copyElement);
-  }
+  if (shape !== "single" && at.subscript === undefined)
+    return shape === "list" ? copyList(at, value) : copyMap(at, value);
   if (message !== undefined) return copyMessage(message, at, value);
   // Not `slice`, which for a Node Buffer is a view.
   if (type === "bytes") return new Uint8Array(value);
   return type === "json" ? copyJson(at, value, at.depth) : value;
+}
+
+function copyList(at: Location, list: RawList): RawList {
+  const copy = list.slice();
+  if (at.field.type !== "primitive")
+    for (let i = 0; i < copy.length; i++) copy[i] = copyValue(at.element(i), copy[i]);
+  return copy;
+}
+
+function copyMap(at: Location, map: RawMap): RawMap {
+  return mapEntries(map, (value, key) =>
+    typeof value === "object" ? copyValue(at.element(key), value) : value,
+  );
 }
 
 function copyJson(at: Location, json: RawValue, depth: number): RawValue {

@@ -12,16 +12,20 @@ export type Parent = Location | undefined;
 
 /** A field, or one element of it, within a resource. Cheap to make: text is built only when it is asked for. */
 export class Location {
+  // Declared only: class fields would be initialized twice, and every walk makes one of these per message.
+  declare readonly parent: Parent;
+  declare readonly field: FieldRules;
+  /** A list index or a map key. */
+  declare readonly subscript: number | string | undefined;
   /** How deep a message would be that stood here. The root is 1. */
-  readonly depth: number;
-  #path: string | undefined;
+  declare readonly depth: number;
+  declare private knownPath: string | undefined;
 
-  constructor(
-    readonly parent: Parent,
-    readonly field: FieldRules,
-    /** A list index or a map key. */
-    readonly subscript?: number | string,
-  ) {
+  constructor(parent: Parent, field: FieldRules, subscript?: number | string) {
+    this.parent = parent;
+    this.field = field;
+    this.subscript = subscript;
+    this.knownPath = undefined;
     this.depth = (parent?.depth ?? 1) + 1;
   }
 
@@ -32,13 +36,13 @@ export class Location {
 
   /** As in `slots[1].labels["env"]`. */
   get path(): string {
-    this.#path ??= join(this.parent?.path, this.field.desc.name) + this.#brackets((key) => key);
-    return this.#path;
+    this.knownPath ??= join(this.parent?.path, this.field.desc.name) + this.brackets((key) => key);
+    return this.knownPath;
   }
 
   /** The path for people to read: printable, with long keys cut short. */
   get label(): string {
-    return join(this.parent?.label, this.field.desc.name) + printable(this.#brackets(shorten));
+    return join(this.parent?.label, this.field.desc.name) + printable(this.brackets(shorten));
   }
 
   /** Whether this field, or one around it, is IMMUTABLE or secret. */
@@ -46,7 +50,7 @@ export class Location {
     return this.field[flag] || (this.parent?.isWithin(flag) ?? false);
   }
 
-  #brackets(convert: (key: string) => string): string {
+  private brackets(convert: (key: string) => string): string {
     const { subscript, field } = this;
     if (subscript === undefined) return "";
     const isText = field.desc.fieldKind === "map" && field.desc.mapKey === ScalarType.STRING;
@@ -71,15 +75,18 @@ export function oneofViolation(
 
 /** Every walk calls this on entering a message, which is what ends a cycle. */
 export function expectMessage(rules: MessageRules, at: Parent, value: RawValue): void {
-  if (at !== undefined) expectDepth(at, at.depth);
+  if (at !== undefined && at.depth > MAX_DEPTH) throw tooDeep(at);
   if (value?.$typeName !== rules.typeName) throw wrongType(rules, at, value);
 }
 
 /** Refuses a message, or a level of a Struct, that stands deeper than the limit. */
 export function expectDepth(at: Location, depth: number): void {
-  if (depth <= MAX_DEPTH) return;
+  if (depth > MAX_DEPTH) throw tooDeep(at);
+}
+
+function tooDeep(at: Location): FieldwiseError {
   const message = `${shorten(at.label)}: nests deeper than ${MAX_DEPTH} levels, or contains itself`;
-  throw new FieldwiseError("LIMIT_EXCEEDED", message, { path: at.path });
+  return new FieldwiseError("LIMIT_EXCEEDED", message, { path: at.path });
 }
 
 function wrongType(rules: MessageRules, at: Parent, value: RawValue): FieldwiseError {

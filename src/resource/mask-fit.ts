@@ -79,7 +79,7 @@ class Fit {
       if (key !== undefined && key !== keyOf(element, stored[index])) {
         this.problems.set(
           each,
-          `* goes by position, but the patch has another ${at.field.listKey?.name} at ${element.label}`,
+          `* goes by position, but the patch has another ${at.field.listKey?.desc.name} at ${element.label}`,
         );
         return;
       }

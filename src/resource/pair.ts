@@ -2,7 +2,6 @@
 import { type Fingerprint, fingerprint } from "./compare.js";
 import { expectMessage, type Location } from "./location.js";
 import { isBlank, type RawList, type RawMessage, read } from "./raw.js";
-import type { FieldRules } from "./rules.js";
 
 export interface Pairing {
   /** For each element of the patch, its index in stored, or undefined if it is new. */
@@ -13,12 +12,11 @@ export interface Pairing {
 
 /** The list key of the element at `at`, or undefined if it has none or an empty one. */
 export function keyOf(at: Location, element: RawMessage): Fingerprint | undefined {
-  const { message } = at.field;
-  const field = keyField(at.field);
-  if (message === undefined || field === undefined) return undefined;
+  const { message, listKey } = at.field;
+  if (message === undefined || listKey === undefined) return undefined;
   expectMessage(message, at, element);
-  const key = read(element, field);
-  return isBlank(field, key) ? undefined : key;
+  const key = read(element, listKey);
+  return isBlank(listKey, key) ? undefined : key;
 }
 
 /** Whether two elements are equal but for what a client cannot be expected to send. */
@@ -57,9 +55,9 @@ export function pairElements(at: Location, stored: RawList, patch: RawList, star
     }
   };
 
-  const field = keyField(at.field);
-  if (field !== undefined) pair(unpaired(), untaken(), key);
-  if (field?.outputOnly) {
+  const { listKey } = at.field;
+  if (listKey !== undefined) pair(unpaired(), untaken(), key);
+  if (listKey?.outputOnly) {
     // A key that the server never gave out is dropped, so the element may be stored without one already.
     const keyed = unpaired().filter((index) => key(patch, index) !== undefined);
     pair(
@@ -74,8 +72,4 @@ export function pairElements(at: Location, stored: RawList, patch: RawList, star
     looks,
   );
   return { sources, removed: untaken() };
-}
-
-function keyField({ listKey, message }: FieldRules): FieldRules | undefined {
-  return listKey && message?.fields.get(listKey);
 }

@@ -56,12 +56,14 @@ export function isEmpty(field: FieldRules, value: RawValue): boolean {
   if (value === undefined) return true;
   if (field.shape === "map") return !hasEntries(value);
   if (field.zero === undefined) return false;
-  return field.shape === "list" || field.type === "bytes" ? value.length === 0 : Object.is(value, field.zero);
+  if (field.shape === "list" || field.type === "bytes") return value.length === 0;
+  // The wire format tells -0 from 0.
+  return value === field.zero && !Object.is(value, -0);
 }
 
 /** Whether a field is empty, or holds a string or bytes of no length. */
 export function isBlank(field: FieldRules, value: RawValue): boolean {
-  return isEmpty(field, value) || value === "" || (value instanceof Uint8Array && value.length === 0);
+  return value === "" || isEmpty(field, value) || (field.type === "bytes" && value.length === 0);
 }
 
 /** Whether a message holds fields that its schema does not know. */
@@ -71,9 +73,8 @@ export function hasUnknownFields(message: RawMessage): boolean {
 
 /** A message with the same values, which can be written to. */
 export function shallowCopy(rules: MessageRules, message: RawMessage): RawMessage {
-  return rules.prototype === undefined
-    ? { ...message }
-    : Object.assign(Object.create(rules.prototype), message);
+  // Not a spread, which is several times slower once it has seen many types.
+  return Object.assign(rules.prototype === undefined ? {} : Object.create(rules.prototype), message);
 }
 
 /** A map's value for a key, whatever `Object.prototype` has by that name. */

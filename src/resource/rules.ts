@@ -35,7 +35,7 @@ export interface FieldRules {
   /** Whether it names the resource. Only a root has such a field. */
   readonly identifier: boolean;
   /** For a list of messages: the field that tells elements apart. */
-  readonly listKey: DescField | undefined;
+  listKey: FieldRules | undefined;
 }
 
 export interface OneofRules {

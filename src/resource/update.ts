@@ -1,5 +1,6 @@
 // One update, from the mask to the verdict. Validating, applying and planning differ only in what they keep.
-import { type Mask, maskViolations, parseMask, pathsOf } from "../mask/parse.js";
+import { createMaskParser } from "../mask/cache.js";
+import { type Mask, maskViolations, type ParsedMask, pathsOf } from "../mask/parse.js";
 import type { MaskTree } from "../mask/tree.js";
 import type { Violation } from "../violation.js";
 import { isEtag } from "./compile.js";
@@ -32,9 +33,11 @@ export interface Evaluation extends Outcome {
 export class Updater {
   readonly #rules: MessageRules;
   readonly #etag: FieldRules | undefined;
+  readonly #parseMask: (paths: readonly string[]) => ParsedMask;
 
   constructor(rules: MessageRules) {
     this.#rules = rules;
+    this.#parseMask = createMaskParser(rules.desc);
     this.#etag = [...rules.fields.values()].find(({ desc }) => isEtag(desc));
   }
 
@@ -46,7 +49,7 @@ export class Updater {
     if (paths.length === 0) {
       return this.evaluate(stored, patch, impliedMask(this.#rules, undefined, patch), Weight.Unverifiable);
     }
-    const { tree, problems, selectsElements } = parseMask(this.#rules.desc, paths);
+    const { tree, problems, selectsElements } = this.#parseMask(paths);
     const invalid = selectsElements
       ? new Map([...problems, ...misfits(this.#rules, stored, patch, tree)])
       : problems;
