@@ -1,5 +1,5 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { expectMessage } from "../expect-message.js";
+import { assertType } from "../../accessors/property.js";
 import { readType } from "./from-json.js";
 import { isObject, Location } from "./location.js";
 import { modelOf } from "./model.js";
@@ -28,7 +28,7 @@ export function ociType<Desc extends DescMessage>(
 ): OciType<Desc> | typeof UNKNOWN_ENUM_VALUE | undefined;
 export function ociType(schema: DescMessage, message: MessageShape<DescMessage>): string | undefined {
   const model = modelOf(schema);
-  expectMessage(schema, message);
+  assertType(schema, message);
   if (model.kind === "object") return model.type;
   const selected = selectedIn(message).case;
   for (const [type, member] of model.subtypes) if (member.localName === selected) return type;

@@ -3,9 +3,9 @@ import {
   type ClusterDeviceFilters,
   ClusterDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
+import { assertType } from "../../accessors/property.js";
 import { isFieldwiseError } from "../../error.js";
 import { printable, quote } from "../../text.js";
-import { expectMessage } from "../expect-message.js";
 import { type DeviceName, indexProblem, parseDeviceName, wordProblem } from "./device-name.js";
 
 const SEVERITIES = {
@@ -43,7 +43,7 @@ export function validateDeviceFilters(
   filters: ClusterDeviceFilters,
   cluster?: ClusterDef,
 ): DeviceFilterFinding[] {
-  expectMessage(ClusterDeviceFiltersSchema, filters);
+  assertType(ClusterDeviceFiltersSchema, filters);
   const absence = cluster === undefined ? () => undefined : absenceFrom(cluster);
   const firstEntries = new Map<string, string>();
   const findings: DeviceFilterFinding[] = [];
@@ -104,7 +104,7 @@ function filterProblems(text: string, absence: Absence): (Problem | undefined)[]
 }
 
 function absenceFrom(cluster: ClusterDef): Absence {
-  expectMessage(ClusterDefSchema, cluster);
+  assertType(ClusterDefSchema, cluster);
   const jobs = new Set(cluster.job.map(({ name }) => name));
   const tasksByJob = new Set(
     cluster.job.flatMap(({ name, tasks }) =>

@@ -3,6 +3,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import {
   BatchTaskExecutionDetailsSchema as Execution,
+  FleetCodec,
   FleetSchema,
   FleetShapeSchema,
   fromOciJson,
@@ -166,6 +167,8 @@ describe("what the service adds later", () => {
   test("nesting to the limit survives the wire; more, or a cycle, is refused", () => {
     const nested = (levels) => (levels === 0 ? 1 : { a: nested(levels - 1) });
     expect(roundTrip(FleetSchema, { ...fleet, ...nested(32) })).toEqual({ ...fleet, ...nested(32) });
+    const deepest = fromOciJson(FleetSchema, { ...fleet, ...nested(32) });
+    expect(FleetCodec.fromBinary(FleetCodec.toBinary(deepest))).toEqual(deepest);
     const cycle = { ...fleet };
     cycle.self = cycle;
     for (const json of [{ ...fleet, ...nested(33) }, cycle]) {
