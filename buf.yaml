@@ -4,10 +4,16 @@ modules:
 lint:
   use:
     - STANDARD
+    - FIELDWISE
   # Upstream fixes these files' packages and names.
-  ignore:
-    - proto/google
-    - proto/tensorflow
+  ignore_only:
+    STANDARD:
+      - proto/google
+      - proto/tensorflow
 breaking:
   use:
     - FILE
+    - FIELDWISE
+plugins:
+  # buf-plugin-fieldwise, from source so that checks need no build.
+  - plugin: [node, --import, tsx, src/compat/main.ts]
