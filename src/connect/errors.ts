@@ -6,8 +6,8 @@ import {
   BadRequestSchema,
 } from "../../gen/google/rpc/error_details_pb.js";
 import { FieldwiseError } from "../error.js";
-import type { Violation, ViolationReason } from "../resource/types.js";
 import { printable, shorten } from "../text.js";
+import type { Violation, ViolationReason } from "../violation.js";
 
 /** gRPC clients drop trailers past 8 KiB. This leaves room for the framing and a server's own. */
 const TRAILER_BYTES = 6000;
@@ -41,7 +41,7 @@ export function toConnectError(
 ): ConnectError {
   const [first] = violations;
   if (first === undefined) throw new FieldwiseError("INVALID_ARGUMENT", "there are no violations to report");
-  const summary = abridge(printable(prefixed(prefix, first).message), SUMMARY_LENGTH);
+  const summary = summarize(prefixed(prefix, first).message);
 
   // The summary travels twice: percent-encoded, and in base64 together with the details.
   let room =
@@ -76,8 +76,13 @@ export function fromConnectError(error: unknown): Refusal {
   };
 }
 
-/** The violation as seen from a message that holds its own at `prefix`. A mask's paths stay as given. */
-export function prefixed(prefix: string, violation: Violation): Violation {
+/** Text that is safe and short enough to be an error's message. */
+export function summarize(text: string): string {
+  return abridge(printable(text), SUMMARY_LENGTH);
+}
+
+/** The violation as seen from the request. A mask's paths stay as the caller gave them. */
+function prefixed(prefix: string, violation: Violation): Violation {
   const { path, reason, message } = violation;
   if (prefix === "" || reason === "INVALID_MASK") return violation;
   return { path: `${prefix}.${path}`, reason, message: `${printable(prefix)}.${message}` };

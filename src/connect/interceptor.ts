@@ -1,0 +1,71 @@
+import type { DescMessage, DescService, Message } from "@bufbuild/protobuf";
+import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
+import { isFieldwiseError } from "../error.js";
+import { summarize, toConnectError } from "./errors.js";
+import { annotationsOf, type FieldwiseOptions } from "./options.js";
+import { createServiceRegistry } from "./registry.js";
+import { createRequestCheck } from "./request.js";
+import { createResponseFilter, type ResponseFilter } from "./response.js";
+
+/**
+ * An interceptor for the unary and streaming calls of any service. It refuses a request that lacks a REQUIRED
+ * field or has an invalid update mask, and drops INPUT_ONLY fields from responses, also inside an `Any`. It
+ * changes neither the request nor the handler's response object.
+ *
+ * An interceptor cannot set Connect's JSON options, whose defaults lose data: see `createServerOptions`.
+ */
+export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Interceptor {
+  const check = createRequestCheck(options);
+  const annotations = annotationsOf(options);
+  const filters = new WeakMap<DescService, ResponseFilter>();
+
+  function admit(schema: DescMessage, request: Message): Message {
+    try {
+      const violations = check(schema, request);
+      if (violations.length > 0) throw toConnectError(violations);
+      return request;
+    } catch (error) {
+      throw withCode(error, Code.InvalidArgument);
+    }
+  }
+
+  function release(service: DescService, schema: DescMessage, response: Message): Message {
+    let filter = filters.get(service);
+    if (filter === undefined) {
+      filter = createResponseFilter(createServiceRegistry([service], options.registry), annotations);
+      filters.set(service, filter);
+    }
+    try {
+      return filter(schema, response);
+    } catch (error) {
+      throw withCode(error, Code.Internal);
+    }
+  }
+
+  return (next) => async (request) => {
+    const { input, output, parent } = request.method;
+    if (!request.stream) admit(input, request.message);
+    const response = await next(
+      request.stream
+        ? { ...request, message: mapStream(request.message, (each) => admit(input, each)) }
+        : request,
+    );
+    return response.stream
+      ? { ...response, message: mapStream(response.message, (each) => release(parent, output, each)) }
+      : { ...response, message: release(parent, output, response.message) };
+  };
+}
+
+async function* mapStream(
+  messages: AsyncIterable<Message>,
+  map: (message: Message) => Message,
+): AsyncIterable<Message> {
+  for await (const message of messages) yield map(message);
+}
+
+/** Connect would report a `FieldwiseError` as "internal error", and nothing else. */
+function withCode(error: unknown, code: Code): unknown {
+  return isFieldwiseError(error)
+    ? new ConnectError(summarize(error.message), code, undefined, undefined, error)
+    : error;
+}

@@ -1,0 +1,38 @@
+import type { DescField, Registry } from "@bufbuild/protobuf";
+import { fieldBehaviors } from "../behavior/field-behavior.js";
+import { FieldwiseError } from "../error.js";
+import { type Annotations, resolveOptions, SCHEMA_ANNOTATIONS } from "../resource/options.js";
+import type { ResourceOptions } from "../resource/types.js";
+import { quote } from "../text.js";
+
+/** What the interceptor and the request check cannot read from a service's schema. */
+export interface FieldwiseOptions {
+  /** Types that a response can hold in an `Any`, beyond those in the service's file and its imports. */
+  readonly registry?: Registry;
+  /** The `behaviors` that you give to `defineResource`. Their messages have to be in `registry`. */
+  readonly behaviors?: ResourceOptions["behaviors"];
+  /** Request fields to leave to the handler: not required, not looked into, and not checked as masks. */
+  readonly unchecked?: readonly DescField[];
+}
+
+/** The schema's behaviors and the options' own. Throws for a name that is no field, so that a typo cannot leak one. */
+export function annotationsOf({ behaviors, registry }: FieldwiseOptions): Annotations {
+  if (behaviors === undefined) return SCHEMA_ANNOTATIONS;
+  for (const [name, added] of Object.entries(behaviors)) {
+    const message = registry?.getMessage(name.slice(0, name.lastIndexOf(".")));
+    if (message === undefined) {
+      throw new FieldwiseError(
+        "INVALID_ARGUMENT",
+        `behaviors: the registry has no message for ${quote(name, 200)}`,
+      );
+    }
+    resolveOptions(message, { behaviors: { [name]: added } });
+  }
+  return {
+    ...SCHEMA_ANNOTATIONS,
+    behaviorsOf: (field) => [
+      ...fieldBehaviors(field),
+      ...(behaviors[`${field.parent.typeName}.${field.name}`] ?? []),
+    ],
+  };
+}
