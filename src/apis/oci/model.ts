@@ -13,7 +13,7 @@ export interface UnionModel {
 export interface ObjectModel {
   readonly kind: "object";
   readonly properties: readonly DescField[];
-  /** The properties, by the REST API's, the CLI's and the Python SDK's spelling. */
+  /** The properties, as the REST API, the CLI, the Python SDK and the generated types spell them. */
   readonly bySpelling: ReadonlyMap<string, DescField>;
   /** For a subtype of a union in the same file, its `type`. */
   readonly type: string | undefined;
@@ -49,6 +49,7 @@ function objectModel(schema: DescMessage): ObjectModel {
     field.jsonName,
     field.name.replaceAll("_", "-"),
     field.name,
+    field.localName,
   ];
   const siblings = schema.file.messages.filter(isUnion).flatMap((union) => [...subtypesOf(union)]);
   return {

@@ -12,7 +12,7 @@ const lastUsed = new WeakMap<ClusterDeviceFilters, { snapshot: FilterSnapshot; d
  * needs a job and a task, as in `/job:worker/task:0`; its replica defaults to 0. Throws for a malformed name,
  * and for any error that {@link validateDeviceFilters} finds, in whichever task.
  *
- * Filters and devices are parsed again only when they have changed. Finding that out takes a pass over both,
+ * Nothing is parsed again until the filters or the devices change. Finding that out takes a pass over both,
  * which {@link createDeviceVisibility} saves.
  */
 export function visibleDevices(
@@ -20,8 +20,9 @@ export function visibleDevices(
   taskName: string,
   deviceNames: readonly string[],
 ): string[] {
-  const last = lastUsed.get(filters);
-  const snapshot = last?.snapshot.isCurrent(filters) ? last.snapshot : new FilterSnapshot(filters);
+  const cached = lastUsed.get(filters);
+  const last = cached?.snapshot.isCurrent(filters) ? cached : undefined;
+  const snapshot = last?.snapshot ?? new FilterSnapshot(filters);
   const devices =
     last && sameStrings(last.devices.names, deviceNames) ? last.devices : new DeviceIndex(deviceNames);
   lastUsed.set(filters, { snapshot, devices });

@@ -106,8 +106,11 @@ describe("the CLI's output", () => {
   });
 });
 
-test("reads Python's spelling, and refuses one property in two spellings", () => {
-  expect(fromOciJson(FleetShapeSchema, { memory_in_gbs: 2 }).memoryInGbs).toBe(2);
+test("reads Python's and the generated types' spelling, and refuses one property in two spellings", () => {
+  expect(roundTrip(FleetShapeSchema, { memory_in_gbs: 2, diskSizeInGbs: 3 })).toEqual({
+    memoryInGBs: 2,
+    diskSizeInGBs: 3,
+  });
   expect(() => fromOciJson(FleetShapeSchema, { memoryInGBs: 1, "memory-in-gbs": 2 })).toThrow(
     refusal("memory-in-gbs", 'already given as "memoryInGBs"'),
   );
