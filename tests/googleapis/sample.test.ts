@@ -1,0 +1,15 @@
+import { expect, test } from "@jest/globals";
+import { sweep, updatableResources } from "./resources.js";
+
+test("the update laws hold on a sample of Google's APIs", () => {
+  const schemas = updatableResources(
+    "google/pubsub/v1",
+    "google/cloud/secretmanager/v1",
+    "google/cloud/run/v2",
+    "google/cloud/kms/v1",
+  );
+  const { failures, tested } = sweep(schemas, 5);
+  expect(failures).toEqual([]);
+  expect(schemas.length).toBeGreaterThan(10);
+  expect(Math.min(...Object.values(tested))).toBeGreaterThan(10);
+});

@@ -1,0 +1,84 @@
+import { expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "fieldwise";
+import { Widget } from "../resource/schemas.js";
+
+test.each([
+  [
+    ["note", "limits.cpu", "limits", "expireTime", "note"],
+    ["expire_time", "limits", "note"],
+  ],
+  [
+    ["slots.1.note", "slots.*.note", "slots.1.id", "parts.*"],
+    ["parts", "slots.*.note", "slots.1.id"],
+  ],
+  [
+    ["labels.`a`", "labels.a b"],
+    ["labels.`a b`", "labels.a"],
+  ],
+  [["*", "*"], ["*"]],
+  [[], []],
+])("normalizes %j", (mask, expected) => {
+  expect(normalizeMask(Widget, mask)).toEqual(expected);
+});
+
+test.each([
+  [unionMasks, ["*"], ["note"], ["*"]],
+  [intersectMasks, ["*"], ["note"], ["note"]],
+  [intersectMasks, ["slots.*.note", "title"], ["slots.1", "note"], ["slots.1.note"]],
+  [
+    subtractMasks,
+    ["limits", "note"],
+    ["limits.cpu", "note"],
+    ["limits.arch", "limits.memory", "limits.state"],
+  ],
+  [subtractMasks, ["lines"], ["lines.*.text"], ["lines.*.code", "lines.*.uid"]],
+  [subtractMasks, ["slots.*.note"], ["slots.1.id"], ["slots.*.note"]],
+  [subtractMasks, ["*"], [], ["*"]],
+])("%p of %j and %j", (operation, a, b, expected) => {
+  expect(operation(Widget, a, b)).toEqual(expected);
+});
+
+test("subtracting one key from a whole map is refused", () => {
+  expect(() => subtractMasks(Widget, ["labels"], ["labels.a"])).toThrow("every key of labels but some");
+});
+
+test("a mask covers what it names and what is below, not what is above", () => {
+  expect(
+    ["limits.cpu", "slots.7.note", "slots.7", "slots", "*"].map((path) =>
+      maskCovers(Widget, ["limits", "slots.*.note"], path),
+    ),
+  ).toEqual([true, true, false, false, false]);
+});
+
+test("the operations agree with sets of leaves", () => {
+  const leaves = [
+    "note",
+    "limits.cpu",
+    "limits.arch",
+    "labels.a",
+    "labels.b",
+    "slots.1.id",
+    "slots.1.note",
+    "slots.2.id",
+    "slots.3.note",
+    "parts.*.id",
+    "parts.*.note",
+  ];
+  const mask = fc.subarray(
+    [...leaves, "limits", "labels", "slots", "slots.1", "slots.*.id", "slots.*.note", "parts"],
+    { maxLength: 5 },
+  );
+  const covers = (paths, leaf) =>
+    paths.some((path) => path.split(".").every((step, i) => step === "*" || step === leaf.split(".")[i]));
+  const property = fc.property(mask, mask, fc.constantFrom(...leaves), (a, b, leaf) => {
+    const [inA, inB] = [covers(a, leaf), covers(b, leaf)];
+    expect(maskCovers(Widget, a, leaf)).toBe(inA);
+    expect(covers(normalizeMask(Widget, a), leaf)).toBe(inA);
+    expect(covers(unionMasks(Widget, a, b), leaf)).toBe(inA || inB);
+    expect(covers(intersectMasks(Widget, a, b), leaf)).toBe(inA && inB);
+    fc.pre(!a.some((path) => /^(labels|slots)($|\.\*)/.test(path)));
+    expect(covers(subtractMasks(Widget, a, b), leaf)).toBe(inA && !inB);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});

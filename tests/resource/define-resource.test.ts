@@ -1,0 +1,107 @@
+// The expected values in cases.json are model-labelled from the update rules.
+import { readFileSync } from "node:fs";
+import { create, createRegistry } from "@bufbuild/protobuf";
+import { describe, expect, test } from "@jest/globals";
+import { defineResource } from "fieldwise";
+import { ClusterSchema } from "fieldwise/hypercompute";
+import { Corners, labels, message, Widget, widgets } from "./schemas.js";
+
+const registry = createRegistry(widgets, ClusterSchema.file);
+const cases = JSON.parse(readFileSync(new URL("cases.json", import.meta.url), "utf8"));
+const failure = (code) => expect.objectContaining({ name: "FieldwiseError", code });
+
+test.each(cases)(
+  "$id",
+  ({ op, type, options, mask, violations, result, plan, neverShown = [], ...inputs }) => {
+    const schema = registry.getMessage(type);
+    const resource = defineResource(schema, options);
+    const [first, second] = Object.values(inputs)
+      .slice(1)
+      .map((json) => message(schema, json));
+    if (op === "plan") {
+      const { changes: _, ...actual } = resource.planUpdate(first, second);
+      expect({ ...actual, paths: actual.paths.sort(), violations: labels(actual.violations) }).toEqual({
+        ...plan,
+        paths: plan.paths.toSorted(),
+      });
+      return;
+    }
+    const actual = {
+      create: () => resource.prepareCreate(first),
+      update: () => resource.applyUpdate(first, second, mask),
+      respond: () => ({ ok: true, value: resource.prepareResponse(first) }),
+    }[op]();
+    if (violations === undefined) expect(actual).toEqual({ ok: true, value: message(schema, result) });
+    else expect(labels(actual.violations).sort()).toEqual(violations.toSorted());
+    for (const secret of neverShown) expect(JSON.stringify(actual)).not.toContain(secret);
+  },
+);
+
+describe("options", () => {
+  test("behaviors add to the schema's own, for that resource alone", () => {
+    const strict = defineResource(Widget, { behaviors: { "widgets.v1.Widget.title": ["IMMUTABLE"] } });
+    const [stored, patch] = [create(Widget, { title: "a" }), create(Widget)];
+    expect(labels(strict.validateUpdate(stored, patch, ["title"]))).toEqual([
+      "IMMUTABLE title",
+      "REQUIRED title",
+    ]);
+    expect(labels(defineResource(Widget).validateUpdate(stored, patch, ["title"]))).toEqual([
+      "REQUIRED title",
+    ]);
+  });
+
+  test.each([
+    [{ listKey: {} }, "no option"],
+    [{ listKeys: { "widgets.v1.Widget.line": "text" } }, "not the full name of a field"],
+    [{ listKeys: { "widgets.v1.Widget.tags": "text" } }, "not a list of messages"],
+    [{ listKeys: { "widgets.v1.Widget.lines": "txet" } }, "no singular string or integer field"],
+    [{ behaviors: { "widgets.v1.Order.ref": ["REQUIRED"] } }, "not the full name of a field"],
+    [{ behaviors: { "widgets.v1.Widget.note": ["immutable"] } }, "must be a list of"],
+  ])("%j is refused at once", (options, problem) => {
+    expect(() => defineResource(Widget, options)).toThrow(failure("INVALID_ARGUMENT"));
+    expect(() => defineResource(Widget, options)).toThrow(problem);
+  });
+});
+
+describe.each([
+  ["prepareCreate", (resource, bad) => resource.prepareCreate(bad)],
+  ["prepareResponse", (resource, bad) => resource.prepareResponse(bad)],
+  ["validateUpdate", (resource, bad) => resource.validateUpdate(bad, bad, ["*"])],
+  ["applyUpdate", (resource, bad, empty) => resource.applyUpdate(empty, bad)],
+  ["planUpdate", (resource, bad, empty) => resource.planUpdate(empty, bad)],
+])("%s", (_, call) => {
+  const run = (bad, schema = Widget) => call(defineResource(schema), bad, create(schema));
+  const nested = (depth) => create(Widget, { title: "t", child: depth > 1 ? nested(depth - 1) : undefined });
+
+  test("throws for a message of another type, at any depth", () => {
+    for (const bad of [
+      create(Corners),
+      { title: "t" },
+      undefined,
+      { ...nested(1), child: create(Corners) },
+    ]) {
+      expect(() => run(bad)).toThrow(failure("INVALID_VALUE"));
+    }
+  });
+
+  test("takes 100 levels and throws for 101", () => {
+    expect(() => run(nested(100))).not.toThrow();
+    expect(() => run(nested(101))).toThrow(failure("LIMIT_EXCEEDED"));
+  });
+
+  test("throws for a cycle, in a message or in a Struct", () => {
+    const widget = nested(1);
+    widget.child = widget;
+    expect(() => run(widget)).toThrow(failure("LIMIT_EXCEEDED"));
+    const metadata = {};
+    metadata.self = [metadata];
+    expect(() => run(create(Widget, { title: "t", metadata }))).toThrow(failure("LIMIT_EXCEEDED"));
+  });
+});
+
+test("a result does not share a Node Buffer with its input", () => {
+  const blob = Buffer.from([1]);
+  const response = defineResource(Corners).prepareResponse(create(Corners, { blob }));
+  blob[0] = 2;
+  expect([...response.blob]).toEqual([1]);
+});

@@ -1,0 +1,127 @@
+// Random resources, edits and masks for any schema. `pick(n)` gives an integer below n.
+// Values come from small pools, so that keys collide and edits often change nothing.
+import { clone, ScalarType } from "@bufbuild/protobuf";
+import { reflect } from "@bufbuild/protobuf/reflect";
+import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
+import { hasBehavior, quoteMaskKey } from "fieldwise";
+
+const STRINGS = ["a", "b", "Env", "_env", "k8s.io/x", "a`b", "*", "constructor", "__proto__", ""];
+const MAX_DEPTH = 12;
+
+export const oneOf = (pick, items) => items[pick(items.length)];
+export const isWritable = (field) => !hasBehavior(field, "OUTPUT_ONLY");
+export const isOpen = (message) => message !== undefined && !message.typeName.startsWith("google.protobuf.");
+const isRequired = (field) =>
+  hasBehavior(field, "REQUIRED") || field.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+
+/** `filled` rules out the empty value, which is the last of each pool. */
+function scalar(pick, type, filled) {
+  const from = (pool) => pool[pick(pool.length - Number(filled))];
+  if (type === ScalarType.STRING) return from(STRINGS);
+  if (type === ScalarType.BOOL) return from([true, false]);
+  if (type === ScalarType.BYTES) return Uint8Array.from(from([[1], [2, 3], []]));
+  if (type === ScalarType.FLOAT || type === ScalarType.DOUBLE) return from([0.1, 2, Number.NaN, 0]);
+  return ScalarType[type].endsWith("64") ? from([1n, 2n ** 60n, 0n]) : from([1, 7, 0]);
+}
+
+function value(pick, field, depth, filled) {
+  if (field.message) return fill(pick, reflect(field.message), depth + 1, filled);
+  if (!field.enum) return scalar(pick, field.scalar, filled);
+  const { values } = field.enum;
+  return oneOf(pick, filled && values.length > 1 ? values.slice(1) : values).number;
+}
+
+/** Replaces a field's value with a random one. */
+export function setRandom(pick, message, field, depth, filled) {
+  message.clear(field);
+  const next = () => value(pick, field, depth, filled);
+  const size = 1 + pick(depth < 2 ? 3 : 2);
+  if (field.fieldKind === "list") for (let i = 0; i < size; i++) message.get(field).add(next());
+  else if (field.fieldKind !== "map") message.set(field, next());
+  else for (let i = 0; i < size; i++) message.get(field).set(scalar(pick, field.mapKey, false), next());
+}
+
+function fill(pick, message, depth, filled) {
+  if (depth > MAX_DEPTH) return message;
+  const { typeName, members } = message.desc;
+  // A Value with no kind has no JSON form, and protobuf-es holds a Struct as JSON.
+  const isValue = typeName === "google.protobuf.Value";
+  let needsContent = filled;
+  for (const member of members) {
+    const fields = member.kind === "oneof" ? member.fields : [member];
+    const writable = fields.filter(isWritable);
+    const required = writable.length > 0 && (needsContent || isValue || writable.every(isRequired));
+    if (!required && pick(2 + depth * depth) > 0) continue;
+    const field = oneOf(pick, required ? writable.slice(0, isValue && depth > 4 ? 4 : undefined) : fields);
+    setRandom(pick, message, field, depth, required || isRequired(field));
+    needsContent &&= !required;
+  }
+  if (isOpen(message.desc) && pick(12) === 0) {
+    message.setUnknown([{ no: 18_999, wireType: 0, data: Uint8Array.of(1) }]);
+  }
+  return message;
+}
+
+/** A message that has its REQUIRED fields, unless they nest without end. */
+export function randomResource(pick, schema) {
+  return fill(pick, reflect(schema), 0, false).message;
+}
+
+/** The messages directly in a field, each with its index or key. */
+export function childrenOf(message, field) {
+  if (!isOpen(field.message) || !message.isSet(field)) return [];
+  return field.fieldKind === "message"
+    ? [[undefined, message.get(field)]]
+    : [...message.get(field).entries()];
+}
+
+function editOnce(pick, message, depth) {
+  const nested = message.fields.flatMap((field) => childrenOf(message, field));
+  if (nested.length > 0 && pick(3) > 0) return editOnce(pick, oneOf(pick, nested)[1], depth + 1);
+  if (message.fields.length === 0) return;
+  const field = oneOf(pick, message.fields);
+  const raw = message.message[field.localName];
+  const action = pick(4);
+  if (action === 0) message.clear(field);
+  else if (action === 1 && field.fieldKind === "list") raw.reverse();
+  else if (action === 2 && field.fieldKind === "list") raw.shift();
+  else if (action === 1 && field.fieldKind === "map") delete raw[Object.keys(raw)[0]];
+  else setRandom(pick, message, field, depth, pick(4) > 0);
+}
+
+/** A copy of `message` with a few random edits. */
+export function randomEdit(pick, schema, message) {
+  const edited = reflect(schema, clone(schema, message));
+  for (let edits = 1 + pick(3); edits > 0; edits--) editOnce(pick, edited, 0);
+  return edited.message;
+}
+
+function randomPath(pick, message) {
+  const present = message.fields.filter((field) => message.isSet(field));
+  const field = oneOf(pick, present.length > 0 && pick(4) > 0 ? present : message.fields);
+  if (pick(3) === 0) return field.name;
+  const steps = [field.name];
+  const isKeyed = field.fieldKind === "map" && field.mapKey !== ScalarType.BOOL && pick(3) > 0;
+  if (isKeyed)
+    steps.push(quoteMaskKey(oneOf(pick, [...message.get(field).keys(), scalar(pick, field.mapKey, false)])));
+  else if (field.fieldKind === "map" || field.fieldKind === "list") steps.push("*");
+  if (isOpen(field.message) && field.message.fields.length > 0 && pick(4) > 0) {
+    steps.push(randomPath(pick, childrenOf(message, field)[0]?.[1] ?? reflect(field.message)));
+  }
+  return steps.join(".");
+}
+
+/** A few paths that fit the schema, and mostly lead to what `message` has. */
+export function randomMask(pick, schema, message) {
+  const length = schema.fields.length === 0 ? 0 : 1 + pick(4);
+  return Array.from({ length }, () => randomPath(pick, reflect(schema, message)));
+}
+
+/** A `pick` that follows from a seed (a linear congruential generator, read from its high bits). */
+export function picker(seed) {
+  let state = Math.imul(seed, 0x9e3779b1);
+  return (n) => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    return Math.floor((state / 2 ** 32) * n);
+  };
+}
