@@ -80,8 +80,8 @@ function change(edit: Edit, immutable: boolean): Change {
   const redacted = isSecret(edit);
   const before = redacted || kind === "add" ? undefined : copyValue(at, edit.before);
   const after = redacted || kind === "remove" ? undefined : copyValue(at, edit.after);
-  const found: Change = { path: at.path, kind, field: at.field.desc, before, after, redacted, immutable };
-  return Object.defineProperty(found, "field", { enumerable: false });
+  const enumerable = { path: at.path, kind, before, after, redacted, immutable };
+  return Object.defineProperty(enumerable, "field", { value: at.field.desc }) as Change;
 }
 
 function maskPaths(edits: readonly Edit[], prefix: string, allowsKey: KeyPolicy, paths: string[]): string[] {
