@@ -17,7 +17,7 @@ const samples = pages.flatMap(({ name, text }) =>
   })),
 );
 const folder = join(root, ".cache/samples");
-let compiler;
+let compiler = {};
 
 beforeAll(() => {
   rmSync(folder, { recursive: true, force: true });
