@@ -1,10 +1,11 @@
 // Every `ts` block in the manual is type-checked and run against the built package.
-// A line `console.log(x); // text` has to print that text.
+// Blocks with a title are the files of a project, which tests/package/install.ts sets up.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
 import { root } from "../support/compile.js";
+import { promisedOutput } from "../support/samples.js";
 
 const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].map((name) => ({
   name,
@@ -39,14 +40,13 @@ test("the samples type-check", () => {
 });
 
 test.each(samples)("$id prints what it says", ({ id, code }) => {
-  const promised = [...code.matchAll(/console\.log\(.*\); \/\/ (.*)$/gm)].map(([, text]) => text);
   const env = { ...process.env, FORCE_COLOR: "0" };
   const printed = execFileSync(process.execPath, [join(folder, `${id}.js`)], {
     cwd: root,
     encoding: "utf8",
     env,
   });
-  expect(printed.split("\n")).toEqual(expect.arrayContaining(promised));
+  expect(printed.split("\n")).toEqual(expect.arrayContaining(promisedOutput(code)));
 });
 
 test.each(pages)("the links in $name lead somewhere", ({ name, text }) => {

@@ -1,0 +1,4 @@
+/** What a code sample says that it prints, in lines of the form `console.log(x); // text`. */
+export function promisedOutput(code) {
+  return [...code.matchAll(/console\.log\(.*\); \/\/ (.*)$/gm)].map(([, text]) => text);
+}
