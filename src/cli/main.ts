@@ -18,14 +18,14 @@ function fail(error: unknown): void {
   process.exitCode = Exit.BadInput;
 }
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) fail(error);
-  else if (error.exitCode === 0) process.exitCode = Exit.Fine;
-  else if (error.code === "commander.help") process.exitCode = Exit.BadInput;
-  else {
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    if (!(error instanceof CommanderError)) return fail(error);
+    if (error.exitCode === 0) return;
+    // With no command, Commander has shown the help in place of an error.
+    if (error.code === "commander.help")
+      return fail(new FieldwiseError("INVALID_ARGUMENT", "name a command"));
     const message = error.message.replace(/^error: |\.$/g, "").replace("\n(", " (");
     fail(new FieldwiseError("INVALID_ARGUMENT", `${printable(message)}; see --help`));
-  }
-}
+  });

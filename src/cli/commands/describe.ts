@@ -33,7 +33,7 @@ function report(root: DescMessage, { behaviorsOf, listKeyOf }: Annotations): obj
       values: field.enum?.values.map(({ name }) => name),
     })),
   }));
-  return { type: root.typeName, identifier: identifierField(root)?.name, messages };
+  return { ok: true, type: root.typeName, identifier: identifierField(root)?.name, messages };
 }
 
 /** Each message is spelt out once: in a large or recursive schema, the whole tree has no end. */

@@ -12,6 +12,8 @@ export interface Placed {
 export interface Scalar extends Placed {
   readonly kind: "string" | "literal" | "plain";
   readonly text: string;
+  /** No message may show the text. */
+  readonly secret?: true;
 }
 
 /** A JSON array or YAML sequence. */
@@ -67,9 +69,17 @@ export function checkNesting(at: Placed, depth: number): void {
   if (depth > MAX_NESTING) fail(at, `nesting is past the limit of ${MAX_NESTING} levels`, "LIMIT_EXCEEDED");
 }
 
+/** A copy of a node whose values no message shows. */
+export function conceal(node: Node): Node {
+  if (isScalar(node)) return { ...node, secret: true };
+  if (node.kind === "list") return { ...node, items: node.items.map(conceal) };
+  return { ...node, entries: node.entries.map((entry) => ({ ...entry, value: conceal(entry.value) })) };
+}
+
 /** A node as a message names it. */
 export function show(node: Node): string {
   if (!isScalar(node)) return node.kind === "list" ? "a list" : "an object";
   if (isBare(node)) return "no value";
+  if (node.secret) return "(sensitive)";
   return node.kind === "string" ? quote(node.text) : printable(shorten(node.text));
 }

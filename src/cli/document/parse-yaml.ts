@@ -1,6 +1,6 @@
 import * as YAML from "yaml";
 import { printable, quote, shorten } from "../../text.js";
-import { MAX_ALIAS_GROWTH, MAX_YAML_VALUES, MIB } from "../limits.js";
+import { MAX_ALIAS_GROWTH, MAX_YAML_LINES, MAX_YAML_VALUES, MIB } from "../limits.js";
 import {
   checkNesting,
   type Entry,
@@ -16,6 +16,11 @@ import {
 const OPTIONS = { schema: "failsafe", resolveKnownTags: false, uniqueKeys: false, merge: false } as const;
 const TEXT_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|binary))$/;
 const CORE_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null|timestamp|map|seq|merge)$/;
+/** Text pasted from a web page has these. They look like spaces, and YAML takes them for letters. */
+const SPECIAL_SPACE = /[^\S \t\n]/;
+const SPECIAL_SPACE_ADVICE = "a special space, such as a no-break one; type a plain one";
+/** How many keys and values each indicator stands for. */
+const VALUES_AFTER = new Map([...",-?[{"].map((indicator) => [indicator, 1])).set(":", 2);
 
 /** An anchored node, with what each alias of it adds to the document. */
 interface Anchor {
@@ -26,10 +31,17 @@ interface Anchor {
 
 /** Parses the one document of a YAML file, with aliases and merge keys resolved. */
 export function parseYaml(text: string): Node {
+  if (text.split("\n", MAX_YAML_LINES + 1).length > MAX_YAML_LINES)
+    tooLarge({ offset: 0 }, `${MAX_YAML_LINES} lines`);
   let root: Node | undefined;
   for (const document of new YAML.Composer(OPTIONS).compose(tokens(text), true, text.length)) {
     const [error] = document.errors;
-    if (error) fail({ offset: error.pos[0] }, `invalid YAML: ${printable(shorten(error.message, 200))}`);
+    if (error) {
+      const at = { offset: error.pos[0] };
+      const [line = ""] = text.slice(text.lastIndexOf("\n", at.offset) + 1).split("\n", 1);
+      const hint = SPECIAL_SPACE.test(line) ? `; this line has ${SPECIAL_SPACE_ADVICE}` : "";
+      fail(at, `invalid YAML: ${printable(shorten(error.message, 200))}${hint}`);
+    }
     const node = resolve(document.contents);
     if (isBare(node)) continue;
     if (root)
@@ -39,20 +51,25 @@ export function parseYaml(text: string): Node {
   return root ?? fail({ offset: 0 }, "the file is empty; an empty message is {}");
 }
 
-/** Feeds the parser by hand, to stop at a limit before the whole file is in memory. */
+/** Feeds the parser by hand, to stop at a limit or a stray token before the whole file is in memory. */
 function* tokens(text: string): Generator<YAML.CST.Token> {
   const parser = new YAML.Parser();
   let values = 0;
   for (const lexeme of new YAML.Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
     // The stack also holds the document and a scalar.
     checkNesting(parser, parser.stack.length - 2);
-    values += lexeme === ":" ? 2 : Number(lexeme === "-" || lexeme === "," || lexeme === "?");
-    if (values > MAX_YAML_VALUES) {
-      fail(parser, `the file is past the limit of ${MAX_YAML_VALUES} keys and values`, "LIMIT_EXCEEDED");
-    }
+    values += VALUES_AFTER.get(lexeme) ?? 0;
+    if (values > MAX_YAML_VALUES) tooLarge(parser, `${MAX_YAML_VALUES} keys and values`);
   }
   yield* parser.end();
+}
+
+function tooLarge(at: Placed, limit: string): never {
+  return fail(at, `the file is past YAML's limit of ${limit}; JSON can hold more`, "LIMIT_EXCEEDED");
 }
 
 function resolve(contents: YAML.ParsedNode | null): Node {
@@ -111,6 +128,8 @@ function resolve(contents: YAML.ParsedNode | null): Node {
     for (const pair of source.items) {
       const key = visit(pair.key, at, depth + 1);
       if (!isScalar(key)) expected("a key", key);
+      if (key.kind === "plain" && SPECIAL_SPACE.test(key.text.charAt(0)))
+        fail(key, `this key starts with ${SPECIAL_SPACE_ADVICE}`);
       const value = visit(pair.value, key, depth + 1);
       if (key.kind !== "plain" || key.text !== "<<") own.push({ key: key.text, offset: key.offset, value });
       else if (merged) fail(key, 'duplicate key "<<"; merge several anchors with <<: [*a, *b]');

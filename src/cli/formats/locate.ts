@@ -1,60 +1,64 @@
-import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { InvalidPathError, type Path, parsePath } from "@bufbuild/protobuf/reflect";
-import type { Entry, Mapping, Node, Placed } from "../document/node.js";
-import { fold } from "../suggest.js";
+import type { DescField, DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { isOciModel } from "../../apis/oci/model.js";
+import { type Entry, isBare, isNull, type Mapping, type Node, type Placed } from "../document/node.js";
 import { readMapKey } from "./scalars.js";
 
-const indexes = new WeakMap<Mapping, Map<unknown, Entry>>();
+/** A name or a subscript. The stock `parsePath` refuses some integer keys. */
+const STEP = /(\w+)|\[([-\w]+)\]|\["((?:[^"\\]|\\.)*)"\]/gs;
+
+const indexes = new WeakMap<Mapping, Map<string, Entry>>();
 
 /** Where a violation's path is in a document that was read as `desc`, or else its nearest ancestor. */
 export function locate(desc: DescMessage, root: Node, path: string): Placed {
-  let place: Placed = root;
-  let node = root;
-  let keyType = ScalarType.STRING;
-  for (const step of stepsOf(desc, path)) {
-    let found: Pick<Entry, "offset" | "value"> | undefined;
-    if (step.kind === "list_sub") {
-      const item = node.kind === "list" ? node.items[step.index] : undefined;
-      found = item && { offset: item.offset, value: item };
-    } else if (node.kind === "mapping" && step.kind === "map_sub") {
-      found = entriesByKey(node, keyType).get(step.key);
-    } else if (node.kind === "mapping" && step.kind === "oneof") {
-      found = entryFor(node, step.fields) ?? entryFor(node, [{ name: step.name, jsonName: step.name }]);
-    } else if (node.kind === "mapping" && step.kind === "field") {
-      found = entryFor(node, [step]);
-      if (step.fieldKind === "map") keyType = step.mapKey;
-      // OCI's JSON has a subtype's properties beside its `type`, not under a key.
-      if (!found && step.oneof && entryFor(node, [{ name: step.oneof.name, jsonName: step.oneof.name }]))
-        continue;
+  let found: Placed & { value: Node } = { offset: root.offset, value: unwrap(desc, root) };
+  let field: DescField | undefined;
+  for (const [, name, bare, quoted] of path.matchAll(STEP)) {
+    const node = found.value;
+    let next: typeof found | undefined;
+    if (node.kind === "list") {
+      const item = node.items[Number(bare)];
+      next = item && { offset: item.offset, value: item };
+    } else if (node.kind === "mapping" && name !== undefined) {
+      const parent: DescMessage = field?.message ?? desc;
+      const oneof = parent.oneofs.find((member) => member.name === name);
+      field = parent.fields.find((member) => member.name === name);
+      next = entryFor(node, field ? [field] : (oneof?.fields ?? []));
+      // OCI's JSON has no key for a subtype: its properties stand beside `type`.
+      if (isOciModel(parent) && field?.oneof) next = found;
+    } else if (node.kind === "mapping" && field?.fieldKind === "map") {
+      next = entriesByKey(node, field.mapKey).get(bare ?? unescapeKey(quoted));
     }
-    if (!found) break;
-    place = found;
-    node = found.value;
+    if (next === undefined) break;
+    found = next;
   }
-  return place;
+  return found;
 }
 
-function stepsOf(desc: DescMessage, path: string): Path {
-  try {
-    return parsePath(desc, path);
-  } catch (error) {
-    if (error instanceof InvalidPathError) return [];
-    throw error;
-  }
-}
-
-function entryFor(node: Mapping, fields: readonly Pick<DescField, "name" | "jsonName">[]): Entry | undefined {
+/** The `oci` CLI puts its output under `data`. */
+function unwrap(desc: DescMessage, root: Node): Node {
+  if (!isOciModel(desc) || root.kind !== "mapping" || root.entries.some(({ key }) => key === "type"))
+    return root;
   return (
-    node.entries.find(({ key }) => fields.some(({ name, jsonName }) => key === name || key === jsonName)) ??
-    node.entries.find(({ key }) => fields.some(({ name }) => fold(key) === fold(name)))
+    (entryFor(root, desc.fields) ? undefined : root.entries.find(({ key }) => key === "data")?.value) ?? root
   );
 }
 
+function entryFor(node: Mapping, fields: readonly DescField[]): Entry | undefined {
+  const entries = node.entries.filter(({ value }) => isBare(value) || !isNull(value));
+  const spells = (key: string, { name, jsonName }: DescField): boolean =>
+    key === jsonName || key.replaceAll("-", "_") === name;
+  return entries.find(({ key }) => fields.some((field) => spells(key, field)));
+}
+
+function unescapeKey(text = ""): string {
+  return text.replace(/\\(.)/g, (_, char) => (char === "n" ? "\n" : char === "r" ? "\r" : char));
+}
+
 /** Indexed once, since a large map may have a violation in every entry. */
-function entriesByKey(node: Mapping, keyType: ScalarType): Map<unknown, Entry> {
+function entriesByKey(node: Mapping, keyType: ScalarType): Map<string, Entry> {
   let index = indexes.get(node);
   if (index === undefined) {
-    index = new Map(node.entries.toReversed().map((entry) => [readMapKey(keyType, entry), entry]));
+    index = new Map(node.entries.toReversed().map((entry) => [String(readMapKey(keyType, entry)), entry]));
     indexes.set(node, index);
   }
   return index;

@@ -8,9 +8,19 @@ import {
   setExtension,
 } from "@bufbuild/protobuf";
 import { type Path, pathToString, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import { hasBehavior } from "../../behavior/field-behavior.js";
 import { MAX_DEPTH } from "../../limits.js";
 import { quote } from "../../text.js";
-import { type Entry, expected, fail, isBare, isNull, type Mapping, type Node } from "../document/node.js";
+import {
+  conceal,
+  type Entry,
+  expected,
+  fail,
+  isBare,
+  isNull,
+  type Mapping,
+  type Node,
+} from "../document/node.js";
 import { atPath } from "../errors.js";
 import { advice } from "../suggest.js";
 import { extensionHolder, fieldByKey } from "./fields.js";
@@ -92,8 +102,9 @@ export class MessageReader {
   }
 
   private entry(target: ReflectMessage, field: DescField | DescExtension, entry: Entry): void {
-    const node = valueFor(field, entry);
-    if (node === undefined) return;
+    const given = valueFor(field, entry);
+    if (given === undefined) return;
+    const node = isSecret(field) ? conceal(given) : given;
     if (field.kind === "extension") {
       const holder = extensionHolder(field);
       this.field(holder.message, holder.field, node);
@@ -111,6 +122,10 @@ export class MessageReader {
     if (extension?.extendee.typeName === desc.typeName) return extension;
     return fail(entry, `unknown key ${quote(entry.key)} in ${desc.name}${keyAdvice(desc, entry.key)}`);
   }
+}
+
+function isSecret(field: DescField | DescExtension): boolean {
+  return field.proto.options?.debugRedact || (field.kind === "field" && hasBehavior(field, "INPUT_ONLY"));
 }
 
 /** What to read for a field, or undefined if a null leaves it unset. */
@@ -132,7 +147,6 @@ function valueFor(field: DescField | DescExtension, entry: Entry): Node | undefi
 
 /** The end of a message about an unknown key, in the spelling that the key itself uses. */
 function keyAdvice(desc: DescMessage, key: string): string {
-  if (/^[^\S ]/.test(key)) return "; it starts with a special space, such as a no-break one";
   const spell = (field: DescField): string => (key.includes("_") ? field.name : field.jsonName);
   const oneof = desc.oneofs.find(({ name, localName }) => key === name || key === localName);
   if (oneof) return `; that is a oneof, so write one of ${oneof.fields.map(spell).join(", ")} in its place`;

@@ -87,7 +87,10 @@ export function readUntyped(node: Scalar): string | number | boolean | null {
 export function readString(node: Node): string {
   if (!isScalar(node)) expected("a string", node);
   if (node.kind === "literal" || isNull(node)) {
-    fail(node, `expected a string, got ${show(node)}; write "${node.text}" in quotes if that is the text`);
+    const remedy = isBare(node)
+      ? 'write "" for an empty one, and quote text that starts with #'
+      : "put it in quotes";
+    fail(node, `expected a string, got ${show(node)}; ${remedy}`);
   }
   if (/\p{Cs}/u.test(node.text))
     fail(node, `${show(node)} holds half a surrogate pair, which UTF-8 cannot encode`);
@@ -162,7 +165,7 @@ function readFloat(node: Node, type: ScalarType.FLOAT | ScalarType.DOUBLE): numb
     String(value) !== text &&
     BigInt(value) !== BigInt(text)
   ) {
-    fail(node, `${show(node)} does not fit a ${name}, which would round it to ${value}`);
+    fail(node, `${show(node)} does not fit a ${name}, which would round it`);
   }
   return value;
 }

@@ -21,7 +21,7 @@ const DURATION_PART = /(\d{1,24})(?:\.(\d{1,24}))? ?(ms|us|ns|d|h|m|s) ?/g;
 const DURATION = new RegExp(`^-?(?:${DURATION_PART.source}){1,7}$`);
 const MAX_DURATION_SECONDS = 315_576_000_000n;
 
-const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[-+]\d\d:\d\d)$/i;
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))? ?(Z|[-+]\d\d:?\d\d)$/i;
 const MIN_TIMESTAMP = Date.parse("0001-01-01T00:00:00Z");
 const MAX_TIMESTAMP = Date.parse("9999-12-31T23:59:59Z");
 
@@ -46,7 +46,7 @@ export function readTimestamp(node: Node): Time {
   const [, date, time, fraction = "", zone] = (isScalar(node) && TIMESTAMP.exec(node.text)) || [];
   if (zone === undefined) expected("a date, time and zone, such as 2026-01-31T09:30:00Z", node);
   const local = `${date}T${time}`;
-  const millis = Date.parse(local + zone.toUpperCase());
+  const millis = Date.parse(local + zone.toUpperCase().replace(/(\d\d)(\d\d)/, "$1:$2"));
   const exists =
     millis >= MIN_TIMESTAMP &&
     millis <= MAX_TIMESTAMP &&

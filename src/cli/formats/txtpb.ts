@@ -23,15 +23,15 @@ export function readTxtpb(desc: DescMessage, text: string, registry: Registry): 
   if (!(result instanceof FieldwiseError)) return result;
 
   // The stock parser tells no position, but the shortest start of the text that fails alike ends there.
-  const failsAlike = (length: number): boolean => {
-    const end = length + text.slice(length).search(/\W|$/);
-    const shorter = attempt(end);
+  const failsAlike = (offset: number): boolean => {
+    const wordLength = text.slice(offset).search(/\W|$/);
+    const shorter = attempt(offset + Math.max(wordLength, 1));
     return shorter instanceof FieldwiseError && shorter.message === result.message;
   };
   let offset: number | undefined;
   if (/end of input|unterminated/.test(result.message)) offset = undefined;
   else if (text.length <= MAX_SEARCHED || failsAlike(MAX_SEARCHED)) {
-    offset = firstWhere(Math.min(text.length, MAX_SEARCHED), (index) => failsAlike(index + 1));
+    offset = firstWhere(Math.min(text.length, MAX_SEARCHED), failsAlike);
   }
   const code = result.message.startsWith("recursion limit") ? "LIMIT_EXCEEDED" : "MALFORMED_TEXT";
   throw new FieldwiseError(code, result.message + nameAdvice(result.message, registry), { offset });

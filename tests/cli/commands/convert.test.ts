@@ -1,0 +1,164 @@
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { compileProtos } from "../../../src/cli/schema/compile.js";
+import { KITCHEN, workspace } from "../support.js";
+
+const EVERYTHING = `{
+  "displayName": "a\\u001b[31m\\u009b\\u202e", "big": "9007199254740993", "real": -0, "ratio": 0.1, "blob": "AP8=",
+  "color": 77, "labels": { "__proto__": "no", "1.10": "007", "": "null", "<<": "2026-01-02" },
+  "slots": { "-1": { "size": "1" } }, "weights": ["NaN", "-Infinity", -0, 1e-7], "spot": {},
+  "wait": "-0.500s", "at": "0001-01-01T00:00:00.000000001Z", "meta": { "__proto__": [-0, null, "1", {}, 1e+21] },
+  "any": { "child": { "real": "NaN" }, "@type": "example.com/test.Sink" }, "boxed": "0", "value": null,
+  "[test.extra]": ["1", "2"], "[test.spare]": { "serial": "x" }
+}`;
+const { run, path, read, folder } = workspace({ "test.proto": KITCHEN, "all.json": EVERYTHING });
+beforeAll(() => writeFileSync(path("set.binpb"), compileProtos(path("test.proto"))));
+const convert = (args, input) => run(`convert ${args} -t Sink -s set.binpb`, { input });
+const fromHex = (hex, args) => convert(`- --from binpb ${args}`, Buffer.from(hex.replaceAll(" ", ""), "hex"));
+
+test.each(["json", "yaml", "txtpb", "binpb"])("nothing is lost on the way through %s", (format) => {
+  const there = convert(`all.json --to ${format}`);
+  const back = convert(`- --from ${format} --to json`, there.bytes);
+  expect(back.stderr).toBe("");
+  const entries = (text) =>
+    JSON.parse(text, (_, v) => (v?.constructor === Object ? Object.entries(v).sort() : v));
+  expect(entries(back.stdout)).toEqual(entries(EVERYTHING));
+  if (format !== "binpb") expect(there.stdout).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+});
+
+describe("unknown fields", () => {
+  const UNKNOWN = "f80301";
+  const TYPE_URL = Buffer.from("a/test.Part").toString("hex");
+
+  test.each([
+    ["json", `6a03 ${UNKNOWN}`, "parts[0]"],
+    ["yaml", `6207 0801 1203 ${UNKNOWN}`, "slots[1]"],
+    ["txtpb", `aa0112 0a0b ${TYPE_URL} 1203 ${UNKNOWN}`, "any"],
+    ["json", `aa0603 ${UNKNOWN}`, "[test.spare]"],
+  ])("%s refuses %s, which has one at %s", (format, hex, place) => {
+    const { status, stdout, stderr } = fromHex(hex, `--to ${format}`);
+    expect([status, stdout]).toEqual([2, ""]);
+    expect(stderr).toContain(`${place}: ${format} cannot hold unknown field 63 of Part`);
+  });
+
+  test("are dropped on request, and kept by binpb", () => {
+    expect(fromHex(`1005 ${UNKNOWN}`, "--to yaml --drop-unknown").stdout).toBe("small: 5\n");
+    expect(fromHex(`1005 ${UNKNOWN}`, "--to binpb").bytes.toString("hex")).toBe(`1005${UNKNOWN}`);
+  });
+});
+
+test.each([
+  ["aa0105 0a03 612f62", 'any: json cannot hold an Any of unknown type "a/b"'],
+  ["b00607", "extension test.choice that is not of its type"],
+  ["a50600000000", "extension test.extra that is not of its type"],
+  ["9a0107 08 ffffffffff7f", "at: cannot encode message google.protobuf.Timestamp"],
+])("JSON refuses what else it cannot hold: %s", (hex, message) => {
+  expect(fromHex(hex, "--to json")).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("binary input gets the generated codec's verdict", () => {
+  const { status, stdout } = fromHex("7a03 0a01ff", "--to json --json");
+  expect(status).toBe(2);
+  expect(JSON.parse(stdout).error).toMatchObject({ code: "MALFORMED_BYTES", path: "child.display_name" });
+});
+
+test("an error in txtpb has its place and a suggestion", () => {
+  expect(convert("- --from txtpb --to json", "small: 1\nchild {\n  smal: 2\n}\n").stderr).toBe(
+    '<stdin>:3:3: error: unknown field "smal" for message test.Sink; did you mean small?\n',
+  );
+});
+
+describe("files as editors save them", () => {
+  test.each([
+    ["yaml", "\ufeffdisplayName: |\r\n  a\r\n  b\r\n"],
+    ["yaml", "displayName: |\r  a\r  b\r"],
+    ["json", '\ufeff{\r\n\t"displayName": "a\\nb\\n"\r\n}'],
+    ["txtpb", '\ufeff# note\r\ndisplay_name: "a\\nb\\n"\r\n'],
+  ])("%s %j", (format, text) => {
+    expect(JSON.parse(convert(`- --from ${format} --to json`, text).stdout)).toEqual({
+      displayName: "a\nb\n",
+    });
+  });
+
+  test.each(["utf16le", "latin1"])("%s is refused by name", (encoding) => {
+    const { stderr } = convert("- --from yaml --to json", Buffer.from("displayName: café", encoding));
+    expect(stderr).toContain("save it as UTF-8");
+  });
+
+  test("an error gives file, line, column and path, and no control character", () => {
+    expect(
+      convert("- --from yaml --to json", '\ufeffsmall: 1\r\nslots:\r\n  7: {size: "\\e[2J"}').stderr,
+    ).toBe('<stdin>:3:13: error: slots[7].size: expected an integer, got "\\u001b[2J"\n');
+  });
+
+  test("an error does not show a secret", () => {
+    expect(convert("- --from yaml --to json", "pin: 12x34").stderr).toBe(
+      "<stdin>:1:6: error: pin: expected an integer, got (sensitive)\n",
+    );
+  });
+
+  test("a file past the size limit is refused", () => {
+    writeFileSync(path("big.json"), "");
+    truncateSync(path("big.json"), 2 ** 25 + 1);
+    expect(convert("big.json --to yaml").stderr).toBe(
+      "big.json: error: the file is past the limit of 32 MiB\n",
+    );
+  });
+});
+
+describe("-o", () => {
+  test("a failed run leaves the file whole", () => {
+    writeFileSync(path("kept.json"), "old");
+    expect(fromHex("f80301", "-o kept.json").status).toBe(2);
+    expect(read("kept.json")).toBe("old");
+  });
+
+  test("takes the format from the name, follows a link and keeps the mode", () => {
+    writeFileSync(path("real.yaml"), "old");
+    chmodSync(path("real.yaml"), 0o600);
+    symlinkSync("real.yaml", path("link.yaml"));
+    expect(fromHex("1005", "-o link.yaml")).toMatchObject({ status: 0, stdout: "" });
+    expect(read("real.yaml")).toBe("small: 5\n");
+    expect(lstatSync(path("link.yaml")).isSymbolicLink()).toBe(true);
+    expect(statSync(path("real.yaml")).mode & 0o777).toBe(0o600);
+    expect(readdirSync(folder).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+  });
+});
+
+describe("OCI types", () => {
+  const fleet = (args, input) => run(`convert - -t Fleet ${args}`, { input });
+  const SHAPE = "type: SERVICE_MANAGED_FLEET\nshape:\n";
+
+  test("read the oci CLI's output, and keep new properties across the wire", () => {
+    const data = { type: "SERVICE_MANAGED_FLEET", details: null, shape: { "memory-in-gbs": 0 }, zone: [1] };
+    const { bytes } = fleet("--from json --to binpb", JSON.stringify({ data }));
+    expect(JSON.parse(fleet("--from binpb --to json", bytes).stdout)).toEqual({
+      type: "SERVICE_MANAGED_FLEET",
+      shape: { memoryInGBs: 0 },
+      zone: [1],
+    });
+  });
+
+  test("keep YAML's text as typed", () => {
+    expect(fleet("--from yaml --to json", `${SHAPE}  shapeName: 1.10`).stdout).toContain(
+      '"shapeName": "1.10"',
+    );
+  });
+
+  test.each([
+    ["  ocpus: 1.5", "3:10: error: shape.ocpus: expected an integer"],
+    ["  ocpus: 1\n  ocpus: 2", '4:3: error: shape.ocpus: duplicate key "ocpus"'],
+    ["  memoryInGB: 1", "did you mean memoryInGBs?"],
+    ["  serial: 9007199254740993", "would round it"],
+  ])("refuse %j", (lines, message) => {
+    expect(fleet("--from yaml --to json", SHAPE + lines).stderr).toContain(message);
+  });
+});
