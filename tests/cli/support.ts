@@ -72,6 +72,7 @@ export const KITCHEN = `
     int32 pin = 25 [debug_redact = true];
     string password = 26 [(google.api.field_behavior) = INPUT_ONLY];
     map<bool, string> answers = 27;
+    string legacy = 28 [features.utf8_validation = NONE];
     extensions 100 to 199;
   }
   extend Sink { repeated int64 extra = 100; Part spare = 101; Closed choice = 102; }

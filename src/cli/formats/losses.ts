@@ -9,9 +9,10 @@ import {
 } from "@bufbuild/protobuf";
 import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
-import { AnySchema } from "@bufbuild/protobuf/wkt";
+import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError } from "../../error.js";
 import { quote } from "../../text.js";
+import { splitPaths } from "../mask-text.js";
 import { sample } from "../suggest.js";
 import { packedType } from "./fields.js";
 import { hasOwnForm } from "./well-known.js";
@@ -38,18 +39,33 @@ export interface Target {
 export function refuseLosses(source: ReflectMessage, target: Target): void {
   const { desc, message } = source;
   if (message.$unknown?.length) refuseUnknown(source, target);
-  if (target.format === "txtpb") return;
-  if (isMessage(message, AnySchema)) {
-    const isEmpty = message.typeUrl === "" && message.value.length === 0;
-    if (isEmpty || packedType(message.typeUrl, target.registry)) return;
+  if (isMessage(message, AnySchema)) refuseAny(message, target);
+  else if (target.format !== "txtpb" && isLeaf(source)) {
+    // A time out of range, or a NaN in a Struct, has no JSON form. The stock writer says so, but not where.
+    toJson(desc, message);
+    if (isMessage(message, FieldMaskSchema)) refuseMask(message, target);
+  }
+}
+
+function refuseAny({ typeUrl, value }: Any, target: Target): void {
+  const isKnown = packedType(typeUrl, target.registry) !== undefined;
+  if (target.format === "txtpb") {
+    // The URL of a known type is written without quotes.
+    if (isKnown && /[^\w./-]/.test(typeUrl))
+      refuse(target, `the type URL ${quote(typeUrl)}`, "convert to json");
+  } else if (!isKnown && (typeUrl !== "" || value.length > 0)) {
     refuse(
       target,
-      `an Any of unknown type ${quote(message.typeUrl)}`,
+      `an Any of unknown type ${quote(typeUrl)}`,
       "add the type to --schema, or convert to txtpb",
     );
   }
-  // A time out of range, or a NaN in a Struct, has no JSON form. The stock writer says so, but not where.
-  if (isLeaf(source)) toJson(desc, message);
+}
+
+function refuseMask({ paths }: FieldMask, target: Target): void {
+  const reread = splitPaths(paths.join(","));
+  const lost = paths.find((path, index) => path !== reread[index]);
+  if (lost !== undefined) refuse(target, `the mask path ${quote(lost)}`, "convert to txtpb");
 }
 
 function refuseUnknown({ desc, message }: ReflectMessage, target: Target): void {

@@ -36,9 +36,9 @@ function valueCase(node: Node): string {
   return typeof value === "boolean" ? "bool_value" : `${typeof value}_value`;
 }
 
-/** JSON writes paths in camelCase. One with an underscore or a backtick was typed by hand, and is kept. */
+/** JSON writes paths in camelCase. One with an underscore was typed by hand, and is kept. */
 function readPaths(node: Node): string[] {
-  return splitPaths(readString(node)).map((path) => (/[_`]/.test(path) ? path : protoSnakeCase(path)));
+  return splitPaths(readString(node)).map((path) => (path.includes("_") ? path : protoSnakeCase(path)));
 }
 
 function readAny(reader: MessageReader, node: Node): object {

@@ -28,7 +28,17 @@ export function readDescriptorSet(bytes: Uint8Array, fallback: readonly DescFile
     sorted.push(file);
   }
   for (const name of given.keys()) add(name);
-  return createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file: sorted });
+  const registry = createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file: sorted });
+  requireUtf8(registry);
+  return registry;
+}
+
+/** proto2 lets a string hold any bytes. Reading would replace the invalid ones, and so lose them in silence. */
+function requireUtf8(registry: FileRegistry): void {
+  for (const type of registry) {
+    const fields = type.kind === "message" ? type.fields : type.kind === "extension" ? [type] : [];
+    for (const field of fields) Object.assign(field, { utf8Validation: true });
+  }
 }
 
 function decode(bytes: Uint8Array): FileDescriptorProto[] {

@@ -57,11 +57,25 @@ describe("unknown fields", () => {
 
 test.each([
   ["aa0105 0a03 612f62", 'any: json cannot hold an Any of unknown type "a/b"'],
+  ["b20105 0a03 612c62", 'mask: json cannot hold the mask path "a,b"'],
   ["b00607", "extension test.choice that is not of its type"],
   ["a50600000000", "extension test.extra that is not of its type"],
   ["9a0107 08 ffffffffff7f", "at: cannot encode message google.protobuf.Timestamp"],
 ])("JSON refuses what else it cannot hold: %s", (hex, message) => {
   expect(fromHex(hex, "--to json")).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("txtpb refuses a type URL that it could not read back", () => {
+  const { stderr } = convert("- --from yaml --to txtpb", "any: {'@type': 'https://a/test.Part'}");
+  expect(stderr).toContain("<stdin>:1:1: error: any: txtpb cannot hold the type URL");
+});
+
+test("a string that need not be UTF-8 is refused rather than mended", () => {
+  expect(fromHex("e20101ff", "--to binpb")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("UTF-8"),
+  });
+  expect(convert("- --from txtpb --to json", 'legacy: "\\377"').stderr).toContain("UTF-8");
 });
 
 test("binary input gets the generated codec's verdict", () => {
