@@ -65,13 +65,27 @@ function wireTypeOf(slot: Slot): number {
   if (slot.message !== undefined) return isGroup(slot) ? START_GROUP : LENGTH_DELIMITED;
   const method = methodOf(slot);
   if (method === "string" || method === "bytes") return LENGTH_DELIMITED;
-  if (method === "double" || method.endsWith("fixed64")) return 1;
-  return method === "float" || method.endsWith("fixed32") ? 5 : 0;
+  return { 0: 0, 4: 5, 8: 1 }[widthOf(slot)];
+}
+
+/** How many bytes a number takes, or 0 for a varint. */
+export function widthOf(slot: Slot): 0 | 4 | 8 {
+  const method = methodOf(slot);
+  if (method === "double" || method.endsWith("fixed64")) return 8;
+  return method === "float" || method.endsWith("fixed32") ? 4 : 0;
 }
 
 /** Whether a list's elements may come packed. */
 export function isPackable(slot: Slot): boolean {
   return slot.message === undefined && wireTypeOf(slot) !== LENGTH_DELIMITED;
+}
+
+/** The literal for the zero value of an enum, or of a scalar other than `bytes`. */
+export function zeroOf(slot: Slot): string {
+  if (slot.enum !== undefined) return `${slot.enum.values[0]?.number}`;
+  if (isLong(slot.scalar)) return isDecimal(slot) ? '"0"' : "0n";
+  if (slot.scalar === ScalarType.STRING) return '""';
+  return slot.scalar === ScalarType.BOOL ? "false" : "0";
 }
 
 /** Whether a singular field tells "unset" from its zero value. */

@@ -6,6 +6,7 @@ import {
   type DescOneof,
   ScalarType,
 } from "@bufbuild/protobuf";
+import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import {
   entrySlots,
   hasPresence,
@@ -14,7 +15,6 @@ import {
   isGroup,
   isInherited,
   isJson,
-  isLong,
   isPackable,
   keyOf,
   LENGTH_DELIMITED,
@@ -25,6 +25,8 @@ import {
   slotOf,
   tagOf,
   unboxed,
+  widthOf,
+  zeroOf,
 } from "./fields.js";
 import { block, indent, type Scope, type Types } from "./scope.js";
 
@@ -44,6 +46,7 @@ export function emitRead(scope: Scope, message: DescMessage): string[] {
     "    const tag = r.tag();",
     "    switch (tag) {",
     ...message.fields.flatMap((field) => cases(scope, field)).map((line) => `      ${line}`),
+    ...textExtensionTags(message).map((tag) => `      case ${tag}: r.keepText(m, tag); break;`),
     "      default: end = r.other(m, tag, end);",
     "    }",
     "  }",
@@ -51,6 +54,18 @@ export function emitRead(scope: Scope, message: DescMessage): string[] {
     "  return m;",
     "}",
   ];
+}
+
+/** Extensions stay unknown fields, but the text of those that the message's own file declares can be checked. */
+function textExtensionTags(message: DescMessage): number[] {
+  if (message.proto.extensionRange.length === 0) return [];
+  return [...nestedTypes(message.file)]
+    .filter((type) => type.kind === "extension")
+    .filter(
+      ({ extendee, scalar, utf8Validation }) =>
+        extendee === message && scalar === ScalarType.STRING && utf8Validation,
+    )
+    .map(({ number }) => number * 8 + LENGTH_DELIMITED);
 }
 
 /** The function that tells whether a number is a value of a closed enum. */
@@ -97,15 +112,11 @@ function initialValue(scope: Scope, member: DescField | DescOneof): string | und
   if (member.kind === "oneof") return "{ case: undefined }";
   if (member.fieldKind === "list") return "[]";
   if (member.fieldKind === "map") return "{}";
-  return hasPresence(member) ? undefined : zeroOf(scope, slotOf(member));
+  return hasPresence(member) ? undefined : zeroValue(scope, slotOf(member));
 }
 
-function zeroOf(scope: Scope, slot: Slot): string {
-  if (slot.enum !== undefined) return `${slot.enum.values[0]?.number}`;
-  if (isLong(slot.scalar)) return isDecimal(slot) ? '"0"' : "0n";
-  if (slot.scalar === ScalarType.BYTES) return scope.host.runtime("NO_BYTES");
-  if (slot.scalar === ScalarType.STRING) return '""';
-  return slot.scalar === ScalarType.BOOL ? "false" : "0";
+function zeroValue(scope: Scope, slot: Slot): string {
+  return slot.scalar === ScalarType.BYTES ? scope.host.runtime("NO_BYTES") : zeroOf(slot);
 }
 
 function cases(scope: Scope, field: DescField): string[] {
@@ -114,8 +125,14 @@ function cases(scope: Scope, field: DescField): string[] {
   const store = ifKnown(scope, slot, readField(scope, field));
   const single = caseOf(tagOf(slot), [store]);
   if (field.fieldKind !== "list" || !isPackable(slot)) return single;
-  const packed = block("for (const stop = r.end(); r.before(stop); )", [store]);
-  return [...single, ...caseOf(tagOf(slot, LENGTH_DELIMITED), packed)];
+  return [...single, ...caseOf(tagOf(slot, LENGTH_DELIMITED), readPacked(scope, slot, store))];
+}
+
+function readPacked(scope: Scope, slot: Slot, store: string): string[] {
+  if (slot.enum?.open === false) return block("for (const stop = r.end(); r.before(stop); )", [store]);
+  const list = propertyOf(slot.field);
+  const loop = `for (let i = ${list}.length, n = r.packed(${list}, ${widthOf(slot)}); i < n; i++)`;
+  return block(loop, [`${list}[i] = ${readValue(scope, slot)};`]);
 }
 
 function caseOf(tag: number, lines: readonly string[]): string[] {
@@ -143,7 +160,7 @@ function readField(scope: Scope, field: DescField): string {
   const earlier = isInherited(field) ? `(r.has(m, ${name}) ? ${property} : undefined)` : property;
   const inner = unboxed(slot);
   if (inner === undefined) return `${property} = ${readValue(scope, slot, earlier)};`;
-  const box = `{ $typeName: ${literal(inner.parent.typeName)}, value: ${earlier} ?? ${zeroOf(scope, slotOf(inner))} }`;
+  const box = `{ $typeName: ${literal(inner.parent.typeName)}, value: ${earlier} ?? ${zeroValue(scope, slotOf(inner))} }`;
   return `${property} = ${readValue(scope, slot, box)}.value;`;
 }
 
@@ -154,7 +171,7 @@ function readValue(scope: Scope, slot: Slot, earlier?: string): string {
     return `${read}(r, ${end}${earlier === undefined ? "" : `, ${earlier}`})`;
   }
   if (slot.enum !== undefined) return "r.enum()";
-  if (slot.scalar === ScalarType.STRING && !slot.field.utf8Validation) return "r.lenientString()";
+  if (slot.scalar === ScalarType.STRING && !slot.field.utf8Validation) return "r.string(false)";
   return `r.${methodOf(slot)}()${isDecimal(slot) ? ".toString()" : ""}`;
 }
 
@@ -164,7 +181,7 @@ function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): strin
   const isNumber = methodOf(key).endsWith("32");
   const type = (types: Types): string =>
     `${types.shape(field.parent)}[${literal(field.localName)}][${isNumber ? "number" : "string"}]`;
-  let declaration = `let value${scope.annotation(type)} = ${zeroOf(scope, value)};`;
+  let declaration = `let value${scope.annotation(type)} = ${zeroValue(scope, value)};`;
   let result = "value";
   if (value.message !== undefined) {
     declaration = `let value${scope.annotation((types) => `${type(types)} | undefined`)};`;
@@ -177,7 +194,7 @@ function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): strin
   const closed = value.enum?.open === false ? value.enum : undefined;
   return [
     ...(closed ? ["const start = r.pos;"] : []),
-    `let key = ${zeroOf(scope, key)};`,
+    `let key = ${zeroValue(scope, key)};`,
     declaration,
     ...block("for (const stop = r.end(); r.before(stop); )", [
       "const part = r.tag();",

@@ -17,6 +17,7 @@ import {
   slotOf,
   tagOf,
   unboxed,
+  zeroOf,
 } from "./fields.js";
 import { block, indent, type Scope } from "./scope.js";
 
@@ -28,98 +29,134 @@ export function emitWrite(scope: Scope, message: DescMessage): string[] {
   ];
   const typeName = literal(message.typeName);
   const fields = message.fields.toSorted((a, b) => a.number - b.number);
+  const gathered = gatherable(fields);
+  const body = fields.flatMap((field, index) =>
+    field.oneof === undefined
+      ? writeField(scope, field, gathered)
+      : writeOneof(scope, field.oneof, fields, index),
+  );
   return [
     `function ${scope.local("write", message)}(${parameters.join(", ")})${scope.annotation(() => "void")} {`,
     ...indent([
       `if (m?.$typeName !== ${typeName}) w.refuseMessage(${typeName}, m);`,
-      ...message.oneofs.map(checkOneof),
-      ...fields.flatMap((field) => writeField(scope, field)),
-      "if (m.$unknown !== undefined) w.unknown(m.$unknown);",
+      `let ${["v", ...gathered.map(variableOf)].join(", ")};`,
+      ...gather(gathered),
+      ...body,
+      "if ((v = m.$unknown) !== undefined) w.unknown(v);",
     ]),
     "}",
   ];
 }
 
-/** A misspelt case would otherwise be dropped in silence. */
-function checkOneof(oneof: DescOneof): string {
-  const property = propertyOf(oneof);
-  const cases = oneof.fields.map((field) => `case ${literal(field.localName)}: `).join("");
-  const refusal = `w.refuseOneof(${literal(oneof.name)}, ${property});`;
-  return `switch (typeof ${property} === "object" && ${property} !== null && ${property}.case) { case undefined: ${cases}break; default: ${refusal} }`;
+/**
+ * Where defaults lie on a prototype, only an own property is set. One pass over the message's keys finds those
+ * sooner than asking after each, unless the fields are very few, or so many that the `switch` gets long.
+ */
+function gatherable(fields: readonly DescField[]): DescField[] {
+  const optional = fields.filter((field) => hasPresence(field) && field.oneof === undefined);
+  return optional.filter(isInherited).length >= 3 && optional.length <= 48 ? optional : [];
 }
 
-function writeField(scope: Scope, field: DescField): string[] {
+function gather(fields: readonly DescField[]): string[] {
+  if (fields.length === 0) return [];
+  const cases = fields.map(
+    (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
+  );
+  return block("for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++)", [
+    "switch (keys[i]) {",
+    ...indent(cases),
+    "}",
+  ]);
+}
+
+function variableOf(field: DescField): string {
+  return `$${field.name}`;
+}
+
+/**
+ * One `switch` writes the members that follow each other from `fields[index]` on. A oneof's first `switch`
+ * also refuses a misspelt case, which would otherwise be dropped in silence.
+ */
+function writeOneof(scope: Scope, oneof: DescOneof, fields: readonly DescField[], index: number): string[] {
+  if (fields[index - 1]?.oneof === oneof) return [];
+  const stop = fields.findIndex((field, at) => at > index && field.oneof !== oneof);
+  const members = fields.slice(index, stop < 0 ? undefined : stop);
+  const label = (field: DescField): string => `case ${literal(field.localName)}:`;
+  const cases = members.map(
+    (field) => `${label(field)} ${writeValue(scope, slotOf(field), "v.value").join(" ")} break;`,
+  );
+  if (fields.findIndex((field) => field.oneof === oneof) === index) {
+    const later = oneof.fields.filter((field) => !members.includes(field));
+    cases.push([...later.map(label), "case undefined: break;"].join(" "));
+    cases.push(`default: w.refuseOneof(${literal(oneof.name)}, v);`);
+  }
+  return [
+    `v = w.oneof(${literal(oneof.name)}, ${propertyOf(oneof)});`,
+    "switch (v.case) {",
+    ...indent(cases),
+    "}",
+  ];
+}
+
+function writeField(scope: Scope, field: DescField, gathered: readonly DescField[]): string[] {
   const slot = slotOf(field);
-  const property = propertyOf(field.oneof ?? field);
   if (field.fieldKind === "list") return writeList(scope, field);
   if (field.fieldKind === "map") return writeMap(scope, field);
-  if (field.oneof !== undefined) {
-    return [
-      `if (${property}.case === ${literal(field.localName)}) ${writeValue(scope, slot, `${property}.value`)}`,
-    ];
-  }
   const inner = unboxed(slot);
-  const value = inner ? `{ $typeName: ${literal(inner.parent.typeName)}, value: ${property} }` : property;
-  const write = `if (${isSet(field)}) ${writeValue(scope, slot, value)}`;
+  const [held, test] = gathered.includes(field)
+    ? [variableOf(field), `${variableOf(field)} !== undefined`]
+    : ["v", isSet(field)];
+  const value = inner ? `{ $typeName: ${literal(inner.parent.typeName)}, value: ${held} }` : held;
+  const write = `if (${test}) ${statement(writeValue(scope, slot, value))}`;
   return isRequired(field)
     ? [write, `else w.refuseField(${tagOf(slot)}, "a required value", undefined);`]
     : [write];
 }
 
-/** A value of the wrong type counts as set, so that the writer sees it and refuses it. */
+/** Loads a field into `v`. A value of the wrong type counts as set, so that the writer sees it and refuses it. */
 function isSet(field: DescField): string {
   const slot = slotOf(field);
-  const property = propertyOf(field);
+  const load = `v = ${propertyOf(field)}`;
   if (hasPresence(field)) {
-    const defined = `${property} !== undefined`;
-    return isInherited(field) ? `w.has(m, ${literal(field.localName)}) && ${defined}` : defined;
+    return `${isInherited(field) ? `w.has(m, ${literal(field.localName)}) && ` : ""}(${load}) !== undefined`;
   }
-  if (isLong(slot.scalar)) return `${property} !== ${isDecimal(slot) ? '"0"' : "0n"}`;
-  switch (slot.scalar) {
-    case ScalarType.STRING:
-      return `${property} !== ""`;
-    case ScalarType.BOOL:
-      return `${property} !== false`;
-    case ScalarType.BYTES:
-      return `!w.isEmpty(${property})`;
-    case ScalarType.FLOAT:
-    case ScalarType.DOUBLE:
-      return `!w.isZero(${property})`;
-    default:
-      return `${property} !== 0`;
-  }
+  if (slot.scalar === ScalarType.BYTES) return `!w.isEmpty(${load})`;
+  if (slot.scalar === ScalarType.FLOAT || slot.scalar === ScalarType.DOUBLE) return `!w.isZero(${load})`;
+  return `(${load}) !== ${zeroOf(slot)}`;
 }
 
-function writeValue(scope: Scope, slot: Slot, value: string, tag = tagOf(slot)): string {
+function statement(parts: readonly string[]): string {
+  return parts.length === 1 ? parts.join("") : `{ ${parts.join(" ")} }`;
+}
+
+function writeValue(scope: Scope, slot: Slot, value: string, tag = tagOf(slot)): string[] {
   if (slot.message === undefined)
-    return `w.${methodOf(slot)}(${tag}, ${isDecimal(slot) ? `w.decimal(${value})` : value});`;
+    return [`w.${methodOf(slot)}(${tag}, ${isDecimal(slot) ? `w.decimal(${tag}, ${value})` : value});`];
   const write = isJson(slot) ? scope.host.runtime("writeStruct") : scope.function("write", slot.message);
   return isGroup(slot)
-    ? `{ w.enterGroup(${tag}); ${write}(w, ${value}); w.leaveGroup(${tag + 1}); }`
-    : `{ w.enter(${tag}); ${write}(w, ${value}); w.leave(); }`;
+    ? [`w.enterGroup(${tag});`, `${write}(w, ${value});`, `w.leaveGroup(${tag + 1});`]
+    : [`w.enter(${tag});`, `${write}(w, ${value});`, "w.leave();"];
 }
 
 function writeList(scope: Scope, field: DescField & { fieldKind: "list" }): string[] {
   const slot = slotOf(field);
-  const property = propertyOf(field);
-  const loop = (list: string): string => `for (let i = 0, list = ${list}; i < list.length; i++)`;
-  const checked = `w.list(${tagOf(slot)}, ${property})`;
-  if (!field.packed) return [`${loop(checked)} ${writeValue(scope, slot, "list[i]")}`];
-  return block(`if (${checked}.length > 0)`, [
+  const load = `v = w.list(${tagOf(slot)}, ${propertyOf(field)})`;
+  const loop = `for (let i = 0; i < v.length; i++) ${statement(writeValue(scope, slot, "v[i]", field.packed ? 0 : undefined))}`;
+  if (!field.packed) return [`${load};`, loop];
+  return block(`if ((${load}).length > 0)`, [
     `w.open(${tagOf(slot, LENGTH_DELIMITED)});`,
-    `${loop(property)} ${writeValue(scope, slot, "list[i]", 0)}`,
+    loop,
     "w.close();",
   ]);
 }
 
 function writeMap(scope: Scope, field: DescField & { fieldKind: "map" }): string[] {
   const [key, value] = entrySlots(field);
-  const property = propertyOf(field);
   const tag = tagOf(slotOf(field), LENGTH_DELIMITED);
-  return block(`for (const key of w.keys(${tag}, ${property}))`, [
+  return block(`for (const key of w.keys(${tag}, (v = ${propertyOf(field)})))`, [
     `w.open(${tag});`,
-    writeValue(scope, key, parsedKey(field.mapKey)),
-    writeValue(scope, value, `${property}[key]`),
+    ...writeValue(scope, key, parsedKey(field.mapKey)),
+    writeValue(scope, value, "v[key]").join(" "),
     "w.close();",
   ]);
 }
@@ -127,5 +164,5 @@ function writeMap(scope: Scope, field: DescField & { fieldKind: "map" }): string
 function parsedKey(type: ScalarType): string {
   if (type === ScalarType.STRING) return "key";
   if (type === ScalarType.BOOL) return "w.boolKey(key)";
-  return isLong(type) ? "w.decimal(key)" : "w.numberKey(key)";
+  return isLong(type) ? "w.decimal(0, key)" : "w.numberKey(key)";
 }

@@ -1,4 +1,4 @@
-// Eight bytes seen as each type, to convert between numbers and their 32-bit halves without arithmetic on bigints.
+// Eight bytes seen as each type, to convert between bigints and their 32-bit halves without arithmetic on bigints.
 const memory = new ArrayBuffer(8);
 
 /** The two halves, at {@link LOW} and {@link HIGH}. */
@@ -7,10 +7,6 @@ export const halves = new Int32Array(memory);
 export const signed = new BigInt64Array(memory);
 /** The halves as an unsigned integer. */
 export const unsigned = new BigUint64Array(memory);
-/** The halves as a double. */
-export const float64 = new Float64Array(memory);
-/** Each half as a float. */
-export const float32 = new Float32Array(memory);
 
 /** The index of the less significant half on this machine. */
 export const LOW = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? 0 : 1;

@@ -3,10 +3,10 @@ import { FieldwiseError } from "../error.js";
 import { shorten } from "../text.js";
 import { Fault } from "./fault.js";
 import { locate } from "./locate.js";
-import { isBytes } from "./message.js";
+import { describe, isBytes } from "./message.js";
 import { Reader } from "./reader.js";
 import { CONTRACT_VERSION } from "./version.js";
-import { describe, Writer } from "./writer.js";
+import { Writer } from "./writer.js";
 
 /** Converts one type of message to and from the binary format. Its functions need no `this`. */
 export interface Codec<Desc extends DescMessage = DescMessage> {
@@ -27,7 +27,8 @@ export interface Codec<Desc extends DescMessage = DescMessage> {
   $write(writer: Writer, message: MessageShape<Desc> | undefined): void;
 }
 
-/** The shared writer, while no call is using it. A getter that encodes during a call gets one of its own. */
+// Shared by all codecs while no call is using them. A call made during another, say by a getter, gets its own.
+let idleReader: Reader | undefined;
 let idleWriter: Writer | undefined;
 
 /** Puts a codec together, for generated code. `version` is that of the contract it was generated for. */
@@ -68,10 +69,16 @@ export function createCodec<Desc extends DescMessage>(
           `Expected a Uint8Array to decode, got ${describe(bytes)}.`,
         );
       }
+      const reader = idleReader ?? new Reader();
+      idleReader = undefined;
       try {
-        return $read(new Reader(bytes), bytes.length);
+        reader.load(bytes);
+        return $read(reader, bytes.length);
       } catch (error) {
         throw error instanceof Fault ? explain(error, schema, bytes, error.offset) : error;
+      } finally {
+        reader.release();
+        idleReader = reader;
       }
     },
   };
@@ -79,7 +86,9 @@ export function createCodec<Desc extends DescMessage>(
 
 /** `offset` is for decoding. When encoding, the fault lies where the bytes end. */
 function explain(fault: Fault, schema: DescMessage, bytes: Uint8Array, offset?: number): FieldwiseError {
-  const path = locate(schema, bytes, offset ?? bytes.length);
+  const path = [...locate(schema, bytes, offset ?? bytes.length), ...(fault.oneof ? [fault.oneof] : [])].join(
+    ".",
+  );
   const action = `${offset === undefined ? "encode" : "decode"} ${schema.typeName}`;
   const place = `${path && ` at ${shorten(path, 200)}`}${offset === undefined ? "" : ` (byte ${offset})`}`;
   return new FieldwiseError(fault.code, `Cannot ${action}${place}: ${fault.problem}.`, { path, offset });

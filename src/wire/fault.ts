@@ -9,11 +9,14 @@ export class Fault {
   readonly code: ErrorCode;
   readonly problem: string;
   readonly offset: number;
+  /** The oneof that is to blame, which has no tag to be found by. */
+  readonly oneof: string | undefined;
 
-  constructor(code: ErrorCode, problem: string, offset: number) {
+  constructor(code: ErrorCode, problem: string, offset: number, oneof?: string) {
     this.code = code;
     this.problem = problem;
     this.offset = offset;
+    this.oneof = oneof;
   }
 }
 
@@ -26,3 +29,14 @@ export function malformed(problem: string, offset: number): Fault {
 export function tooDeep(offset: number): Fault {
   return new Fault("LIMIT_EXCEEDED", `messages nest more than ${MAX_DEPTH} deep`, offset);
 }
+
+/** Protobuf's limit on the size of a message. */
+export const MAX_BYTES = 2 ** 31 - 1;
+
+/** The fault for a message of more than {@link MAX_BYTES}. */
+export function tooLarge(): Fault {
+  return new Fault("LIMIT_EXCEEDED", "a message must be smaller than 2 GiB", 0);
+}
+
+/** The wire type, unused by protobuf, with which a writer marks a field that is wrong as a whole. */
+export const WHOLE_FIELD = 7;

@@ -1,5 +1,6 @@
 // What the runtime needs to know of how protobuf-es represents messages and their values.
 import { create, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
+import { printable, shorten } from "../text.js";
 
 /** The value of every unset `bytes` field. */
 export const NO_BYTES: Uint8Array<ArrayBuffer> = new Uint8Array(0);
@@ -23,7 +24,7 @@ export function setEntry<Value>(map: Record<string, Value>, key: string, value: 
 }
 
 /** The built-in class of an object, such as `Map`, from whichever realm it comes. */
-export function classOf(value: unknown): string {
+function classOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
@@ -39,4 +40,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
     value !== null &&
     (value.constructor === Object || classOf(value) === "Object")
   );
+}
+
+/** Says what a value is. Text and bytes are never shown, since they may be secret. */
+export function describe(value: unknown): string {
+  if (typeof value === "number") return `the number ${value}`;
+  if (typeof value === "bigint") return BigInt.asIntN(128, value) === value ? `${value}n` : "a huge bigint";
+  if (value === undefined || value === null) return `${value}`;
+  if (typeof value !== "object") return `a ${typeof value}`;
+  if ("$typeName" in value) return `a message ${printable(shorten(String(value.$typeName), 200))}`;
+  return isRecord(value) ? "a plain object" : `an instance of ${classOf(value)}`;
 }

@@ -1,4 +1,6 @@
 import { MAX_DEPTH } from "../limits.js";
+import { MAX_BYTES, tooLarge } from "./fault.js";
+import { encodeText } from "./utf8.js";
 
 const INITIAL_CAPACITY = 4096;
 
@@ -8,8 +10,6 @@ const KEPT_CAPACITY = 1 << 20;
 /** Room for a tag and any number, or a tag and a length. */
 const FIELD_ROOM = 16;
 
-const encoder = new TextEncoder();
-
 /** A growing scratch buffer, and the wire format's building blocks. It checks no values. */
 export class Output {
   protected pos = 0;
@@ -18,8 +18,8 @@ export class Output {
   /** The last position at which there is still {@link FIELD_ROOM}. */
   private limit = INITIAL_CAPACITY - FIELD_ROOM;
   /** Where each open length-delimited value starts. A level of nesting can open a map entry and its value. */
-  private readonly starts = new Uint32Array(2 * MAX_DEPTH + 2);
-  protected opened = 0;
+  private readonly starts = new Int32Array(2 * MAX_DEPTH + 2);
+  private opened = 0;
 
   /** Starts a length-delimited value. One byte is set aside for its length, which is enough for most. */
   open(tag: number): void {
@@ -35,10 +35,16 @@ export class Output {
   /** A copy of what was written. */
   result(): Uint8Array<ArrayBuffer> {
     const { buffer, pos } = this;
-    if (pos > 64) return buffer.slice(0, pos);
+    if (pos > 16) return buffer.slice(0, pos);
     const result = new Uint8Array(pos);
     for (let i = 0; i < pos; i++) result[i] = buffer[i] ?? 0;
     return result;
+  }
+
+  /** What was written before a fault, with every length filled in. */
+  remains(): Uint8Array {
+    while (this.opened > 0) this.close();
+    return this.buffer.subarray(0, this.pos);
   }
 
   /** Forgets what was written. */
@@ -84,9 +90,10 @@ export class Output {
 
   /** Writes a length and UTF-8. */
   protected text(text: string): void {
-    this.reserve(3 * text.length);
+    const { length } = text;
+    this.reserve(3 * length);
     const start = this.pos + 1;
-    this.pos = start + encoder.encodeInto(text, this.buffer.subarray(start)).written;
+    this.pos = encodeText(text, length, this.buffer, this.view, start);
     this.setLength(start);
   }
 
@@ -112,7 +119,9 @@ export class Output {
 
   private grow(count: number): void {
     const written = this.buffer.subarray(0, this.pos);
-    this.allocate(Math.max(2 * this.buffer.length, this.pos + count + INITIAL_CAPACITY));
+    const needed = this.pos + count + FIELD_ROOM;
+    if (needed > MAX_BYTES) throw tooLarge();
+    this.allocate(Math.min(Math.max(2 * this.buffer.length, needed + INITIAL_CAPACITY), MAX_BYTES));
     this.buffer.set(written);
   }
 

@@ -1,12 +1,13 @@
 import type { UnknownField } from "@bufbuild/protobuf";
 import { MAX_DEPTH } from "../limits.js";
-import { quote } from "../text.js";
-import { HIGH, halves, LOW, signed } from "./bits.js";
-import { Fault, tooDeep } from "./fault.js";
-import { classOf, isBytes, isRecord } from "./message.js";
+import * as bits from "./bits.js";
+import { Fault, tooDeep, WHOLE_FIELD } from "./fault.js";
+import { describe, isBytes, isRecord } from "./message.js";
 import { Output } from "./output.js";
 
+const { halves, signed, LOW, HIGH } = bits;
 const DECIMAL = /^-?\d{1,20}$/;
+const WIRE_TYPES = [0, 1, 2, 3, 5];
 const MAX_FIELD_NUMBER = 2 ** 29 - 1;
 const { hasOwnProperty: hasOwn } = Object.prototype;
 
@@ -145,7 +146,7 @@ export class Writer extends Output {
     for (const field of this.list(0, fields)) {
       const { no, wireType, data } = field ?? {};
       const valid = Number.isInteger(no) && no > 0 && no <= MAX_FIELD_NUMBER && isBytes(data);
-      if (!valid || ![0, 1, 2, 3, 5].includes(wireType)) this.refuseField(0, "an unknown field", field);
+      if (!valid || !WIRE_TYPES.includes(wireType)) this.refuseField(0, "an unknown field", field);
       this.tag(no * 8 + wireType);
       this.raw(data);
     }
@@ -154,6 +155,11 @@ export class Writer extends Output {
   /** Whether a field is set, where a prototype would answer for one that is not. */
   has<Message extends object>(message: Message, name: keyof Message): boolean {
     return hasOwn.call(message, name);
+  }
+
+  /** The properties of a message that do not come from its prototype. */
+  ownKeys(message: object): string[] {
+    return Object.keys(message);
   }
 
   /** Whether a `float` or `double` without presence is left out. Negative zero is not. */
@@ -172,38 +178,44 @@ export class Writer extends Output {
     return list;
   }
 
+  /** The value of a oneof, checked. */
+  oneof<Oneof>(name: string, oneof: Oneof): Oneof {
+    if (typeof oneof !== "object" || oneof === null) this.refuseOneof(name, oneof);
+    return oneof;
+  }
+
   /** The keys of a map field, checked. */
   keys<Map extends object>(tag: number, map: Map): (keyof Map & (string | number))[] {
-    if (!isRecord(map)) this.refuseField(tag, "a plain object", map);
-    return Object.keys(map) as never;
+    const keys = typeof map === "object" && map !== null && !Array.isArray(map) ? Object.keys(map) : [];
+    if (keys.length === 0 && !isRecord(map)) this.refuseField(tag, "a plain object", map);
+    return keys as never;
   }
-
-  // The conversions below return what they cannot convert, for the method that writes it to refuse.
 
   /** The 64-bit integer that a string spells: a map key, or a field with `jstype = JS_STRING`. */
-  decimal(text: unknown): unknown {
-    return typeof text === "string" && DECIMAL.test(text) ? BigInt(text) : new Unconverted(text);
+  decimal(tag: number, text: unknown): bigint {
+    if (typeof text !== "string" || !DECIMAL.test(text)) this.refuseField(tag, "a decimal string", text);
+    return BigInt(text);
   }
 
-  /** The 32-bit integer that a map key spells. */
+  /** The 32-bit integer that a map key spells, or else the key, to be refused. */
   numberKey(key: string | number): unknown {
     const number = Number(key);
     return `${number}` === key ? number : key;
   }
 
-  /** The boolean that a map key spells. */
+  /** The boolean that a map key spells, or else the key, to be refused. */
   boolKey(key: string | number): unknown {
     return key === "true" || (key === "false" ? false : key);
   }
 
   /** Refuses the value whose tag was written last. */
-  refuse(expected: string, value: unknown): never {
-    throw new Fault("INVALID_VALUE", `expected ${expected}, got ${describe(value)}`, this.pos);
+  refuse(expected: string, value: unknown, oneof?: string): never {
+    throw new Fault("INVALID_VALUE", `expected ${expected}, got ${describe(value)}`, this.pos, oneof);
   }
 
   /** Refuses a field of which nothing was written, or with tag 0 the message that is being written. */
   refuseField(tag: number, expected: string, value: unknown): never {
-    this.tag(tag);
+    this.tag((tag | WHOLE_FIELD) >>> 0);
     this.refuse(expected, value);
   }
 
@@ -214,13 +226,8 @@ export class Writer extends Output {
 
   /** Refuses a oneof that names none of its fields. */
   refuseOneof(name: string, value: unknown): never {
-    this.refuse(`one of the cases of ${name}`, value);
-  }
-
-  /** What was written before a fault, with every length filled in. */
-  remains(): Uint8Array {
-    while (this.opened > 0) this.close();
-    return this.buffer.subarray(0, this.pos);
+    this.tag(WHOLE_FIELD);
+    this.refuse("a oneof with one of its own cases", value, name);
   }
 
   override reset(): void {
@@ -242,23 +249,4 @@ export class Writer extends Output {
     this.view.setInt32(this.pos, value, true);
     this.pos += 4;
   }
-}
-
-class Unconverted {
-  readonly value: unknown;
-  constructor(value: unknown) {
-    this.value = value;
-  }
-}
-
-/** Says what a value is. Text and bytes are never shown, since they may be secret. */
-export function describe(value: unknown): string {
-  if (value instanceof Unconverted) return `${describe(value.value)} in place of a decimal string`;
-  if (typeof value === "number") return `the number ${value}`;
-  if (typeof value === "bigint") return BigInt.asIntN(128, value) === value ? `${value}n` : "a huge bigint";
-  if (value === undefined || value === null) return `${value}`;
-  if (typeof value !== "object") return `a ${typeof value}`;
-  if ("$typeName" in value && typeof value.$typeName === "string")
-    return `a message ${quote(value.$typeName)}`;
-  return isRecord(value) ? "a plain object" : `an instance of ${classOf(value)}`;
 }

@@ -32,9 +32,11 @@ function read$FieldInfo(r: Reader, end: number, m: FieldInfo = new$FieldInfo()):
 
 function write$FieldInfo(w: Writer, m: FieldInfo | undefined): void {
   if (m?.$typeName !== "google.api.FieldInfo") w.refuseMessage("google.api.FieldInfo", m);
-  if (m.format !== 0) w.int32(8, m.format);
-  for (let i = 0, list = w.list(18, m.referencedTypes); i < list.length; i++) { w.enter(18); write$TypeReference(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.format) !== 0) w.int32(8, v);
+  v = w.list(18, m.referencedTypes);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$TypeReference(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$TypeReference(): TypeReference {
@@ -55,6 +57,7 @@ function read$TypeReference(r: Reader, end: number, m: TypeReference = new$TypeR
 
 function write$TypeReference(w: Writer, m: TypeReference | undefined): void {
   if (m?.$typeName !== "google.api.TypeReference") w.refuseMessage("google.api.TypeReference", m);
-  if (m.typeName !== "") w.string(10, m.typeName);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.typeName) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

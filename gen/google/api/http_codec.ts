@@ -40,18 +40,27 @@ function read$HttpRule(r: Reader, end: number, m: HttpRule = new$HttpRule()): Ht
 
 function write$HttpRule(w: Writer, m: HttpRule | undefined): void {
   if (m?.$typeName !== "google.api.HttpRule") w.refuseMessage("google.api.HttpRule", m);
-  switch (typeof m.pattern === "object" && m.pattern !== null && m.pattern.case) { case undefined: case "get": case "put": case "post": case "delete": case "patch": case "custom": break; default: w.refuseOneof("pattern", m.pattern); }
-  if (m.selector !== "") w.string(10, m.selector);
-  if (m.pattern.case === "get") w.string(18, m.pattern.value);
-  if (m.pattern.case === "put") w.string(26, m.pattern.value);
-  if (m.pattern.case === "post") w.string(34, m.pattern.value);
-  if (m.pattern.case === "delete") w.string(42, m.pattern.value);
-  if (m.pattern.case === "patch") w.string(50, m.pattern.value);
-  if (m.body !== "") w.string(58, m.body);
-  if (m.pattern.case === "custom") { w.enter(66); write$CustomHttpPattern(w, m.pattern.value); w.leave(); }
-  for (let i = 0, list = w.list(90, m.additionalBindings); i < list.length; i++) { w.enter(90); write$HttpRule(w, list[i]); w.leave(); }
-  if (m.responseBody !== "") w.string(98, m.responseBody);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.selector) !== "") w.string(10, v);
+  v = w.oneof("pattern", m.pattern);
+  switch (v.case) {
+    case "get": w.string(18, v.value); break;
+    case "put": w.string(26, v.value); break;
+    case "post": w.string(34, v.value); break;
+    case "delete": w.string(42, v.value); break;
+    case "patch": w.string(50, v.value); break;
+    case "custom": case undefined: break;
+    default: w.refuseOneof("pattern", v);
+  }
+  if ((v = m.body) !== "") w.string(58, v);
+  v = w.oneof("pattern", m.pattern);
+  switch (v.case) {
+    case "custom": w.enter(66); write$CustomHttpPattern(w, v.value); w.leave(); break;
+  }
+  v = w.list(90, m.additionalBindings);
+  for (let i = 0; i < v.length; i++) { w.enter(90); write$HttpRule(w, v[i]); w.leave(); }
+  if ((v = m.responseBody) !== "") w.string(98, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$CustomHttpPattern(): CustomHttpPattern {
@@ -73,7 +82,8 @@ function read$CustomHttpPattern(r: Reader, end: number, m: CustomHttpPattern = n
 
 function write$CustomHttpPattern(w: Writer, m: CustomHttpPattern | undefined): void {
   if (m?.$typeName !== "google.api.CustomHttpPattern") w.refuseMessage("google.api.CustomHttpPattern", m);
-  if (m.kind !== "") w.string(10, m.kind);
-  if (m.path !== "") w.string(18, m.path);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.kind) !== "") w.string(10, v);
+  if ((v = m.path) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -28,7 +28,7 @@ function read$ResourceDescriptor(r: Reader, end: number, m: ResourceDescriptor =
       case 42: m.plural = r.string(); break;
       case 50: m.singular = r.string(); break;
       case 80: m.style.push(r.enum()); break;
-      case 82: for (const stop = r.end(); r.before(stop); ) m.style.push(r.enum()); break;
+      case 82: for (let i = m.style.length, n = r.packed(m.style, 0); i < n; i++) m.style[i] = r.enum(); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -38,18 +38,20 @@ function read$ResourceDescriptor(r: Reader, end: number, m: ResourceDescriptor =
 
 function write$ResourceDescriptor(w: Writer, m: ResourceDescriptor | undefined): void {
   if (m?.$typeName !== "google.api.ResourceDescriptor") w.refuseMessage("google.api.ResourceDescriptor", m);
-  if (m.type !== "") w.string(10, m.type);
-  for (let i = 0, list = w.list(18, m.pattern); i < list.length; i++) w.string(18, list[i]);
-  if (m.nameField !== "") w.string(26, m.nameField);
-  if (m.history !== 0) w.int32(32, m.history);
-  if (m.plural !== "") w.string(42, m.plural);
-  if (m.singular !== "") w.string(50, m.singular);
-  if (w.list(80, m.style).length > 0) {
+  let v;
+  if ((v = m.type) !== "") w.string(10, v);
+  v = w.list(18, m.pattern);
+  for (let i = 0; i < v.length; i++) w.string(18, v[i]);
+  if ((v = m.nameField) !== "") w.string(26, v);
+  if ((v = m.history) !== 0) w.int32(32, v);
+  if ((v = m.plural) !== "") w.string(42, v);
+  if ((v = m.singular) !== "") w.string(50, v);
+  if ((v = w.list(80, m.style)).length > 0) {
     w.open(82);
-    for (let i = 0, list = m.style; i < list.length; i++) w.int32(0, list[i]);
+    for (let i = 0; i < v.length; i++) w.int32(0, v[i]);
     w.close();
   }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ResourceReference(): ResourceReference {
@@ -71,7 +73,8 @@ function read$ResourceReference(r: Reader, end: number, m: ResourceReference = n
 
 function write$ResourceReference(w: Writer, m: ResourceReference | undefined): void {
   if (m?.$typeName !== "google.api.ResourceReference") w.refuseMessage("google.api.ResourceReference", m);
-  if (m.type !== "") w.string(10, m.type);
-  if (m.childType !== "") w.string(18, m.childType);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.type) !== "") w.string(10, v);
+  if ((v = m.childType) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -37,13 +37,18 @@ function read$Operation(r: Reader, end: number, m: Operation = new$Operation()):
 
 function write$Operation(w: Writer, m: Operation | undefined): void {
   if (m?.$typeName !== "google.longrunning.Operation") w.refuseMessage("google.longrunning.Operation", m);
-  switch (typeof m.result === "object" && m.result !== null && m.result.case) { case undefined: case "error": case "response": break; default: w.refuseOneof("result", m.result); }
-  if (m.name !== "") w.string(10, m.name);
-  if (m.metadata !== undefined) { w.enter(18); write$Any(w, m.metadata); w.leave(); }
-  if (m.done !== false) w.bool(24, m.done);
-  if (m.result.case === "error") { w.enter(34); StatusCodec.$write(w, m.result.value); w.leave(); }
-  if (m.result.case === "response") { w.enter(42); write$Any(w, m.result.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.name) !== "") w.string(10, v);
+  if ((v = m.metadata) !== undefined) { w.enter(18); write$Any(w, v); w.leave(); }
+  if ((v = m.done) !== false) w.bool(24, v);
+  v = w.oneof("result", m.result);
+  switch (v.case) {
+    case "error": w.enter(34); StatusCodec.$write(w, v.value); w.leave(); break;
+    case "response": w.enter(42); write$Any(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("result", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$OperationInfo(): OperationInfo {
@@ -65,9 +70,10 @@ function read$OperationInfo(r: Reader, end: number, m: OperationInfo = new$Opera
 
 function write$OperationInfo(w: Writer, m: OperationInfo | undefined): void {
   if (m?.$typeName !== "google.longrunning.OperationInfo") w.refuseMessage("google.longrunning.OperationInfo", m);
-  if (m.responseType !== "") w.string(10, m.responseType);
-  if (m.metadataType !== "") w.string(18, m.metadataType);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.responseType) !== "") w.string(10, v);
+  if ((v = m.metadataType) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Any(): Any {
@@ -89,7 +95,8 @@ function read$Any(r: Reader, end: number, m: Any = new$Any()): Any {
 
 function write$Any(w: Writer, m: Any | undefined): void {
   if (m?.$typeName !== "google.protobuf.Any") w.refuseMessage("google.protobuf.Any", m);
-  if (m.typeUrl !== "") w.string(10, m.typeUrl);
-  if (!w.isEmpty(m.value)) w.bytes(18, m.value);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.typeUrl) !== "") w.string(10, v);
+  if (!w.isEmpty(v = m.value)) w.bytes(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -34,8 +34,10 @@ function read$BadRequest(r: Reader, end: number, m: BadRequest = new$BadRequest(
 
 function write$BadRequest(w: Writer, m: BadRequest | undefined): void {
   if (m?.$typeName !== "google.rpc.BadRequest") w.refuseMessage("google.rpc.BadRequest", m);
-  for (let i = 0, list = w.list(10, m.fieldViolations); i < list.length; i++) { w.enter(10); write$BadRequest_FieldViolation(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.fieldViolations);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$BadRequest_FieldViolation(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$BadRequest_FieldViolation(): BadRequest_FieldViolation {
@@ -59,11 +61,12 @@ function read$BadRequest_FieldViolation(r: Reader, end: number, m: BadRequest_Fi
 
 function write$BadRequest_FieldViolation(w: Writer, m: BadRequest_FieldViolation | undefined): void {
   if (m?.$typeName !== "google.rpc.BadRequest.FieldViolation") w.refuseMessage("google.rpc.BadRequest.FieldViolation", m);
-  if (m.field !== "") w.string(10, m.field);
-  if (m.description !== "") w.string(18, m.description);
-  if (m.reason !== "") w.string(26, m.reason);
-  if (m.localizedMessage !== undefined) { w.enter(34); write$LocalizedMessage(w, m.localizedMessage); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.field) !== "") w.string(10, v);
+  if ((v = m.description) !== "") w.string(18, v);
+  if ((v = m.reason) !== "") w.string(26, v);
+  if ((v = m.localizedMessage) !== undefined) { w.enter(34); write$LocalizedMessage(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$LocalizedMessage(): LocalizedMessage {
@@ -85,7 +88,8 @@ function read$LocalizedMessage(r: Reader, end: number, m: LocalizedMessage = new
 
 function write$LocalizedMessage(w: Writer, m: LocalizedMessage | undefined): void {
   if (m?.$typeName !== "google.rpc.LocalizedMessage") w.refuseMessage("google.rpc.LocalizedMessage", m);
-  if (m.locale !== "") w.string(10, m.locale);
-  if (m.message !== "") w.string(18, m.message);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.locale) !== "") w.string(10, v);
+  if ((v = m.message) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -31,10 +31,12 @@ function read$Status(r: Reader, end: number, m: Status = new$Status()): Status {
 
 function write$Status(w: Writer, m: Status | undefined): void {
   if (m?.$typeName !== "google.rpc.Status") w.refuseMessage("google.rpc.Status", m);
-  if (m.code !== 0) w.int32(8, m.code);
-  if (m.message !== "") w.string(18, m.message);
-  for (let i = 0, list = w.list(26, m.details); i < list.length; i++) { w.enter(26); write$Any(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.code) !== 0) w.int32(8, v);
+  if ((v = m.message) !== "") w.string(18, v);
+  v = w.list(26, m.details);
+  for (let i = 0; i < v.length; i++) { w.enter(26); write$Any(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Any(): Any {
@@ -56,7 +58,8 @@ function read$Any(r: Reader, end: number, m: Any = new$Any()): Any {
 
 function write$Any(w: Writer, m: Any | undefined): void {
   if (m?.$typeName !== "google.protobuf.Any") w.refuseMessage("google.protobuf.Any", m);
-  if (m.typeUrl !== "") w.string(10, m.typeUrl);
-  if (!w.isEmpty(m.value)) w.bytes(18, m.value);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.typeUrl) !== "") w.string(10, v);
+  if (!w.isEmpty(v = m.value)) w.bytes(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

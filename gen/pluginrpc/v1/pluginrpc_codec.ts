@@ -43,8 +43,10 @@ function read$Spec(r: Reader, end: number, m: Spec = new$Spec()): Spec {
 
 function write$Spec(w: Writer, m: Spec | undefined): void {
   if (m?.$typeName !== "pluginrpc.v1.Spec") w.refuseMessage("pluginrpc.v1.Spec", m);
-  for (let i = 0, list = w.list(10, m.procedures); i < list.length; i++) { w.enter(10); write$Procedure(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.procedures);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$Procedure(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Procedure(): Procedure {
@@ -65,8 +67,9 @@ function read$Procedure(r: Reader, end: number, m: Procedure = new$Procedure()):
 
 function write$Procedure(w: Writer, m: Procedure | undefined): void {
   if (m?.$typeName !== "pluginrpc.v1.Procedure") w.refuseMessage("pluginrpc.v1.Procedure", m);
-  if (m.path !== "") w.string(10, m.path);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.path) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Request(): Request {
@@ -87,8 +90,9 @@ function read$Request(r: Reader, end: number, m: Request = new$Request()): Reque
 
 function write$Request(w: Writer, m: Request | undefined): void {
   if (m?.$typeName !== "pluginrpc.v1.Request") w.refuseMessage("pluginrpc.v1.Request", m);
-  if (m.value !== undefined) { w.enter(10); write$Any(w, m.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.value) !== undefined) { w.enter(10); write$Any(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Response(): Response {
@@ -110,9 +114,10 @@ function read$Response(r: Reader, end: number, m: Response = new$Response()): Re
 
 function write$Response(w: Writer, m: Response | undefined): void {
   if (m?.$typeName !== "pluginrpc.v1.Response") w.refuseMessage("pluginrpc.v1.Response", m);
-  if (m.value !== undefined) { w.enter(10); write$Any(w, m.value); w.leave(); }
-  if (m.error !== undefined) { w.enter(18); write$Error(w, m.error); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.value) !== undefined) { w.enter(10); write$Any(w, v); w.leave(); }
+  if ((v = m.error) !== undefined) { w.enter(18); write$Error(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Error(): Error {
@@ -134,9 +139,10 @@ function read$Error(r: Reader, end: number, m: Error = new$Error()): Error {
 
 function write$Error(w: Writer, m: Error | undefined): void {
   if (m?.$typeName !== "pluginrpc.v1.Error") w.refuseMessage("pluginrpc.v1.Error", m);
-  if (m.code !== 0) w.int32(8, m.code);
-  if (m.message !== "") w.string(18, m.message);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.code) !== 0) w.int32(8, v);
+  if ((v = m.message) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Any(): Any {
@@ -158,7 +164,8 @@ function read$Any(r: Reader, end: number, m: Any = new$Any()): Any {
 
 function write$Any(w: Writer, m: Any | undefined): void {
   if (m?.$typeName !== "google.protobuf.Any") w.refuseMessage("google.protobuf.Any", m);
-  if (m.typeUrl !== "") w.string(10, m.typeUrl);
-  if (!w.isEmpty(m.value)) w.bytes(18, m.value);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.typeUrl) !== "") w.string(10, v);
+  if (!w.isEmpty(v = m.value)) w.bytes(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

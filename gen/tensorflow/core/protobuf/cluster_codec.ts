@@ -45,14 +45,15 @@ function read$JobDef(r: Reader, end: number, m: JobDef = new$JobDef()): JobDef {
 
 function write$JobDef(w: Writer, m: JobDef | undefined): void {
   if (m?.$typeName !== "tensorflow.JobDef") w.refuseMessage("tensorflow.JobDef", m);
-  if (m.name !== "") w.string(10, m.name);
-  for (const key of w.keys(18, m.tasks)) {
+  let v;
+  if ((v = m.name) !== "") w.string(10, v);
+  for (const key of w.keys(18, (v = m.tasks))) {
     w.open(18);
     w.int32(8, w.numberKey(key));
-    w.string(18, m.tasks[key]);
+    w.string(18, v[key]);
     w.close();
   }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ClusterDef(): ClusterDef {
@@ -73,6 +74,8 @@ function read$ClusterDef(r: Reader, end: number, m: ClusterDef = new$ClusterDef(
 
 function write$ClusterDef(w: Writer, m: ClusterDef | undefined): void {
   if (m?.$typeName !== "tensorflow.ClusterDef") w.refuseMessage("tensorflow.ClusterDef", m);
-  for (let i = 0, list = w.list(10, m.job); i < list.length; i++) { w.enter(10); write$JobDef(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.job);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$JobDef(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -36,8 +36,10 @@ function read$TaskDeviceFilters(r: Reader, end: number, m: TaskDeviceFilters = n
 
 function write$TaskDeviceFilters(w: Writer, m: TaskDeviceFilters | undefined): void {
   if (m?.$typeName !== "tensorflow.TaskDeviceFilters") w.refuseMessage("tensorflow.TaskDeviceFilters", m);
-  for (let i = 0, list = w.list(10, m.deviceFilters); i < list.length; i++) w.string(10, list[i]);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.deviceFilters);
+  for (let i = 0; i < v.length; i++) w.string(10, v[i]);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$JobDeviceFilters(): JobDeviceFilters {
@@ -70,14 +72,15 @@ function read$JobDeviceFilters(r: Reader, end: number, m: JobDeviceFilters = new
 
 function write$JobDeviceFilters(w: Writer, m: JobDeviceFilters | undefined): void {
   if (m?.$typeName !== "tensorflow.JobDeviceFilters") w.refuseMessage("tensorflow.JobDeviceFilters", m);
-  if (m.name !== "") w.string(10, m.name);
-  for (const key of w.keys(18, m.tasks)) {
+  let v;
+  if ((v = m.name) !== "") w.string(10, v);
+  for (const key of w.keys(18, (v = m.tasks))) {
     w.open(18);
     w.int32(8, w.numberKey(key));
-    { w.enter(18); write$TaskDeviceFilters(w, m.tasks[key]); w.leave(); }
+    w.enter(18); write$TaskDeviceFilters(w, v[key]); w.leave();
     w.close();
   }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ClusterDeviceFilters(): ClusterDeviceFilters {
@@ -98,6 +101,8 @@ function read$ClusterDeviceFilters(r: Reader, end: number, m: ClusterDeviceFilte
 
 function write$ClusterDeviceFilters(w: Writer, m: ClusterDeviceFilters | undefined): void {
   if (m?.$typeName !== "tensorflow.ClusterDeviceFilters") w.refuseMessage("tensorflow.ClusterDeviceFilters", m);
-  for (let i = 0, list = w.list(10, m.jobs); i < list.length; i++) { w.enter(10); write$JobDeviceFilters(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.jobs);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$JobDeviceFilters(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

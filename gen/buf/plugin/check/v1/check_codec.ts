@@ -67,11 +67,16 @@ function read$CheckRequest(r: Reader, end: number, m: CheckRequest = new$CheckRe
 
 function write$CheckRequest(w: Writer, m: CheckRequest | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.CheckRequest") w.refuseMessage("buf.plugin.check.v1.CheckRequest", m);
-  for (let i = 0, list = w.list(10, m.fileDescriptors); i < list.length; i++) { w.enter(10); write$FileDescriptor(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(18, m.againstFileDescriptors); i < list.length; i++) { w.enter(18); write$FileDescriptor(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(26, m.options); i < list.length; i++) { w.enter(26); write$Option(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(34, m.ruleIds); i < list.length; i++) w.string(34, list[i]);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.fileDescriptors);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$FileDescriptor(w, v[i]); w.leave(); }
+  v = w.list(18, m.againstFileDescriptors);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$FileDescriptor(w, v[i]); w.leave(); }
+  v = w.list(26, m.options);
+  for (let i = 0; i < v.length; i++) { w.enter(26); write$Option(w, v[i]); w.leave(); }
+  v = w.list(34, m.ruleIds);
+  for (let i = 0; i < v.length; i++) w.string(34, v[i]);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$FileDescriptor = /*@__PURE__*/ messageClass(FileDescriptorSchema);
@@ -97,9 +102,10 @@ function read$FileDescriptor(r: Reader, end: number, m: FileDescriptor = new$Fil
 
 function write$FileDescriptor(w: Writer, m: FileDescriptor | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.FileDescriptor") w.refuseMessage("buf.plugin.check.v1.FileDescriptor", m);
-  if (m.fileDescriptorProto !== undefined) { w.enter(10); write$Declarations(w, m.fileDescriptorProto); w.leave(); }
-  if (w.has(m, "isImport") && m.isImport !== undefined) w.bool(16, m.isImport);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.fileDescriptorProto) !== undefined) { w.enter(10); write$Declarations(w, v); w.leave(); }
+  if (w.has(m, "isImport") && (v = m.isImport) !== undefined) w.bool(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$Declarations = /*@__PURE__*/ messageClass(DeclarationsSchema);
@@ -136,16 +142,30 @@ function read$Declarations(r: Reader, end: number, m: Declarations = new$Declara
 
 function write$Declarations(w: Writer, m: Declarations | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Declarations") w.refuseMessage("buf.plugin.check.v1.Declarations", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  if (w.has(m, "package") && m.package !== undefined) w.string(18, m.package);
-  for (let i = 0, list = w.list(26, m.dependency); i < list.length; i++) w.string(26, list[i]);
-  for (let i = 0, list = w.list(34, m.messageType); i < list.length; i++) { w.enter(34); write$DescriptorProto(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(42, m.enumType); i < list.length; i++) { w.enter(42); write$EnumDescriptorProto(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(50, m.service); i < list.length; i++) { w.enter(50); write$ServiceDescriptorProto(w, list[i]); w.leave(); }
-  if (m.options !== undefined) { w.enter(66); write$FileOptions(w, m.options); w.leave(); }
-  if (w.has(m, "syntax") && m.syntax !== undefined) w.string(98, m.syntax);
-  if (w.has(m, "edition") && m.edition !== undefined) w.int32(112, m.edition);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $name, $package, $options, $syntax, $edition;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "name": $name = m.name; break;
+      case "package": $package = m.package; break;
+      case "options": $options = m.options; break;
+      case "syntax": $syntax = m.syntax; break;
+      case "edition": $edition = m.edition; break;
+    }
+  }
+  if ($name !== undefined) w.string(10, $name);
+  if ($package !== undefined) w.string(18, $package);
+  v = w.list(26, m.dependency);
+  for (let i = 0; i < v.length; i++) w.string(26, v[i]);
+  v = w.list(34, m.messageType);
+  for (let i = 0; i < v.length; i++) { w.enter(34); write$DescriptorProto(w, v[i]); w.leave(); }
+  v = w.list(42, m.enumType);
+  for (let i = 0; i < v.length; i++) { w.enter(42); write$EnumDescriptorProto(w, v[i]); w.leave(); }
+  v = w.list(50, m.service);
+  for (let i = 0; i < v.length; i++) { w.enter(50); write$ServiceDescriptorProto(w, v[i]); w.leave(); }
+  if ($options !== undefined) { w.enter(66); write$FileOptions(w, $options); w.leave(); }
+  if ($syntax !== undefined) w.string(98, $syntax);
+  if ($edition !== undefined) w.int32(112, $edition);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$Option = /*@__PURE__*/ messageClass(OptionSchema);
@@ -170,8 +190,9 @@ function read$Option(r: Reader, end: number, m: Option = new$Option()): Option {
 
 function write$Option(w: Writer, m: Option | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Option") w.refuseMessage("buf.plugin.check.v1.Option", m);
-  if (w.has(m, "key") && m.key !== undefined) w.string(10, m.key);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "key") && (v = m.key) !== undefined) w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$CheckResponse(): CheckResponse {
@@ -192,8 +213,10 @@ function read$CheckResponse(r: Reader, end: number, m: CheckResponse = new$Check
 
 function write$CheckResponse(w: Writer, m: CheckResponse | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.CheckResponse") w.refuseMessage("buf.plugin.check.v1.CheckResponse", m);
-  for (let i = 0, list = w.list(10, m.annotations); i < list.length; i++) { w.enter(10); write$Annotation(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.annotations);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$Annotation(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$Annotation = /*@__PURE__*/ messageClass(AnnotationSchema);
@@ -221,11 +244,12 @@ function read$Annotation(r: Reader, end: number, m: Annotation = new$Annotation(
 
 function write$Annotation(w: Writer, m: Annotation | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Annotation") w.refuseMessage("buf.plugin.check.v1.Annotation", m);
-  if (w.has(m, "ruleId") && m.ruleId !== undefined) w.string(10, m.ruleId);
-  if (w.has(m, "message") && m.message !== undefined) w.string(18, m.message);
-  if (m.fileLocation !== undefined) { w.enter(26); write$FileLocation(w, m.fileLocation); w.leave(); }
-  if (m.againstFileLocation !== undefined) { w.enter(34); write$FileLocation(w, m.againstFileLocation); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "ruleId") && (v = m.ruleId) !== undefined) w.string(10, v);
+  if (w.has(m, "message") && (v = m.message) !== undefined) w.string(18, v);
+  if ((v = m.fileLocation) !== undefined) { w.enter(26); write$FileLocation(w, v); w.leave(); }
+  if ((v = m.againstFileLocation) !== undefined) { w.enter(34); write$FileLocation(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$FileLocation = /*@__PURE__*/ messageClass(FileLocationSchema);
@@ -243,7 +267,7 @@ function read$FileLocation(r: Reader, end: number, m: FileLocation = new$FileLoc
     switch (tag) {
       case 10: m.fileName = r.string(); break;
       case 16: m.sourcePath.push(r.int32()); break;
-      case 18: for (const stop = r.end(); r.before(stop); ) m.sourcePath.push(r.int32()); break;
+      case 18: for (let i = m.sourcePath.length, n = r.packed(m.sourcePath, 0); i < n; i++) m.sourcePath[i] = r.int32(); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -253,13 +277,14 @@ function read$FileLocation(r: Reader, end: number, m: FileLocation = new$FileLoc
 
 function write$FileLocation(w: Writer, m: FileLocation | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.FileLocation") w.refuseMessage("buf.plugin.check.v1.FileLocation", m);
-  if (w.has(m, "fileName") && m.fileName !== undefined) w.string(10, m.fileName);
-  if (w.list(16, m.sourcePath).length > 0) {
+  let v;
+  if (w.has(m, "fileName") && (v = m.fileName) !== undefined) w.string(10, v);
+  if ((v = w.list(16, m.sourcePath)).length > 0) {
     w.open(18);
-    for (let i = 0, list = m.sourcePath; i < list.length; i++) w.int32(0, list[i]);
+    for (let i = 0; i < v.length; i++) w.int32(0, v[i]);
     w.close();
   }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ListRulesResponse(): ListRulesResponse {
@@ -280,8 +305,10 @@ function read$ListRulesResponse(r: Reader, end: number, m: ListRulesResponse = n
 
 function write$ListRulesResponse(w: Writer, m: ListRulesResponse | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.ListRulesResponse") w.refuseMessage("buf.plugin.check.v1.ListRulesResponse", m);
-  for (let i = 0, list = w.list(18, m.rules); i < list.length; i++) { w.enter(18); write$Rule(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(18, m.rules);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$Rule(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$Rule = /*@__PURE__*/ messageClass(RuleSchema);
@@ -311,12 +338,22 @@ function read$Rule(r: Reader, end: number, m: Rule = new$Rule()): Rule {
 
 function write$Rule(w: Writer, m: Rule | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Rule") w.refuseMessage("buf.plugin.check.v1.Rule", m);
-  if (w.has(m, "id") && m.id !== undefined) w.string(10, m.id);
-  for (let i = 0, list = w.list(18, m.categoryIds); i < list.length; i++) w.string(18, list[i]);
-  if (w.has(m, "default") && m.default !== undefined) w.bool(24, m.default);
-  if (w.has(m, "purpose") && m.purpose !== undefined) w.string(34, m.purpose);
-  if (w.has(m, "type") && m.type !== undefined) w.int32(40, m.type);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $id, $default, $purpose, $type;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "id": $id = m.id; break;
+      case "default": $default = m.default; break;
+      case "purpose": $purpose = m.purpose; break;
+      case "type": $type = m.type; break;
+    }
+  }
+  if ($id !== undefined) w.string(10, $id);
+  v = w.list(18, m.categoryIds);
+  for (let i = 0; i < v.length; i++) w.string(18, v[i]);
+  if ($default !== undefined) w.bool(24, $default);
+  if ($purpose !== undefined) w.string(34, $purpose);
+  if ($type !== undefined) w.int32(40, $type);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ListCategoriesResponse(): ListCategoriesResponse {
@@ -337,8 +374,10 @@ function read$ListCategoriesResponse(r: Reader, end: number, m: ListCategoriesRe
 
 function write$ListCategoriesResponse(w: Writer, m: ListCategoriesResponse | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.ListCategoriesResponse") w.refuseMessage("buf.plugin.check.v1.ListCategoriesResponse", m);
-  for (let i = 0, list = w.list(18, m.categories); i < list.length; i++) { w.enter(18); write$Category(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(18, m.categories);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$Category(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$Category = /*@__PURE__*/ messageClass(CategorySchema);
@@ -364,9 +403,10 @@ function read$Category(r: Reader, end: number, m: Category = new$Category()): Ca
 
 function write$Category(w: Writer, m: Category | undefined): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Category") w.refuseMessage("buf.plugin.check.v1.Category", m);
-  if (w.has(m, "id") && m.id !== undefined) w.string(10, m.id);
-  if (w.has(m, "purpose") && m.purpose !== undefined) w.string(18, m.purpose);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "id") && (v = m.id) !== undefined) w.string(10, v);
+  if (w.has(m, "purpose") && (v = m.purpose) !== undefined) w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$DescriptorProto = /*@__PURE__*/ messageClass(DescriptorProtoSchema);
@@ -389,7 +429,7 @@ function read$DescriptorProto(r: Reader, end: number, m: DescriptorProto = new$D
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
       case 18: m.field.push(read$FieldDescriptorProto(r, r.enter())); break;
       case 50: m.extension.push(read$FieldDescriptorProto(r, r.enter())); break;
       case 26: m.nestedType.push(read$DescriptorProto(r, r.enter())); break;
@@ -398,7 +438,7 @@ function read$DescriptorProto(r: Reader, end: number, m: DescriptorProto = new$D
       case 66: m.oneofDecl.push(read$OneofDescriptorProto(r, r.enter())); break;
       case 58: m.options = read$MessageOptions(r, r.enter(), m.options); break;
       case 74: m.reservedRange.push(read$DescriptorProto_ReservedRange(r, r.enter())); break;
-      case 82: m.reservedName.push(r.lenientString()); break;
+      case 82: m.reservedName.push(r.string(false)); break;
       case 88: if (is$SymbolVisibility(r.peek())) m.visibility = r.enum(); else r.other(m, 88, end); break;
       default: end = r.other(m, tag, end);
     }
@@ -409,18 +449,27 @@ function read$DescriptorProto(r: Reader, end: number, m: DescriptorProto = new$D
 
 function write$DescriptorProto(w: Writer, m: DescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto") w.refuseMessage("google.protobuf.DescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  for (let i = 0, list = w.list(18, m.field); i < list.length; i++) { w.enter(18); write$FieldDescriptorProto(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(26, m.nestedType); i < list.length; i++) { w.enter(26); write$DescriptorProto(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(34, m.enumType); i < list.length; i++) { w.enter(34); write$EnumDescriptorProto(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(42, m.extensionRange); i < list.length; i++) { w.enter(42); write$DescriptorProto_ExtensionRange(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(50, m.extension); i < list.length; i++) { w.enter(50); write$FieldDescriptorProto(w, list[i]); w.leave(); }
-  if (m.options !== undefined) { w.enter(58); write$MessageOptions(w, m.options); w.leave(); }
-  for (let i = 0, list = w.list(66, m.oneofDecl); i < list.length; i++) { w.enter(66); write$OneofDescriptorProto(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(74, m.reservedRange); i < list.length; i++) { w.enter(74); write$DescriptorProto_ReservedRange(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(82, m.reservedName); i < list.length; i++) w.string(82, list[i]);
-  if (w.has(m, "visibility") && m.visibility !== undefined) w.int32(88, m.visibility);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  v = w.list(18, m.field);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$FieldDescriptorProto(w, v[i]); w.leave(); }
+  v = w.list(26, m.nestedType);
+  for (let i = 0; i < v.length; i++) { w.enter(26); write$DescriptorProto(w, v[i]); w.leave(); }
+  v = w.list(34, m.enumType);
+  for (let i = 0; i < v.length; i++) { w.enter(34); write$EnumDescriptorProto(w, v[i]); w.leave(); }
+  v = w.list(42, m.extensionRange);
+  for (let i = 0; i < v.length; i++) { w.enter(42); write$DescriptorProto_ExtensionRange(w, v[i]); w.leave(); }
+  v = w.list(50, m.extension);
+  for (let i = 0; i < v.length; i++) { w.enter(50); write$FieldDescriptorProto(w, v[i]); w.leave(); }
+  if ((v = m.options) !== undefined) { w.enter(58); write$MessageOptions(w, v); w.leave(); }
+  v = w.list(66, m.oneofDecl);
+  for (let i = 0; i < v.length; i++) { w.enter(66); write$OneofDescriptorProto(w, v[i]); w.leave(); }
+  v = w.list(74, m.reservedRange);
+  for (let i = 0; i < v.length; i++) { w.enter(74); write$DescriptorProto_ReservedRange(w, v[i]); w.leave(); }
+  v = w.list(82, m.reservedName);
+  for (let i = 0; i < v.length; i++) w.string(82, v[i]);
+  if (w.has(m, "visibility") && (v = m.visibility) !== undefined) w.int32(88, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$EnumDescriptorProto = /*@__PURE__*/ messageClass(EnumDescriptorProtoSchema);
@@ -438,11 +487,11 @@ function read$EnumDescriptorProto(r: Reader, end: number, m: EnumDescriptorProto
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
       case 18: m.value.push(read$EnumValueDescriptorProto(r, r.enter())); break;
       case 26: m.options = read$EnumOptions(r, r.enter(), m.options); break;
       case 34: m.reservedRange.push(read$EnumDescriptorProto_EnumReservedRange(r, r.enter())); break;
-      case 42: m.reservedName.push(r.lenientString()); break;
+      case 42: m.reservedName.push(r.string(false)); break;
       case 48: if (is$SymbolVisibility(r.peek())) m.visibility = r.enum(); else r.other(m, 48, end); break;
       default: end = r.other(m, tag, end);
     }
@@ -453,13 +502,17 @@ function read$EnumDescriptorProto(r: Reader, end: number, m: EnumDescriptorProto
 
 function write$EnumDescriptorProto(w: Writer, m: EnumDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumDescriptorProto") w.refuseMessage("google.protobuf.EnumDescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  for (let i = 0, list = w.list(18, m.value); i < list.length; i++) { w.enter(18); write$EnumValueDescriptorProto(w, list[i]); w.leave(); }
-  if (m.options !== undefined) { w.enter(26); write$EnumOptions(w, m.options); w.leave(); }
-  for (let i = 0, list = w.list(34, m.reservedRange); i < list.length; i++) { w.enter(34); write$EnumDescriptorProto_EnumReservedRange(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(42, m.reservedName); i < list.length; i++) w.string(42, list[i]);
-  if (w.has(m, "visibility") && m.visibility !== undefined) w.int32(48, m.visibility);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  v = w.list(18, m.value);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$EnumValueDescriptorProto(w, v[i]); w.leave(); }
+  if ((v = m.options) !== undefined) { w.enter(26); write$EnumOptions(w, v); w.leave(); }
+  v = w.list(34, m.reservedRange);
+  for (let i = 0; i < v.length; i++) { w.enter(34); write$EnumDescriptorProto_EnumReservedRange(w, v[i]); w.leave(); }
+  v = w.list(42, m.reservedName);
+  for (let i = 0; i < v.length; i++) w.string(42, v[i]);
+  if (w.has(m, "visibility") && (v = m.visibility) !== undefined) w.int32(48, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$ServiceDescriptorProto = /*@__PURE__*/ messageClass(ServiceDescriptorProtoSchema);
@@ -475,7 +528,7 @@ function read$ServiceDescriptorProto(r: Reader, end: number, m: ServiceDescripto
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
       case 18: m.method.push(read$MethodDescriptorProto(r, r.enter())); break;
       case 26: m.options = read$ServiceOptions(r, r.enter(), m.options); break;
       default: end = r.other(m, tag, end);
@@ -487,10 +540,12 @@ function read$ServiceDescriptorProto(r: Reader, end: number, m: ServiceDescripto
 
 function write$ServiceDescriptorProto(w: Writer, m: ServiceDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.ServiceDescriptorProto") w.refuseMessage("google.protobuf.ServiceDescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  for (let i = 0, list = w.list(18, m.method); i < list.length; i++) { w.enter(18); write$MethodDescriptorProto(w, list[i]); w.leave(); }
-  if (m.options !== undefined) { w.enter(26); write$ServiceOptions(w, m.options); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  v = w.list(18, m.method);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$MethodDescriptorProto(w, v[i]); w.leave(); }
+  if ((v = m.options) !== undefined) { w.enter(26); write$ServiceOptions(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$FileOptions = /*@__PURE__*/ messageClass(FileOptionsSchema);
@@ -506,25 +561,25 @@ function read$FileOptions(r: Reader, end: number, m: FileOptions = new$FileOptio
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.javaPackage = r.lenientString(); break;
-      case 66: m.javaOuterClassname = r.lenientString(); break;
+      case 10: m.javaPackage = r.string(false); break;
+      case 66: m.javaOuterClassname = r.string(false); break;
       case 80: m.javaMultipleFiles = r.bool(); break;
       case 160: m.javaGenerateEqualsAndHash = r.bool(); break;
       case 216: m.javaStringCheckUtf8 = r.bool(); break;
       case 72: if (is$FileOptions_OptimizeMode(r.peek())) m.optimizeFor = r.enum(); else r.other(m, 72, end); break;
-      case 90: m.goPackage = r.lenientString(); break;
+      case 90: m.goPackage = r.string(false); break;
       case 128: m.ccGenericServices = r.bool(); break;
       case 136: m.javaGenericServices = r.bool(); break;
       case 144: m.pyGenericServices = r.bool(); break;
       case 184: m.deprecated = r.bool(); break;
       case 248: m.ccEnableArenas = r.bool(); break;
-      case 290: m.objcClassPrefix = r.lenientString(); break;
-      case 298: m.csharpNamespace = r.lenientString(); break;
-      case 314: m.swiftPrefix = r.lenientString(); break;
-      case 322: m.phpClassPrefix = r.lenientString(); break;
-      case 330: m.phpNamespace = r.lenientString(); break;
-      case 354: m.phpMetadataNamespace = r.lenientString(); break;
-      case 362: m.rubyPackage = r.lenientString(); break;
+      case 290: m.objcClassPrefix = r.string(false); break;
+      case 298: m.csharpNamespace = r.string(false); break;
+      case 314: m.swiftPrefix = r.string(false); break;
+      case 322: m.phpClassPrefix = r.string(false); break;
+      case 330: m.phpNamespace = r.string(false); break;
+      case 354: m.phpMetadataNamespace = r.string(false); break;
+      case 362: m.rubyPackage = r.string(false); break;
       case 402: m.features = read$FeatureSet(r, r.enter(), m.features); break;
       case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
@@ -536,28 +591,54 @@ function read$FileOptions(r: Reader, end: number, m: FileOptions = new$FileOptio
 
 function write$FileOptions(w: Writer, m: FileOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.FileOptions") w.refuseMessage("google.protobuf.FileOptions", m);
-  if (w.has(m, "javaPackage") && m.javaPackage !== undefined) w.string(10, m.javaPackage);
-  if (w.has(m, "javaOuterClassname") && m.javaOuterClassname !== undefined) w.string(66, m.javaOuterClassname);
-  if (w.has(m, "optimizeFor") && m.optimizeFor !== undefined) w.int32(72, m.optimizeFor);
-  if (w.has(m, "javaMultipleFiles") && m.javaMultipleFiles !== undefined) w.bool(80, m.javaMultipleFiles);
-  if (w.has(m, "goPackage") && m.goPackage !== undefined) w.string(90, m.goPackage);
-  if (w.has(m, "ccGenericServices") && m.ccGenericServices !== undefined) w.bool(128, m.ccGenericServices);
-  if (w.has(m, "javaGenericServices") && m.javaGenericServices !== undefined) w.bool(136, m.javaGenericServices);
-  if (w.has(m, "pyGenericServices") && m.pyGenericServices !== undefined) w.bool(144, m.pyGenericServices);
-  if (w.has(m, "javaGenerateEqualsAndHash") && m.javaGenerateEqualsAndHash !== undefined) w.bool(160, m.javaGenerateEqualsAndHash);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(184, m.deprecated);
-  if (w.has(m, "javaStringCheckUtf8") && m.javaStringCheckUtf8 !== undefined) w.bool(216, m.javaStringCheckUtf8);
-  if (w.has(m, "ccEnableArenas") && m.ccEnableArenas !== undefined) w.bool(248, m.ccEnableArenas);
-  if (w.has(m, "objcClassPrefix") && m.objcClassPrefix !== undefined) w.string(290, m.objcClassPrefix);
-  if (w.has(m, "csharpNamespace") && m.csharpNamespace !== undefined) w.string(298, m.csharpNamespace);
-  if (w.has(m, "swiftPrefix") && m.swiftPrefix !== undefined) w.string(314, m.swiftPrefix);
-  if (w.has(m, "phpClassPrefix") && m.phpClassPrefix !== undefined) w.string(322, m.phpClassPrefix);
-  if (w.has(m, "phpNamespace") && m.phpNamespace !== undefined) w.string(330, m.phpNamespace);
-  if (w.has(m, "phpMetadataNamespace") && m.phpMetadataNamespace !== undefined) w.string(354, m.phpMetadataNamespace);
-  if (w.has(m, "rubyPackage") && m.rubyPackage !== undefined) w.string(362, m.rubyPackage);
-  if (m.features !== undefined) { w.enter(402); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $java_package, $java_outer_classname, $optimize_for, $java_multiple_files, $go_package, $cc_generic_services, $java_generic_services, $py_generic_services, $java_generate_equals_and_hash, $deprecated, $java_string_check_utf8, $cc_enable_arenas, $objc_class_prefix, $csharp_namespace, $swift_prefix, $php_class_prefix, $php_namespace, $php_metadata_namespace, $ruby_package, $features;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "javaPackage": $java_package = m.javaPackage; break;
+      case "javaOuterClassname": $java_outer_classname = m.javaOuterClassname; break;
+      case "optimizeFor": $optimize_for = m.optimizeFor; break;
+      case "javaMultipleFiles": $java_multiple_files = m.javaMultipleFiles; break;
+      case "goPackage": $go_package = m.goPackage; break;
+      case "ccGenericServices": $cc_generic_services = m.ccGenericServices; break;
+      case "javaGenericServices": $java_generic_services = m.javaGenericServices; break;
+      case "pyGenericServices": $py_generic_services = m.pyGenericServices; break;
+      case "javaGenerateEqualsAndHash": $java_generate_equals_and_hash = m.javaGenerateEqualsAndHash; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "javaStringCheckUtf8": $java_string_check_utf8 = m.javaStringCheckUtf8; break;
+      case "ccEnableArenas": $cc_enable_arenas = m.ccEnableArenas; break;
+      case "objcClassPrefix": $objc_class_prefix = m.objcClassPrefix; break;
+      case "csharpNamespace": $csharp_namespace = m.csharpNamespace; break;
+      case "swiftPrefix": $swift_prefix = m.swiftPrefix; break;
+      case "phpClassPrefix": $php_class_prefix = m.phpClassPrefix; break;
+      case "phpNamespace": $php_namespace = m.phpNamespace; break;
+      case "phpMetadataNamespace": $php_metadata_namespace = m.phpMetadataNamespace; break;
+      case "rubyPackage": $ruby_package = m.rubyPackage; break;
+      case "features": $features = m.features; break;
+    }
+  }
+  if ($java_package !== undefined) w.string(10, $java_package);
+  if ($java_outer_classname !== undefined) w.string(66, $java_outer_classname);
+  if ($optimize_for !== undefined) w.int32(72, $optimize_for);
+  if ($java_multiple_files !== undefined) w.bool(80, $java_multiple_files);
+  if ($go_package !== undefined) w.string(90, $go_package);
+  if ($cc_generic_services !== undefined) w.bool(128, $cc_generic_services);
+  if ($java_generic_services !== undefined) w.bool(136, $java_generic_services);
+  if ($py_generic_services !== undefined) w.bool(144, $py_generic_services);
+  if ($java_generate_equals_and_hash !== undefined) w.bool(160, $java_generate_equals_and_hash);
+  if ($deprecated !== undefined) w.bool(184, $deprecated);
+  if ($java_string_check_utf8 !== undefined) w.bool(216, $java_string_check_utf8);
+  if ($cc_enable_arenas !== undefined) w.bool(248, $cc_enable_arenas);
+  if ($objc_class_prefix !== undefined) w.string(290, $objc_class_prefix);
+  if ($csharp_namespace !== undefined) w.string(298, $csharp_namespace);
+  if ($swift_prefix !== undefined) w.string(314, $swift_prefix);
+  if ($php_class_prefix !== undefined) w.string(322, $php_class_prefix);
+  if ($php_namespace !== undefined) w.string(330, $php_namespace);
+  if ($php_metadata_namespace !== undefined) w.string(354, $php_metadata_namespace);
+  if ($ruby_package !== undefined) w.string(362, $ruby_package);
+  if ($features !== undefined) { w.enter(402); write$FeatureSet(w, $features); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$Edition(n: number): boolean {
@@ -576,15 +657,15 @@ function read$FieldDescriptorProto(r: Reader, end: number, m: FieldDescriptorPro
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
       case 24: m.number = r.int32(); break;
       case 32: if (is$FieldDescriptorProto_Label(r.peek())) m.label = r.enum(); else r.other(m, 32, end); break;
       case 40: if (is$FieldDescriptorProto_Type(r.peek())) m.type = r.enum(); else r.other(m, 40, end); break;
-      case 50: m.typeName = r.lenientString(); break;
-      case 18: m.extendee = r.lenientString(); break;
-      case 58: m.defaultValue = r.lenientString(); break;
+      case 50: m.typeName = r.string(false); break;
+      case 18: m.extendee = r.string(false); break;
+      case 58: m.defaultValue = r.string(false); break;
       case 72: m.oneofIndex = r.int32(); break;
-      case 82: m.jsonName = r.lenientString(); break;
+      case 82: m.jsonName = r.string(false); break;
       case 66: m.options = read$FieldOptions(r, r.enter(), m.options); break;
       case 136: m.proto3Optional = r.bool(); break;
       default: end = r.other(m, tag, end);
@@ -596,18 +677,34 @@ function read$FieldDescriptorProto(r: Reader, end: number, m: FieldDescriptorPro
 
 function write$FieldDescriptorProto(w: Writer, m: FieldDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.FieldDescriptorProto") w.refuseMessage("google.protobuf.FieldDescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  if (w.has(m, "extendee") && m.extendee !== undefined) w.string(18, m.extendee);
-  if (w.has(m, "number") && m.number !== undefined) w.int32(24, m.number);
-  if (w.has(m, "label") && m.label !== undefined) w.int32(32, m.label);
-  if (w.has(m, "type") && m.type !== undefined) w.int32(40, m.type);
-  if (w.has(m, "typeName") && m.typeName !== undefined) w.string(50, m.typeName);
-  if (w.has(m, "defaultValue") && m.defaultValue !== undefined) w.string(58, m.defaultValue);
-  if (m.options !== undefined) { w.enter(66); write$FieldOptions(w, m.options); w.leave(); }
-  if (w.has(m, "oneofIndex") && m.oneofIndex !== undefined) w.int32(72, m.oneofIndex);
-  if (w.has(m, "jsonName") && m.jsonName !== undefined) w.string(82, m.jsonName);
-  if (w.has(m, "proto3Optional") && m.proto3Optional !== undefined) w.bool(136, m.proto3Optional);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $name, $extendee, $number, $label, $type, $type_name, $default_value, $options, $oneof_index, $json_name, $proto3_optional;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "name": $name = m.name; break;
+      case "extendee": $extendee = m.extendee; break;
+      case "number": $number = m.number; break;
+      case "label": $label = m.label; break;
+      case "type": $type = m.type; break;
+      case "typeName": $type_name = m.typeName; break;
+      case "defaultValue": $default_value = m.defaultValue; break;
+      case "options": $options = m.options; break;
+      case "oneofIndex": $oneof_index = m.oneofIndex; break;
+      case "jsonName": $json_name = m.jsonName; break;
+      case "proto3Optional": $proto3_optional = m.proto3Optional; break;
+    }
+  }
+  if ($name !== undefined) w.string(10, $name);
+  if ($extendee !== undefined) w.string(18, $extendee);
+  if ($number !== undefined) w.int32(24, $number);
+  if ($label !== undefined) w.int32(32, $label);
+  if ($type !== undefined) w.int32(40, $type);
+  if ($type_name !== undefined) w.string(50, $type_name);
+  if ($default_value !== undefined) w.string(58, $default_value);
+  if ($options !== undefined) { w.enter(66); write$FieldOptions(w, $options); w.leave(); }
+  if ($oneof_index !== undefined) w.int32(72, $oneof_index);
+  if ($json_name !== undefined) w.string(82, $json_name);
+  if ($proto3_optional !== undefined) w.bool(136, $proto3_optional);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$DescriptorProto_ExtensionRange = /*@__PURE__*/ messageClass(DescriptorProto_ExtensionRangeSchema);
@@ -634,10 +731,11 @@ function read$DescriptorProto_ExtensionRange(r: Reader, end: number, m: Descript
 
 function write$DescriptorProto_ExtensionRange(w: Writer, m: DescriptorProto_ExtensionRange | undefined): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto.ExtensionRange") w.refuseMessage("google.protobuf.DescriptorProto.ExtensionRange", m);
-  if (w.has(m, "start") && m.start !== undefined) w.int32(8, m.start);
-  if (w.has(m, "end") && m.end !== undefined) w.int32(16, m.end);
-  if (m.options !== undefined) { w.enter(26); write$ExtensionRangeOptions(w, m.options); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "start") && (v = m.start) !== undefined) w.int32(8, v);
+  if (w.has(m, "end") && (v = m.end) !== undefined) w.int32(16, v);
+  if ((v = m.options) !== undefined) { w.enter(26); write$ExtensionRangeOptions(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$OneofDescriptorProto = /*@__PURE__*/ messageClass(OneofDescriptorProtoSchema);
@@ -652,7 +750,7 @@ function read$OneofDescriptorProto(r: Reader, end: number, m: OneofDescriptorPro
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
       case 18: m.options = read$OneofOptions(r, r.enter(), m.options); break;
       default: end = r.other(m, tag, end);
     }
@@ -663,9 +761,10 @@ function read$OneofDescriptorProto(r: Reader, end: number, m: OneofDescriptorPro
 
 function write$OneofDescriptorProto(w: Writer, m: OneofDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.OneofDescriptorProto") w.refuseMessage("google.protobuf.OneofDescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  if (m.options !== undefined) { w.enter(18); write$OneofOptions(w, m.options); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if ((v = m.options) !== undefined) { w.enter(18); write$OneofOptions(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$MessageOptions = /*@__PURE__*/ messageClass(MessageOptionsSchema);
@@ -697,14 +796,26 @@ function read$MessageOptions(r: Reader, end: number, m: MessageOptions = new$Mes
 
 function write$MessageOptions(w: Writer, m: MessageOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.MessageOptions") w.refuseMessage("google.protobuf.MessageOptions", m);
-  if (w.has(m, "messageSetWireFormat") && m.messageSetWireFormat !== undefined) w.bool(8, m.messageSetWireFormat);
-  if (w.has(m, "noStandardDescriptorAccessor") && m.noStandardDescriptorAccessor !== undefined) w.bool(16, m.noStandardDescriptorAccessor);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(24, m.deprecated);
-  if (w.has(m, "mapEntry") && m.mapEntry !== undefined) w.bool(56, m.mapEntry);
-  if (w.has(m, "deprecatedLegacyJsonFieldConflicts") && m.deprecatedLegacyJsonFieldConflicts !== undefined) w.bool(88, m.deprecatedLegacyJsonFieldConflicts);
-  if (m.features !== undefined) { w.enter(98); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $message_set_wire_format, $no_standard_descriptor_accessor, $deprecated, $map_entry, $deprecated_legacy_json_field_conflicts, $features;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
+      case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m.noStandardDescriptorAccessor; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "mapEntry": $map_entry = m.mapEntry; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
+      case "features": $features = m.features; break;
+    }
+  }
+  if ($message_set_wire_format !== undefined) w.bool(8, $message_set_wire_format);
+  if ($no_standard_descriptor_accessor !== undefined) w.bool(16, $no_standard_descriptor_accessor);
+  if ($deprecated !== undefined) w.bool(24, $deprecated);
+  if ($map_entry !== undefined) w.bool(56, $map_entry);
+  if ($deprecated_legacy_json_field_conflicts !== undefined) w.bool(88, $deprecated_legacy_json_field_conflicts);
+  if ($features !== undefined) { w.enter(98); write$FeatureSet(w, $features); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$DescriptorProto_ReservedRange = /*@__PURE__*/ messageClass(DescriptorProto_ReservedRangeSchema);
@@ -730,9 +841,10 @@ function read$DescriptorProto_ReservedRange(r: Reader, end: number, m: Descripto
 
 function write$DescriptorProto_ReservedRange(w: Writer, m: DescriptorProto_ReservedRange | undefined): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto.ReservedRange") w.refuseMessage("google.protobuf.DescriptorProto.ReservedRange", m);
-  if (w.has(m, "start") && m.start !== undefined) w.int32(8, m.start);
-  if (w.has(m, "end") && m.end !== undefined) w.int32(16, m.end);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "start") && (v = m.start) !== undefined) w.int32(8, v);
+  if (w.has(m, "end") && (v = m.end) !== undefined) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$SymbolVisibility(n: number): boolean {
@@ -751,7 +863,7 @@ function read$EnumValueDescriptorProto(r: Reader, end: number, m: EnumValueDescr
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
       case 16: m.number = r.int32(); break;
       case 26: m.options = read$EnumValueOptions(r, r.enter(), m.options); break;
       default: end = r.other(m, tag, end);
@@ -763,10 +875,11 @@ function read$EnumValueDescriptorProto(r: Reader, end: number, m: EnumValueDescr
 
 function write$EnumValueDescriptorProto(w: Writer, m: EnumValueDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumValueDescriptorProto") w.refuseMessage("google.protobuf.EnumValueDescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  if (w.has(m, "number") && m.number !== undefined) w.int32(16, m.number);
-  if (m.options !== undefined) { w.enter(26); write$EnumValueOptions(w, m.options); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if (w.has(m, "number") && (v = m.number) !== undefined) w.int32(16, v);
+  if ((v = m.options) !== undefined) { w.enter(26); write$EnumValueOptions(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$EnumOptions = /*@__PURE__*/ messageClass(EnumOptionsSchema);
@@ -796,12 +909,22 @@ function read$EnumOptions(r: Reader, end: number, m: EnumOptions = new$EnumOptio
 
 function write$EnumOptions(w: Writer, m: EnumOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumOptions") w.refuseMessage("google.protobuf.EnumOptions", m);
-  if (w.has(m, "allowAlias") && m.allowAlias !== undefined) w.bool(16, m.allowAlias);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(24, m.deprecated);
-  if (w.has(m, "deprecatedLegacyJsonFieldConflicts") && m.deprecatedLegacyJsonFieldConflicts !== undefined) w.bool(48, m.deprecatedLegacyJsonFieldConflicts);
-  if (m.features !== undefined) { w.enter(58); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $allow_alias, $deprecated, $deprecated_legacy_json_field_conflicts, $features;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "allowAlias": $allow_alias = m.allowAlias; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
+      case "features": $features = m.features; break;
+    }
+  }
+  if ($allow_alias !== undefined) w.bool(16, $allow_alias);
+  if ($deprecated !== undefined) w.bool(24, $deprecated);
+  if ($deprecated_legacy_json_field_conflicts !== undefined) w.bool(48, $deprecated_legacy_json_field_conflicts);
+  if ($features !== undefined) { w.enter(58); write$FeatureSet(w, $features); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$EnumDescriptorProto_EnumReservedRange = /*@__PURE__*/ messageClass(EnumDescriptorProto_EnumReservedRangeSchema);
@@ -827,9 +950,10 @@ function read$EnumDescriptorProto_EnumReservedRange(r: Reader, end: number, m: E
 
 function write$EnumDescriptorProto_EnumReservedRange(w: Writer, m: EnumDescriptorProto_EnumReservedRange | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.refuseMessage("google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
-  if (w.has(m, "start") && m.start !== undefined) w.int32(8, m.start);
-  if (w.has(m, "end") && m.end !== undefined) w.int32(16, m.end);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "start") && (v = m.start) !== undefined) w.int32(8, v);
+  if (w.has(m, "end") && (v = m.end) !== undefined) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$MethodDescriptorProto = /*@__PURE__*/ messageClass(MethodDescriptorProtoSchema);
@@ -844,9 +968,9 @@ function read$MethodDescriptorProto(r: Reader, end: number, m: MethodDescriptorP
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.name = r.lenientString(); break;
-      case 18: m.inputType = r.lenientString(); break;
-      case 26: m.outputType = r.lenientString(); break;
+      case 10: m.name = r.string(false); break;
+      case 18: m.inputType = r.string(false); break;
+      case 26: m.outputType = r.string(false); break;
       case 34: m.options = read$MethodOptions(r, r.enter(), m.options); break;
       case 40: m.clientStreaming = r.bool(); break;
       case 48: m.serverStreaming = r.bool(); break;
@@ -859,13 +983,24 @@ function read$MethodDescriptorProto(r: Reader, end: number, m: MethodDescriptorP
 
 function write$MethodDescriptorProto(w: Writer, m: MethodDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.MethodDescriptorProto") w.refuseMessage("google.protobuf.MethodDescriptorProto", m);
-  if (w.has(m, "name") && m.name !== undefined) w.string(10, m.name);
-  if (w.has(m, "inputType") && m.inputType !== undefined) w.string(18, m.inputType);
-  if (w.has(m, "outputType") && m.outputType !== undefined) w.string(26, m.outputType);
-  if (m.options !== undefined) { w.enter(34); write$MethodOptions(w, m.options); w.leave(); }
-  if (w.has(m, "clientStreaming") && m.clientStreaming !== undefined) w.bool(40, m.clientStreaming);
-  if (w.has(m, "serverStreaming") && m.serverStreaming !== undefined) w.bool(48, m.serverStreaming);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $name, $input_type, $output_type, $options, $client_streaming, $server_streaming;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "name": $name = m.name; break;
+      case "inputType": $input_type = m.inputType; break;
+      case "outputType": $output_type = m.outputType; break;
+      case "options": $options = m.options; break;
+      case "clientStreaming": $client_streaming = m.clientStreaming; break;
+      case "serverStreaming": $server_streaming = m.serverStreaming; break;
+    }
+  }
+  if ($name !== undefined) w.string(10, $name);
+  if ($input_type !== undefined) w.string(18, $input_type);
+  if ($output_type !== undefined) w.string(26, $output_type);
+  if ($options !== undefined) { w.enter(34); write$MethodOptions(w, $options); w.leave(); }
+  if ($client_streaming !== undefined) w.bool(40, $client_streaming);
+  if ($server_streaming !== undefined) w.bool(48, $server_streaming);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$ServiceOptions = /*@__PURE__*/ messageClass(ServiceOptionsSchema);
@@ -893,10 +1028,12 @@ function read$ServiceOptions(r: Reader, end: number, m: ServiceOptions = new$Ser
 
 function write$ServiceOptions(w: Writer, m: ServiceOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.ServiceOptions") w.refuseMessage("google.protobuf.ServiceOptions", m);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(264, m.deprecated);
-  if (m.features !== undefined) { w.enter(274); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "deprecated") && (v = m.deprecated) !== undefined) w.bool(264, v);
+  if ((v = m.features) !== undefined) { w.enter(274); write$FeatureSet(w, v); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$FileOptions_OptimizeMode(n: number): boolean {
@@ -933,16 +1070,30 @@ function read$FeatureSet(r: Reader, end: number, m: FeatureSet = new$FeatureSet(
 
 function write$FeatureSet(w: Writer, m: FeatureSet | undefined): void {
   if (m?.$typeName !== "google.protobuf.FeatureSet") w.refuseMessage("google.protobuf.FeatureSet", m);
-  if (w.has(m, "fieldPresence") && m.fieldPresence !== undefined) w.int32(8, m.fieldPresence);
-  if (w.has(m, "enumType") && m.enumType !== undefined) w.int32(16, m.enumType);
-  if (w.has(m, "repeatedFieldEncoding") && m.repeatedFieldEncoding !== undefined) w.int32(24, m.repeatedFieldEncoding);
-  if (w.has(m, "utf8Validation") && m.utf8Validation !== undefined) w.int32(32, m.utf8Validation);
-  if (w.has(m, "messageEncoding") && m.messageEncoding !== undefined) w.int32(40, m.messageEncoding);
-  if (w.has(m, "jsonFormat") && m.jsonFormat !== undefined) w.int32(48, m.jsonFormat);
-  if (w.has(m, "enforceNamingStyle") && m.enforceNamingStyle !== undefined) w.int32(56, m.enforceNamingStyle);
-  if (w.has(m, "defaultSymbolVisibility") && m.defaultSymbolVisibility !== undefined) w.int32(64, m.defaultSymbolVisibility);
-  if (w.has(m, "enforceProtoLimits") && m.enforceProtoLimits !== undefined) w.int32(72, m.enforceProtoLimits);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $field_presence, $enum_type, $repeated_field_encoding, $utf8_validation, $message_encoding, $json_format, $enforce_naming_style, $default_symbol_visibility, $enforce_proto_limits;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "fieldPresence": $field_presence = m.fieldPresence; break;
+      case "enumType": $enum_type = m.enumType; break;
+      case "repeatedFieldEncoding": $repeated_field_encoding = m.repeatedFieldEncoding; break;
+      case "utf8Validation": $utf8_validation = m.utf8Validation; break;
+      case "messageEncoding": $message_encoding = m.messageEncoding; break;
+      case "jsonFormat": $json_format = m.jsonFormat; break;
+      case "enforceNamingStyle": $enforce_naming_style = m.enforceNamingStyle; break;
+      case "defaultSymbolVisibility": $default_symbol_visibility = m.defaultSymbolVisibility; break;
+      case "enforceProtoLimits": $enforce_proto_limits = m.enforceProtoLimits; break;
+    }
+  }
+  if ($field_presence !== undefined) w.int32(8, $field_presence);
+  if ($enum_type !== undefined) w.int32(16, $enum_type);
+  if ($repeated_field_encoding !== undefined) w.int32(24, $repeated_field_encoding);
+  if ($utf8_validation !== undefined) w.int32(32, $utf8_validation);
+  if ($message_encoding !== undefined) w.int32(40, $message_encoding);
+  if ($json_format !== undefined) w.int32(48, $json_format);
+  if ($enforce_naming_style !== undefined) w.int32(56, $enforce_naming_style);
+  if ($default_symbol_visibility !== undefined) w.int32(64, $default_symbol_visibility);
+  if ($enforce_proto_limits !== undefined) w.int32(72, $enforce_proto_limits);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$UninterpretedOption = /*@__PURE__*/ messageClass(UninterpretedOptionSchema);
@@ -959,12 +1110,12 @@ function read$UninterpretedOption(r: Reader, end: number, m: UninterpretedOption
     const tag = r.tag();
     switch (tag) {
       case 18: m.name.push(read$UninterpretedOption_NamePart(r, r.enter())); break;
-      case 26: m.identifierValue = r.lenientString(); break;
+      case 26: m.identifierValue = r.string(false); break;
       case 32: m.positiveIntValue = r.uint64(); break;
       case 40: m.negativeIntValue = r.int64(); break;
       case 49: m.doubleValue = r.double(); break;
       case 58: m.stringValue = r.bytes(); break;
-      case 66: m.aggregateValue = r.lenientString(); break;
+      case 66: m.aggregateValue = r.string(false); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -974,14 +1125,26 @@ function read$UninterpretedOption(r: Reader, end: number, m: UninterpretedOption
 
 function write$UninterpretedOption(w: Writer, m: UninterpretedOption | undefined): void {
   if (m?.$typeName !== "google.protobuf.UninterpretedOption") w.refuseMessage("google.protobuf.UninterpretedOption", m);
-  for (let i = 0, list = w.list(18, m.name); i < list.length; i++) { w.enter(18); write$UninterpretedOption_NamePart(w, list[i]); w.leave(); }
-  if (w.has(m, "identifierValue") && m.identifierValue !== undefined) w.string(26, m.identifierValue);
-  if (w.has(m, "positiveIntValue") && m.positiveIntValue !== undefined) w.uint64(32, m.positiveIntValue);
-  if (w.has(m, "negativeIntValue") && m.negativeIntValue !== undefined) w.int64(40, m.negativeIntValue);
-  if (w.has(m, "doubleValue") && m.doubleValue !== undefined) w.double(49, m.doubleValue);
-  if (w.has(m, "stringValue") && m.stringValue !== undefined) w.bytes(58, m.stringValue);
-  if (w.has(m, "aggregateValue") && m.aggregateValue !== undefined) w.string(66, m.aggregateValue);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $identifier_value, $positive_int_value, $negative_int_value, $double_value, $string_value, $aggregate_value;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "identifierValue": $identifier_value = m.identifierValue; break;
+      case "positiveIntValue": $positive_int_value = m.positiveIntValue; break;
+      case "negativeIntValue": $negative_int_value = m.negativeIntValue; break;
+      case "doubleValue": $double_value = m.doubleValue; break;
+      case "stringValue": $string_value = m.stringValue; break;
+      case "aggregateValue": $aggregate_value = m.aggregateValue; break;
+    }
+  }
+  v = w.list(18, m.name);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$UninterpretedOption_NamePart(w, v[i]); w.leave(); }
+  if ($identifier_value !== undefined) w.string(26, $identifier_value);
+  if ($positive_int_value !== undefined) w.uint64(32, $positive_int_value);
+  if ($negative_int_value !== undefined) w.int64(40, $negative_int_value);
+  if ($double_value !== undefined) w.double(49, $double_value);
+  if ($string_value !== undefined) w.bytes(58, $string_value);
+  if ($aggregate_value !== undefined) w.string(66, $aggregate_value);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$FieldDescriptorProto_Label(n: number): boolean {
@@ -1031,21 +1194,40 @@ function read$FieldOptions(r: Reader, end: number, m: FieldOptions = new$FieldOp
 
 function write$FieldOptions(w: Writer, m: FieldOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions") w.refuseMessage("google.protobuf.FieldOptions", m);
-  if (w.has(m, "ctype") && m.ctype !== undefined) w.int32(8, m.ctype);
-  if (w.has(m, "packed") && m.packed !== undefined) w.bool(16, m.packed);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(24, m.deprecated);
-  if (w.has(m, "lazy") && m.lazy !== undefined) w.bool(40, m.lazy);
-  if (w.has(m, "jstype") && m.jstype !== undefined) w.int32(48, m.jstype);
-  if (w.has(m, "weak") && m.weak !== undefined) w.bool(80, m.weak);
-  if (w.has(m, "unverifiedLazy") && m.unverifiedLazy !== undefined) w.bool(120, m.unverifiedLazy);
-  if (w.has(m, "debugRedact") && m.debugRedact !== undefined) w.bool(128, m.debugRedact);
-  if (w.has(m, "retention") && m.retention !== undefined) w.int32(136, m.retention);
-  for (let i = 0, list = w.list(152, m.targets); i < list.length; i++) w.int32(152, list[i]);
-  for (let i = 0, list = w.list(162, m.editionDefaults); i < list.length; i++) { w.enter(162); write$FieldOptions_EditionDefault(w, list[i]); w.leave(); }
-  if (m.features !== undefined) { w.enter(170); write$FeatureSet(w, m.features); w.leave(); }
-  if (m.featureSupport !== undefined) { w.enter(178); write$FieldOptions_FeatureSupport(w, m.featureSupport); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $ctype, $packed, $deprecated, $lazy, $jstype, $weak, $unverified_lazy, $debug_redact, $retention, $features, $feature_support;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "ctype": $ctype = m.ctype; break;
+      case "packed": $packed = m.packed; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "lazy": $lazy = m.lazy; break;
+      case "jstype": $jstype = m.jstype; break;
+      case "weak": $weak = m.weak; break;
+      case "unverifiedLazy": $unverified_lazy = m.unverifiedLazy; break;
+      case "debugRedact": $debug_redact = m.debugRedact; break;
+      case "retention": $retention = m.retention; break;
+      case "features": $features = m.features; break;
+      case "featureSupport": $feature_support = m.featureSupport; break;
+    }
+  }
+  if ($ctype !== undefined) w.int32(8, $ctype);
+  if ($packed !== undefined) w.bool(16, $packed);
+  if ($deprecated !== undefined) w.bool(24, $deprecated);
+  if ($lazy !== undefined) w.bool(40, $lazy);
+  if ($jstype !== undefined) w.int32(48, $jstype);
+  if ($weak !== undefined) w.bool(80, $weak);
+  if ($unverified_lazy !== undefined) w.bool(120, $unverified_lazy);
+  if ($debug_redact !== undefined) w.bool(128, $debug_redact);
+  if ($retention !== undefined) w.int32(136, $retention);
+  v = w.list(152, m.targets);
+  for (let i = 0; i < v.length; i++) w.int32(152, v[i]);
+  v = w.list(162, m.editionDefaults);
+  for (let i = 0; i < v.length; i++) { w.enter(162); write$FieldOptions_EditionDefault(w, v[i]); w.leave(); }
+  if ($features !== undefined) { w.enter(170); write$FeatureSet(w, $features); w.leave(); }
+  if ($feature_support !== undefined) { w.enter(178); write$FieldOptions_FeatureSupport(w, $feature_support); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$ExtensionRangeOptions = /*@__PURE__*/ messageClass(ExtensionRangeOptionsSchema);
@@ -1075,11 +1257,14 @@ function read$ExtensionRangeOptions(r: Reader, end: number, m: ExtensionRangeOpt
 
 function write$ExtensionRangeOptions(w: Writer, m: ExtensionRangeOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions") w.refuseMessage("google.protobuf.ExtensionRangeOptions", m);
-  for (let i = 0, list = w.list(18, m.declaration); i < list.length; i++) { w.enter(18); write$ExtensionRangeOptions_Declaration(w, list[i]); w.leave(); }
-  if (w.has(m, "verification") && m.verification !== undefined) w.int32(24, m.verification);
-  if (m.features !== undefined) { w.enter(402); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(18, m.declaration);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$ExtensionRangeOptions_Declaration(w, v[i]); w.leave(); }
+  if (w.has(m, "verification") && (v = m.verification) !== undefined) w.int32(24, v);
+  if ((v = m.features) !== undefined) { w.enter(402); write$FeatureSet(w, v); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$OneofOptions = /*@__PURE__*/ messageClass(OneofOptionsSchema);
@@ -1106,9 +1291,11 @@ function read$OneofOptions(r: Reader, end: number, m: OneofOptions = new$OneofOp
 
 function write$OneofOptions(w: Writer, m: OneofOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.OneofOptions") w.refuseMessage("google.protobuf.OneofOptions", m);
-  if (m.features !== undefined) { w.enter(10); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.features) !== undefined) { w.enter(10); write$FeatureSet(w, v); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$EnumValueOptions = /*@__PURE__*/ messageClass(EnumValueOptionsSchema);
@@ -1138,12 +1325,14 @@ function read$EnumValueOptions(r: Reader, end: number, m: EnumValueOptions = new
 
 function write$EnumValueOptions(w: Writer, m: EnumValueOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumValueOptions") w.refuseMessage("google.protobuf.EnumValueOptions", m);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(8, m.deprecated);
-  if (m.features !== undefined) { w.enter(18); write$FeatureSet(w, m.features); w.leave(); }
-  if (w.has(m, "debugRedact") && m.debugRedact !== undefined) w.bool(24, m.debugRedact);
-  if (m.featureSupport !== undefined) { w.enter(34); write$FieldOptions_FeatureSupport(w, m.featureSupport); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "deprecated") && (v = m.deprecated) !== undefined) w.bool(8, v);
+  if ((v = m.features) !== undefined) { w.enter(18); write$FeatureSet(w, v); w.leave(); }
+  if (w.has(m, "debugRedact") && (v = m.debugRedact) !== undefined) w.bool(24, v);
+  if ((v = m.featureSupport) !== undefined) { w.enter(34); write$FieldOptions_FeatureSupport(w, v); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$MethodOptions = /*@__PURE__*/ messageClass(MethodOptionsSchema);
@@ -1172,11 +1361,13 @@ function read$MethodOptions(r: Reader, end: number, m: MethodOptions = new$Metho
 
 function write$MethodOptions(w: Writer, m: MethodOptions | undefined): void {
   if (m?.$typeName !== "google.protobuf.MethodOptions") w.refuseMessage("google.protobuf.MethodOptions", m);
-  if (w.has(m, "deprecated") && m.deprecated !== undefined) w.bool(264, m.deprecated);
-  if (w.has(m, "idempotencyLevel") && m.idempotencyLevel !== undefined) w.int32(272, m.idempotencyLevel);
-  if (m.features !== undefined) { w.enter(282); write$FeatureSet(w, m.features); w.leave(); }
-  for (let i = 0, list = w.list(7994, m.uninterpretedOption); i < list.length; i++) { w.enter(7994); write$UninterpretedOption(w, list[i]); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "deprecated") && (v = m.deprecated) !== undefined) w.bool(264, v);
+  if (w.has(m, "idempotencyLevel") && (v = m.idempotencyLevel) !== undefined) w.int32(272, v);
+  if ((v = m.features) !== undefined) { w.enter(282); write$FeatureSet(w, v); w.leave(); }
+  v = w.list(7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$FeatureSet_FieldPresence(n: number): boolean {
@@ -1227,7 +1418,7 @@ function read$UninterpretedOption_NamePart(r: Reader, end: number, m: Uninterpre
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.namePart = r.lenientString(); break;
+      case 10: m.namePart = r.string(false); break;
       case 16: m.isExtension = r.bool(); break;
       default: end = r.other(m, tag, end);
     }
@@ -1238,11 +1429,12 @@ function read$UninterpretedOption_NamePart(r: Reader, end: number, m: Uninterpre
 
 function write$UninterpretedOption_NamePart(w: Writer, m: UninterpretedOption_NamePart | undefined): void {
   if (m?.$typeName !== "google.protobuf.UninterpretedOption.NamePart") w.refuseMessage("google.protobuf.UninterpretedOption.NamePart", m);
-  if (w.has(m, "namePart") && m.namePart !== undefined) w.string(10, m.namePart);
+  let v;
+  if (w.has(m, "namePart") && (v = m.namePart) !== undefined) w.string(10, v);
   else w.refuseField(10, "a required value", undefined);
-  if (w.has(m, "isExtension") && m.isExtension !== undefined) w.bool(16, m.isExtension);
+  if (w.has(m, "isExtension") && (v = m.isExtension) !== undefined) w.bool(16, v);
   else w.refuseField(16, "a required value", undefined);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$FieldOptions_CType(n: number): boolean {
@@ -1274,7 +1466,7 @@ function read$FieldOptions_EditionDefault(r: Reader, end: number, m: FieldOption
     const tag = r.tag();
     switch (tag) {
       case 24: if (is$Edition(r.peek())) m.edition = r.enum(); else r.other(m, 24, end); break;
-      case 18: m.value = r.lenientString(); break;
+      case 18: m.value = r.string(false); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1284,9 +1476,10 @@ function read$FieldOptions_EditionDefault(r: Reader, end: number, m: FieldOption
 
 function write$FieldOptions_EditionDefault(w: Writer, m: FieldOptions_EditionDefault | undefined): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions.EditionDefault") w.refuseMessage("google.protobuf.FieldOptions.EditionDefault", m);
-  if (w.has(m, "value") && m.value !== undefined) w.string(18, m.value);
-  if (w.has(m, "edition") && m.edition !== undefined) w.int32(24, m.edition);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if (w.has(m, "value") && (v = m.value) !== undefined) w.string(18, v);
+  if (w.has(m, "edition") && (v = m.edition) !== undefined) w.int32(24, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$FieldOptions_FeatureSupport = /*@__PURE__*/ messageClass(FieldOptions_FeatureSupportSchema);
@@ -1303,9 +1496,9 @@ function read$FieldOptions_FeatureSupport(r: Reader, end: number, m: FieldOption
     switch (tag) {
       case 8: if (is$Edition(r.peek())) m.editionIntroduced = r.enum(); else r.other(m, 8, end); break;
       case 16: if (is$Edition(r.peek())) m.editionDeprecated = r.enum(); else r.other(m, 16, end); break;
-      case 26: m.deprecationWarning = r.lenientString(); break;
+      case 26: m.deprecationWarning = r.string(false); break;
       case 32: if (is$Edition(r.peek())) m.editionRemoved = r.enum(); else r.other(m, 32, end); break;
-      case 42: m.removalError = r.lenientString(); break;
+      case 42: m.removalError = r.string(false); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1315,12 +1508,22 @@ function read$FieldOptions_FeatureSupport(r: Reader, end: number, m: FieldOption
 
 function write$FieldOptions_FeatureSupport(w: Writer, m: FieldOptions_FeatureSupport | undefined): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions.FeatureSupport") w.refuseMessage("google.protobuf.FieldOptions.FeatureSupport", m);
-  if (w.has(m, "editionIntroduced") && m.editionIntroduced !== undefined) w.int32(8, m.editionIntroduced);
-  if (w.has(m, "editionDeprecated") && m.editionDeprecated !== undefined) w.int32(16, m.editionDeprecated);
-  if (w.has(m, "deprecationWarning") && m.deprecationWarning !== undefined) w.string(26, m.deprecationWarning);
-  if (w.has(m, "editionRemoved") && m.editionRemoved !== undefined) w.int32(32, m.editionRemoved);
-  if (w.has(m, "removalError") && m.removalError !== undefined) w.string(42, m.removalError);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $edition_introduced, $edition_deprecated, $deprecation_warning, $edition_removed, $removal_error;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
+      case "editionDeprecated": $edition_deprecated = m.editionDeprecated; break;
+      case "deprecationWarning": $deprecation_warning = m.deprecationWarning; break;
+      case "editionRemoved": $edition_removed = m.editionRemoved; break;
+      case "removalError": $removal_error = m.removalError; break;
+    }
+  }
+  if ($edition_introduced !== undefined) w.int32(8, $edition_introduced);
+  if ($edition_deprecated !== undefined) w.int32(16, $edition_deprecated);
+  if ($deprecation_warning !== undefined) w.string(26, $deprecation_warning);
+  if ($edition_removed !== undefined) w.int32(32, $edition_removed);
+  if ($removal_error !== undefined) w.string(42, $removal_error);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 const Blank$ExtensionRangeOptions_Declaration = /*@__PURE__*/ messageClass(ExtensionRangeOptions_DeclarationSchema);
@@ -1336,8 +1539,8 @@ function read$ExtensionRangeOptions_Declaration(r: Reader, end: number, m: Exten
     const tag = r.tag();
     switch (tag) {
       case 8: m.number = r.int32(); break;
-      case 18: m.fullName = r.lenientString(); break;
-      case 26: m.type = r.lenientString(); break;
+      case 18: m.fullName = r.string(false); break;
+      case 26: m.type = r.string(false); break;
       case 40: m.reserved = r.bool(); break;
       case 48: m.repeated = r.bool(); break;
       default: end = r.other(m, tag, end);
@@ -1349,12 +1552,22 @@ function read$ExtensionRangeOptions_Declaration(r: Reader, end: number, m: Exten
 
 function write$ExtensionRangeOptions_Declaration(w: Writer, m: ExtensionRangeOptions_Declaration | undefined): void {
   if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions.Declaration") w.refuseMessage("google.protobuf.ExtensionRangeOptions.Declaration", m);
-  if (w.has(m, "number") && m.number !== undefined) w.int32(8, m.number);
-  if (w.has(m, "fullName") && m.fullName !== undefined) w.string(18, m.fullName);
-  if (w.has(m, "type") && m.type !== undefined) w.string(26, m.type);
-  if (w.has(m, "reserved") && m.reserved !== undefined) w.bool(40, m.reserved);
-  if (w.has(m, "repeated") && m.repeated !== undefined) w.bool(48, m.repeated);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v, $number, $full_name, $type, $reserved, $repeated;
+  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
+    switch (keys[i]) {
+      case "number": $number = m.number; break;
+      case "fullName": $full_name = m.fullName; break;
+      case "type": $type = m.type; break;
+      case "reserved": $reserved = m.reserved; break;
+      case "repeated": $repeated = m.repeated; break;
+    }
+  }
+  if ($number !== undefined) w.int32(8, $number);
+  if ($full_name !== undefined) w.string(18, $full_name);
+  if ($type !== undefined) w.string(26, $type);
+  if ($reserved !== undefined) w.bool(40, $reserved);
+  if ($repeated !== undefined) w.bool(48, $repeated);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function is$ExtensionRangeOptions_VerificationState(n: number): boolean {

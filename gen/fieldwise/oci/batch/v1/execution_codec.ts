@@ -44,10 +44,15 @@ function read$BatchTaskExecutionDetails(r: Reader, end: number, m: BatchTaskExec
 
 function write$BatchTaskExecutionDetails(w: Writer, m: BatchTaskExecutionDetails | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
-  switch (typeof m.type === "object" && m.type !== null && m.type.case) { case undefined: case "computeTaskExecutionDetails": case "unrecognizedType": break; default: w.refuseOneof("type", m.type); }
-  if (m.type.case === "computeTaskExecutionDetails") { w.enter(10); write$ComputeTaskExecutionDetails(w, m.type.value); w.leave(); }
-  if (m.type.case === "unrecognizedType") { w.enter(16378); writeStruct(w, m.type.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("type", m.type);
+  switch (v.case) {
+    case "computeTaskExecutionDetails": w.enter(10); write$ComputeTaskExecutionDetails(w, v.value); w.leave(); break;
+    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("type", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ComputeTaskExecutionDetails(): ComputeTaskExecutionDetails {
@@ -76,16 +81,18 @@ function read$ComputeTaskExecutionDetails(r: Reader, end: number, m: ComputeTask
 
 function write$ComputeTaskExecutionDetails(w: Writer, m: ComputeTaskExecutionDetails | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
-  if (m.executionId !== undefined) w.string(10, m.executionId);
-  if (m.timeTransitionedToWaitingDependencies !== undefined) { w.enter(18); write$Timestamp(w, m.timeTransitionedToWaitingDependencies); w.leave(); }
-  if (m.timeTransitionedToWaitingQueued !== undefined) { w.enter(26); write$Timestamp(w, m.timeTransitionedToWaitingQueued); w.leave(); }
-  if (m.timeStarted !== undefined) { w.enter(34); write$Timestamp(w, m.timeStarted); w.leave(); }
-  if (m.timeCompleted !== undefined) { w.enter(42); write$Timestamp(w, m.timeCompleted); w.leave(); }
-  if (m.fleetShape !== undefined) { w.enter(50); write$FleetShapeExecutionDetails(w, m.fleetShape); w.leave(); }
-  if (m.completionLifecycleState !== undefined) w.string(58, m.completionLifecycleState);
-  for (let i = 0, list = w.list(66, m.errors); i < list.length; i++) w.string(66, list[i]);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.executionId) !== undefined) w.string(10, v);
+  if ((v = m.timeTransitionedToWaitingDependencies) !== undefined) { w.enter(18); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.timeTransitionedToWaitingQueued) !== undefined) { w.enter(26); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.timeStarted) !== undefined) { w.enter(34); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.timeCompleted) !== undefined) { w.enter(42); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.fleetShape) !== undefined) { w.enter(50); write$FleetShapeExecutionDetails(w, v); w.leave(); }
+  if ((v = m.completionLifecycleState) !== undefined) w.string(58, v);
+  v = w.list(66, m.errors);
+  for (let i = 0; i < v.length; i++) w.string(66, v[i]);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$FleetShapeExecutionDetails(): FleetShapeExecutionDetails {
@@ -108,11 +115,16 @@ function read$FleetShapeExecutionDetails(r: Reader, end: number, m: FleetShapeEx
 
 function write$FleetShapeExecutionDetails(w: Writer, m: FleetShapeExecutionDetails | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
-  switch (typeof m.type === "object" && m.type !== null && m.type.case) { case undefined: case "cpuFleetShapeExecutionDetails": case "gpuFleetShapeExecutionDetails": case "unrecognizedType": break; default: w.refuseOneof("type", m.type); }
-  if (m.type.case === "cpuFleetShapeExecutionDetails") { w.enter(10); write$CpuFleetShapeExecutionDetails(w, m.type.value); w.leave(); }
-  if (m.type.case === "gpuFleetShapeExecutionDetails") { w.enter(18); write$GpuFleetShapeExecutionDetails(w, m.type.value); w.leave(); }
-  if (m.type.case === "unrecognizedType") { w.enter(16378); writeStruct(w, m.type.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("type", m.type);
+  switch (v.case) {
+    case "cpuFleetShapeExecutionDetails": w.enter(10); write$CpuFleetShapeExecutionDetails(w, v.value); w.leave(); break;
+    case "gpuFleetShapeExecutionDetails": w.enter(18); write$GpuFleetShapeExecutionDetails(w, v.value); w.leave(); break;
+    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("type", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$CpuFleetShapeExecutionDetails(): CpuFleetShapeExecutionDetails {
@@ -137,12 +149,13 @@ function read$CpuFleetShapeExecutionDetails(r: Reader, end: number, m: CpuFleetS
 
 function write$CpuFleetShapeExecutionDetails(w: Writer, m: CpuFleetShapeExecutionDetails | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
-  if (m.shapeName !== undefined) w.string(10, m.shapeName);
-  if (m.ocpus !== undefined) w.int32(16, m.ocpus);
-  if (m.memoryInGbs !== undefined) w.int32(24, m.memoryInGbs);
-  if (m.diskSizeInGbs !== undefined) w.int32(32, m.diskSizeInGbs);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.shapeName) !== undefined) w.string(10, v);
+  if ((v = m.ocpus) !== undefined) w.int32(16, v);
+  if ((v = m.memoryInGbs) !== undefined) w.int32(24, v);
+  if ((v = m.diskSizeInGbs) !== undefined) w.int32(32, v);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$GpuFleetShapeExecutionDetails(): GpuFleetShapeExecutionDetails {
@@ -168,13 +181,14 @@ function read$GpuFleetShapeExecutionDetails(r: Reader, end: number, m: GpuFleetS
 
 function write$GpuFleetShapeExecutionDetails(w: Writer, m: GpuFleetShapeExecutionDetails | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
-  if (m.shapeName !== undefined) w.string(10, m.shapeName);
-  if (m.ocpus !== undefined) w.int32(16, m.ocpus);
-  if (m.memoryInGbs !== undefined) w.int32(24, m.memoryInGbs);
-  if (m.diskSizeInGbs !== undefined) w.int32(32, m.diskSizeInGbs);
-  if (m.gpus !== undefined) w.int32(40, m.gpus);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.shapeName) !== undefined) w.string(10, v);
+  if ((v = m.ocpus) !== undefined) w.int32(16, v);
+  if ((v = m.memoryInGbs) !== undefined) w.int32(24, v);
+  if ((v = m.diskSizeInGbs) !== undefined) w.int32(32, v);
+  if ((v = m.gpus) !== undefined) w.int32(40, v);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Timestamp(): Timestamp {
@@ -196,7 +210,8 @@ function read$Timestamp(r: Reader, end: number, m: Timestamp = new$Timestamp()):
 
 function write$Timestamp(w: Writer, m: Timestamp | undefined): void {
   if (m?.$typeName !== "google.protobuf.Timestamp") w.refuseMessage("google.protobuf.Timestamp", m);
-  if (m.seconds !== 0n) w.int64(8, m.seconds);
-  if (m.nanos !== 0) w.int32(16, m.nanos);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.seconds) !== 0n) w.int64(8, v);
+  if ((v = m.nanos) !== 0) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -54,11 +54,16 @@ function read$Fleet(r: Reader, end: number, m: Fleet = new$Fleet()): Fleet {
 
 function write$Fleet(w: Writer, m: Fleet | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.Fleet") w.refuseMessage("fieldwise.oci.batch.v1.Fleet", m);
-  switch (typeof m.type === "object" && m.type !== null && m.type.case) { case undefined: case "serviceManagedFleet": case "serviceManagedGpuFleet": case "unrecognizedType": break; default: w.refuseOneof("type", m.type); }
-  if (m.type.case === "serviceManagedFleet") { w.enter(10); write$ServiceManagedFleet(w, m.type.value); w.leave(); }
-  if (m.type.case === "serviceManagedGpuFleet") { w.enter(18); write$ServiceManagedGpuFleet(w, m.type.value); w.leave(); }
-  if (m.type.case === "unrecognizedType") { w.enter(16378); writeStruct(w, m.type.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("type", m.type);
+  switch (v.case) {
+    case "serviceManagedFleet": w.enter(10); write$ServiceManagedFleet(w, v.value); w.leave(); break;
+    case "serviceManagedGpuFleet": w.enter(18); write$ServiceManagedGpuFleet(w, v.value); w.leave(); break;
+    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("type", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ServiceManagedFleet(): ServiceManagedFleet {
@@ -84,13 +89,14 @@ function read$ServiceManagedFleet(r: Reader, end: number, m: ServiceManagedFleet
 
 function write$ServiceManagedFleet(w: Writer, m: ServiceManagedFleet | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.refuseMessage("fieldwise.oci.batch.v1.ServiceManagedFleet", m);
-  if (m.name !== undefined) w.string(10, m.name);
-  if (m.shape !== undefined) { w.enter(18); write$FleetShape(w, m.shape); w.leave(); }
-  if (m.maxConcurrentTasks !== undefined) w.int32(24, m.maxConcurrentTasks);
-  if (m.state !== undefined) w.string(34, m.state);
-  if (m.details !== undefined) w.string(42, m.details);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.name) !== undefined) w.string(10, v);
+  if ((v = m.shape) !== undefined) { w.enter(18); write$FleetShape(w, v); w.leave(); }
+  if ((v = m.maxConcurrentTasks) !== undefined) w.int32(24, v);
+  if ((v = m.state) !== undefined) w.string(34, v);
+  if ((v = m.details) !== undefined) w.string(42, v);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ServiceManagedGpuFleet(): ServiceManagedGpuFleet {
@@ -116,13 +122,14 @@ function read$ServiceManagedGpuFleet(r: Reader, end: number, m: ServiceManagedGp
 
 function write$ServiceManagedGpuFleet(w: Writer, m: ServiceManagedGpuFleet | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.refuseMessage("fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
-  if (m.name !== undefined) w.string(10, m.name);
-  if (m.shape !== undefined) { w.enter(18); write$GpuFleetShape(w, m.shape); w.leave(); }
-  if (m.maxConcurrentTasks !== undefined) w.int32(24, m.maxConcurrentTasks);
-  if (m.state !== undefined) w.string(34, m.state);
-  if (m.details !== undefined) w.string(42, m.details);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.name) !== undefined) w.string(10, v);
+  if ((v = m.shape) !== undefined) { w.enter(18); write$GpuFleetShape(w, v); w.leave(); }
+  if ((v = m.maxConcurrentTasks) !== undefined) w.int32(24, v);
+  if ((v = m.state) !== undefined) w.string(34, v);
+  if ((v = m.details) !== undefined) w.string(42, v);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$FleetShape(): FleetShape {
@@ -147,12 +154,13 @@ function read$FleetShape(r: Reader, end: number, m: FleetShape = new$FleetShape(
 
 function write$FleetShape(w: Writer, m: FleetShape | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.FleetShape") w.refuseMessage("fieldwise.oci.batch.v1.FleetShape", m);
-  if (m.shapeName !== undefined) w.string(10, m.shapeName);
-  if (m.ocpus !== undefined) w.int32(16, m.ocpus);
-  if (m.memoryInGbs !== undefined) w.int32(24, m.memoryInGbs);
-  if (m.diskSizeInGbs !== undefined) w.int32(32, m.diskSizeInGbs);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.shapeName) !== undefined) w.string(10, v);
+  if ((v = m.ocpus) !== undefined) w.int32(16, v);
+  if ((v = m.memoryInGbs) !== undefined) w.int32(24, v);
+  if ((v = m.diskSizeInGbs) !== undefined) w.int32(32, v);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$GpuFleetShape(): GpuFleetShape {
@@ -174,10 +182,15 @@ function read$GpuFleetShape(r: Reader, end: number, m: GpuFleetShape = new$GpuFl
 
 function write$GpuFleetShape(w: Writer, m: GpuFleetShape | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.GpuFleetShape") w.refuseMessage("fieldwise.oci.batch.v1.GpuFleetShape", m);
-  switch (typeof m.type === "object" && m.type !== null && m.type.case) { case undefined: case "fixedGpuFleetShape": case "unrecognizedType": break; default: w.refuseOneof("type", m.type); }
-  if (m.type.case === "fixedGpuFleetShape") { w.enter(10); write$FixedGpuFleetShape(w, m.type.value); w.leave(); }
-  if (m.type.case === "unrecognizedType") { w.enter(16378); writeStruct(w, m.type.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("type", m.type);
+  switch (v.case) {
+    case "fixedGpuFleetShape": w.enter(10); write$FixedGpuFleetShape(w, v.value); w.leave(); break;
+    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("type", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$FixedGpuFleetShape(): FixedGpuFleetShape {
@@ -200,8 +213,9 @@ function read$FixedGpuFleetShape(r: Reader, end: number, m: FixedGpuFleetShape =
 
 function write$FixedGpuFleetShape(w: Writer, m: FixedGpuFleetShape | undefined): void {
   if (m?.$typeName !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.refuseMessage("fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
-  if (m.shapeName !== undefined) w.string(10, m.shapeName);
-  if (m.diskSizeInGbs !== undefined) w.int32(16, m.diskSizeInGbs);
-  if (m.unrecognizedProperties !== undefined) { w.enter(16378); writeStruct(w, m.unrecognizedProperties); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.shapeName) !== undefined) w.string(10, v);
+  if ((v = m.diskSizeInGbs) !== undefined) w.int32(16, v);
+  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

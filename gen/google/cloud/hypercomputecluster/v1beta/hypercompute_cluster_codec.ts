@@ -202,37 +202,38 @@ function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Clust
 
 function write$Cluster(w: Writer, m: Cluster | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.Cluster", m);
-  if (m.name !== "") w.string(10, m.name);
-  if (m.createTime !== undefined) { w.enter(18); write$Timestamp(w, m.createTime); w.leave(); }
-  if (m.updateTime !== undefined) { w.enter(26); write$Timestamp(w, m.updateTime); w.leave(); }
-  for (const key of w.keys(34, m.labels)) {
+  let v;
+  if ((v = m.name) !== "") w.string(10, v);
+  if ((v = m.createTime) !== undefined) { w.enter(18); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.updateTime) !== undefined) { w.enter(26); write$Timestamp(w, v); w.leave(); }
+  for (const key of w.keys(34, (v = m.labels))) {
     w.open(34);
     w.string(10, key);
-    w.string(18, m.labels[key]);
+    w.string(18, v[key]);
     w.close();
   }
-  if (m.orchestrator !== undefined) { w.enter(66); write$Orchestrator(w, m.orchestrator); w.leave(); }
-  if (m.description !== "") w.string(74, m.description);
-  if (m.reconciling !== false) w.bool(80, m.reconciling);
-  for (const key of w.keys(90, m.networkResources)) {
+  if ((v = m.orchestrator) !== undefined) { w.enter(66); write$Orchestrator(w, v); w.leave(); }
+  if ((v = m.description) !== "") w.string(74, v);
+  if ((v = m.reconciling) !== false) w.bool(80, v);
+  for (const key of w.keys(90, (v = m.networkResources))) {
     w.open(90);
     w.string(10, key);
-    { w.enter(18); write$NetworkResource(w, m.networkResources[key]); w.leave(); }
+    w.enter(18); write$NetworkResource(w, v[key]); w.leave();
     w.close();
   }
-  for (const key of w.keys(98, m.storageResources)) {
+  for (const key of w.keys(98, (v = m.storageResources))) {
     w.open(98);
     w.string(10, key);
-    { w.enter(18); write$StorageResource(w, m.storageResources[key]); w.leave(); }
+    w.enter(18); write$StorageResource(w, v[key]); w.leave();
     w.close();
   }
-  for (const key of w.keys(106, m.computeResources)) {
+  for (const key of w.keys(106, (v = m.computeResources))) {
     w.open(106);
     w.string(10, key);
-    { w.enter(18); write$ComputeResource(w, m.computeResources[key]); w.leave(); }
+    w.enter(18); write$ComputeResource(w, v[key]); w.leave();
     w.close();
   }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ListClustersRequest(): ListClustersRequest {
@@ -257,12 +258,13 @@ function read$ListClustersRequest(r: Reader, end: number, m: ListClustersRequest
 
 function write$ListClustersRequest(w: Writer, m: ListClustersRequest | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
-  if (m.parent !== "") w.string(10, m.parent);
-  if (m.pageSize !== 0) w.int32(16, m.pageSize);
-  if (m.pageToken !== "") w.string(26, m.pageToken);
-  if (m.filter !== "") w.string(34, m.filter);
-  if (m.orderBy !== "") w.string(42, m.orderBy);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.parent) !== "") w.string(10, v);
+  if ((v = m.pageSize) !== 0) w.int32(16, v);
+  if ((v = m.pageToken) !== "") w.string(26, v);
+  if ((v = m.filter) !== "") w.string(34, v);
+  if ((v = m.orderBy) !== "") w.string(42, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ListClustersResponse(): ListClustersResponse {
@@ -285,10 +287,13 @@ function read$ListClustersResponse(r: Reader, end: number, m: ListClustersRespon
 
 function write$ListClustersResponse(w: Writer, m: ListClustersResponse | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
-  for (let i = 0, list = w.list(10, m.clusters); i < list.length; i++) { w.enter(10); write$Cluster(w, list[i]); w.leave(); }
-  if (m.nextPageToken !== "") w.string(18, m.nextPageToken);
-  for (let i = 0, list = w.list(26, m.unreachable); i < list.length; i++) w.string(26, list[i]);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.clusters);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$Cluster(w, v[i]); w.leave(); }
+  if ((v = m.nextPageToken) !== "") w.string(18, v);
+  v = w.list(26, m.unreachable);
+  for (let i = 0; i < v.length; i++) w.string(26, v[i]);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$GetClusterRequest(): GetClusterRequest {
@@ -309,8 +314,9 @@ function read$GetClusterRequest(r: Reader, end: number, m: GetClusterRequest = n
 
 function write$GetClusterRequest(w: Writer, m: GetClusterRequest | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
-  if (m.name !== "") w.string(10, m.name);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.name) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$CreateClusterRequest(): CreateClusterRequest {
@@ -334,11 +340,12 @@ function read$CreateClusterRequest(r: Reader, end: number, m: CreateClusterReque
 
 function write$CreateClusterRequest(w: Writer, m: CreateClusterRequest | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
-  if (m.parent !== "") w.string(10, m.parent);
-  if (m.clusterId !== "") w.string(18, m.clusterId);
-  if (m.cluster !== undefined) { w.enter(26); write$Cluster(w, m.cluster); w.leave(); }
-  if (m.requestId !== "") w.string(34, m.requestId);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.parent) !== "") w.string(10, v);
+  if ((v = m.clusterId) !== "") w.string(18, v);
+  if ((v = m.cluster) !== undefined) { w.enter(26); write$Cluster(w, v); w.leave(); }
+  if ((v = m.requestId) !== "") w.string(34, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$UpdateClusterRequest(): UpdateClusterRequest {
@@ -361,10 +368,11 @@ function read$UpdateClusterRequest(r: Reader, end: number, m: UpdateClusterReque
 
 function write$UpdateClusterRequest(w: Writer, m: UpdateClusterRequest | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
-  if (m.updateMask !== undefined) { w.enter(10); write$FieldMask(w, m.updateMask); w.leave(); }
-  if (m.cluster !== undefined) { w.enter(18); write$Cluster(w, m.cluster); w.leave(); }
-  if (m.requestId !== "") w.string(26, m.requestId);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.updateMask) !== undefined) { w.enter(10); write$FieldMask(w, v); w.leave(); }
+  if ((v = m.cluster) !== undefined) { w.enter(18); write$Cluster(w, v); w.leave(); }
+  if ((v = m.requestId) !== "") w.string(26, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$DeleteClusterRequest(): DeleteClusterRequest {
@@ -386,9 +394,10 @@ function read$DeleteClusterRequest(r: Reader, end: number, m: DeleteClusterReque
 
 function write$DeleteClusterRequest(w: Writer, m: DeleteClusterRequest | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
-  if (m.name !== "") w.string(10, m.name);
-  if (m.requestId !== "") w.string(18, m.requestId);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.name) !== "") w.string(10, v);
+  if ((v = m.requestId) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NetworkResource(): NetworkResource {
@@ -410,10 +419,15 @@ function read$NetworkResource(r: Reader, end: number, m: NetworkResource = new$N
 
 function write$NetworkResource(w: Writer, m: NetworkResource | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
-  switch (typeof m.reference === "object" && m.reference !== null && m.reference.case) { case undefined: case "network": break; default: w.refuseOneof("reference", m.reference); }
-  if (m.config !== undefined) { w.enter(18); write$NetworkResourceConfig(w, m.config); w.leave(); }
-  if (m.reference.case === "network") { w.enter(26); write$NetworkReference(w, m.reference.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.config) !== undefined) { w.enter(18); write$NetworkResourceConfig(w, v); w.leave(); }
+  v = w.oneof("reference", m.reference);
+  switch (v.case) {
+    case "network": w.enter(26); write$NetworkReference(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("reference", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NetworkReference(): NetworkReference {
@@ -435,9 +449,10 @@ function read$NetworkReference(r: Reader, end: number, m: NetworkReference = new
 
 function write$NetworkReference(w: Writer, m: NetworkReference | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
-  if (m.network !== "") w.string(10, m.network);
-  if (m.subnetwork !== "") w.string(18, m.subnetwork);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.network) !== "") w.string(10, v);
+  if ((v = m.subnetwork) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NetworkResourceConfig(): NetworkResourceConfig {
@@ -459,10 +474,15 @@ function read$NetworkResourceConfig(r: Reader, end: number, m: NetworkResourceCo
 
 function write$NetworkResourceConfig(w: Writer, m: NetworkResourceConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
-  switch (typeof m.config === "object" && m.config !== null && m.config.case) { case undefined: case "newNetwork": case "existingNetwork": break; default: w.refuseOneof("config", m.config); }
-  if (m.config.case === "newNetwork") { w.enter(26); write$NewNetworkConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "existingNetwork") { w.enter(34); write$ExistingNetworkConfig(w, m.config.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("config", m.config);
+  switch (v.case) {
+    case "newNetwork": w.enter(26); write$NewNetworkConfig(w, v.value); w.leave(); break;
+    case "existingNetwork": w.enter(34); write$ExistingNetworkConfig(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("config", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewNetworkConfig(): NewNetworkConfig {
@@ -484,9 +504,10 @@ function read$NewNetworkConfig(r: Reader, end: number, m: NewNetworkConfig = new
 
 function write$NewNetworkConfig(w: Writer, m: NewNetworkConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
-  if (m.network !== "") w.string(10, m.network);
-  if (m.description !== "") w.string(18, m.description);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.network) !== "") w.string(10, v);
+  if ((v = m.description) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ExistingNetworkConfig(): ExistingNetworkConfig {
@@ -508,9 +529,10 @@ function read$ExistingNetworkConfig(r: Reader, end: number, m: ExistingNetworkCo
 
 function write$ExistingNetworkConfig(w: Writer, m: ExistingNetworkConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
-  if (m.network !== "") w.string(10, m.network);
-  if (m.subnetwork !== "") w.string(18, m.subnetwork);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.network) !== "") w.string(10, v);
+  if ((v = m.subnetwork) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$StorageResource(): StorageResource {
@@ -534,12 +556,17 @@ function read$StorageResource(r: Reader, end: number, m: StorageResource = new$S
 
 function write$StorageResource(w: Writer, m: StorageResource | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.StorageResource", m);
-  switch (typeof m.reference === "object" && m.reference !== null && m.reference.case) { case undefined: case "filestore": case "bucket": case "lustre": break; default: w.refuseOneof("reference", m.reference); }
-  if (m.reference.case === "filestore") { w.enter(10); write$FilestoreReference(w, m.reference.value); w.leave(); }
-  if (m.reference.case === "bucket") { w.enter(18); write$BucketReference(w, m.reference.value); w.leave(); }
-  if (m.reference.case === "lustre") { w.enter(26); write$LustreReference(w, m.reference.value); w.leave(); }
-  if (m.config !== undefined) { w.enter(34); write$StorageResourceConfig(w, m.config); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("reference", m.reference);
+  switch (v.case) {
+    case "filestore": w.enter(10); write$FilestoreReference(w, v.value); w.leave(); break;
+    case "bucket": w.enter(18); write$BucketReference(w, v.value); w.leave(); break;
+    case "lustre": w.enter(26); write$LustreReference(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("reference", v);
+  }
+  if ((v = m.config) !== undefined) { w.enter(34); write$StorageResourceConfig(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$FilestoreReference(): FilestoreReference {
@@ -560,8 +587,9 @@ function read$FilestoreReference(r: Reader, end: number, m: FilestoreReference =
 
 function write$FilestoreReference(w: Writer, m: FilestoreReference | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
-  if (m.filestore !== "") w.string(10, m.filestore);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.filestore) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$BucketReference(): BucketReference {
@@ -582,8 +610,9 @@ function read$BucketReference(r: Reader, end: number, m: BucketReference = new$B
 
 function write$BucketReference(w: Writer, m: BucketReference | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.BucketReference", m);
-  if (m.bucket !== "") w.string(10, m.bucket);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.bucket) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$LustreReference(): LustreReference {
@@ -604,8 +633,9 @@ function read$LustreReference(r: Reader, end: number, m: LustreReference = new$L
 
 function write$LustreReference(w: Writer, m: LustreReference | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.LustreReference", m);
-  if (m.lustre !== "") w.string(10, m.lustre);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.lustre) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$StorageResourceConfig(): StorageResourceConfig {
@@ -631,14 +661,19 @@ function read$StorageResourceConfig(r: Reader, end: number, m: StorageResourceCo
 
 function write$StorageResourceConfig(w: Writer, m: StorageResourceConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
-  switch (typeof m.config === "object" && m.config !== null && m.config.case) { case undefined: case "newFilestore": case "existingFilestore": case "newBucket": case "existingBucket": case "newLustre": case "existingLustre": break; default: w.refuseOneof("config", m.config); }
-  if (m.config.case === "newFilestore") { w.enter(10); write$NewFilestoreConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "existingFilestore") { w.enter(18); write$ExistingFilestoreConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "newBucket") { w.enter(26); write$NewBucketConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "existingBucket") { w.enter(34); write$ExistingBucketConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "newLustre") { w.enter(42); write$NewLustreConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "existingLustre") { w.enter(50); write$ExistingLustreConfig(w, m.config.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("config", m.config);
+  switch (v.case) {
+    case "newFilestore": w.enter(10); write$NewFilestoreConfig(w, v.value); w.leave(); break;
+    case "existingFilestore": w.enter(18); write$ExistingFilestoreConfig(w, v.value); w.leave(); break;
+    case "newBucket": w.enter(26); write$NewBucketConfig(w, v.value); w.leave(); break;
+    case "existingBucket": w.enter(34); write$ExistingBucketConfig(w, v.value); w.leave(); break;
+    case "newLustre": w.enter(42); write$NewLustreConfig(w, v.value); w.leave(); break;
+    case "existingLustre": w.enter(50); write$ExistingLustreConfig(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("config", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewFilestoreConfig(): NewFilestoreConfig {
@@ -663,12 +698,14 @@ function read$NewFilestoreConfig(r: Reader, end: number, m: NewFilestoreConfig =
 
 function write$NewFilestoreConfig(w: Writer, m: NewFilestoreConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
-  if (m.filestore !== "") w.string(10, m.filestore);
-  for (let i = 0, list = w.list(18, m.fileShares); i < list.length; i++) { w.enter(18); write$FileShareConfig(w, list[i]); w.leave(); }
-  if (m.tier !== 0) w.int32(24, m.tier);
-  if (m.description !== "") w.string(34, m.description);
-  if (m.protocol !== 0) w.int32(40, m.protocol);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.filestore) !== "") w.string(10, v);
+  v = w.list(18, m.fileShares);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$FileShareConfig(w, v[i]); w.leave(); }
+  if ((v = m.tier) !== 0) w.int32(24, v);
+  if ((v = m.description) !== "") w.string(34, v);
+  if ((v = m.protocol) !== 0) w.int32(40, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$FileShareConfig(): FileShareConfig {
@@ -690,9 +727,10 @@ function read$FileShareConfig(r: Reader, end: number, m: FileShareConfig = new$F
 
 function write$FileShareConfig(w: Writer, m: FileShareConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
-  if (m.capacityGb !== 0n) w.int64(8, m.capacityGb);
-  if (m.fileShare !== "") w.string(18, m.fileShare);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.capacityGb) !== 0n) w.int64(8, v);
+  if ((v = m.fileShare) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ExistingFilestoreConfig(): ExistingFilestoreConfig {
@@ -713,8 +751,9 @@ function read$ExistingFilestoreConfig(r: Reader, end: number, m: ExistingFilesto
 
 function write$ExistingFilestoreConfig(w: Writer, m: ExistingFilestoreConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
-  if (m.filestore !== "") w.string(10, m.filestore);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.filestore) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewBucketConfig(): NewBucketConfig {
@@ -738,12 +777,17 @@ function read$NewBucketConfig(r: Reader, end: number, m: NewBucketConfig = new$N
 
 function write$NewBucketConfig(w: Writer, m: NewBucketConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
-  switch (typeof m.option === "object" && m.option !== null && m.option.case) { case undefined: case "autoclass": case "storageClass": break; default: w.refuseOneof("option", m.option); }
-  if (m.bucket !== "") w.string(10, m.bucket);
-  if (m.option.case === "autoclass") { w.enter(18); write$GcsAutoclassConfig(w, m.option.value); w.leave(); }
-  if (m.option.case === "storageClass") w.int32(24, m.option.value);
-  if (m.hierarchicalNamespace !== undefined) { w.enter(34); write$GcsHierarchicalNamespaceConfig(w, m.hierarchicalNamespace); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.bucket) !== "") w.string(10, v);
+  v = w.oneof("option", m.option);
+  switch (v.case) {
+    case "autoclass": w.enter(18); write$GcsAutoclassConfig(w, v.value); w.leave(); break;
+    case "storageClass": w.int32(24, v.value); break;
+    case undefined: break;
+    default: w.refuseOneof("option", v);
+  }
+  if ((v = m.hierarchicalNamespace) !== undefined) { w.enter(34); write$GcsHierarchicalNamespaceConfig(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$GcsAutoclassConfig(): GcsAutoclassConfig {
@@ -765,9 +809,10 @@ function read$GcsAutoclassConfig(r: Reader, end: number, m: GcsAutoclassConfig =
 
 function write$GcsAutoclassConfig(w: Writer, m: GcsAutoclassConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
-  if (m.enabled !== false) w.bool(8, m.enabled);
-  if (m.terminalStorageClass !== 0) w.int32(16, m.terminalStorageClass);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.enabled) !== false) w.bool(8, v);
+  if ((v = m.terminalStorageClass) !== 0) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$GcsHierarchicalNamespaceConfig(): GcsHierarchicalNamespaceConfig {
@@ -788,8 +833,9 @@ function read$GcsHierarchicalNamespaceConfig(r: Reader, end: number, m: GcsHiera
 
 function write$GcsHierarchicalNamespaceConfig(w: Writer, m: GcsHierarchicalNamespaceConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
-  if (m.enabled !== false) w.bool(8, m.enabled);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.enabled) !== false) w.bool(8, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ExistingBucketConfig(): ExistingBucketConfig {
@@ -810,8 +856,9 @@ function read$ExistingBucketConfig(r: Reader, end: number, m: ExistingBucketConf
 
 function write$ExistingBucketConfig(w: Writer, m: ExistingBucketConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
-  if (m.bucket !== "") w.string(10, m.bucket);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.bucket) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewLustreConfig(): NewLustreConfig {
@@ -835,11 +882,12 @@ function read$NewLustreConfig(r: Reader, end: number, m: NewLustreConfig = new$N
 
 function write$NewLustreConfig(w: Writer, m: NewLustreConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
-  if (m.lustre !== "") w.string(10, m.lustre);
-  if (m.description !== "") w.string(18, m.description);
-  if (m.filesystem !== "") w.string(26, m.filesystem);
-  if (m.capacityGb !== 0n) w.int64(32, m.capacityGb);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.lustre) !== "") w.string(10, v);
+  if ((v = m.description) !== "") w.string(18, v);
+  if ((v = m.filesystem) !== "") w.string(26, v);
+  if ((v = m.capacityGb) !== 0n) w.int64(32, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ExistingLustreConfig(): ExistingLustreConfig {
@@ -860,8 +908,9 @@ function read$ExistingLustreConfig(r: Reader, end: number, m: ExistingLustreConf
 
 function write$ExistingLustreConfig(w: Writer, m: ExistingLustreConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
-  if (m.lustre !== "") w.string(10, m.lustre);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.lustre) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ComputeResource(): ComputeResource {
@@ -882,8 +931,9 @@ function read$ComputeResource(r: Reader, end: number, m: ComputeResource = new$C
 
 function write$ComputeResource(w: Writer, m: ComputeResource | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
-  if (m.config !== undefined) { w.enter(50); write$ComputeResourceConfig(w, m.config); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.config) !== undefined) { w.enter(50); write$ComputeResourceConfig(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ComputeResourceConfig(): ComputeResourceConfig {
@@ -907,12 +957,17 @@ function read$ComputeResourceConfig(r: Reader, end: number, m: ComputeResourceCo
 
 function write$ComputeResourceConfig(w: Writer, m: ComputeResourceConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
-  switch (typeof m.config === "object" && m.config !== null && m.config.case) { case undefined: case "newOnDemandInstances": case "newSpotInstances": case "newReservedInstances": case "newFlexStartInstances": break; default: w.refuseOneof("config", m.config); }
-  if (m.config.case === "newOnDemandInstances") { w.enter(10); write$NewOnDemandInstancesConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "newSpotInstances") { w.enter(18); write$NewSpotInstancesConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "newReservedInstances") { w.enter(26); write$NewReservedInstancesConfig(w, m.config.value); w.leave(); }
-  if (m.config.case === "newFlexStartInstances") { w.enter(42); write$NewFlexStartInstancesConfig(w, m.config.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("config", m.config);
+  switch (v.case) {
+    case "newOnDemandInstances": w.enter(10); write$NewOnDemandInstancesConfig(w, v.value); w.leave(); break;
+    case "newSpotInstances": w.enter(18); write$NewSpotInstancesConfig(w, v.value); w.leave(); break;
+    case "newReservedInstances": w.enter(26); write$NewReservedInstancesConfig(w, v.value); w.leave(); break;
+    case "newFlexStartInstances": w.enter(42); write$NewFlexStartInstancesConfig(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("config", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewOnDemandInstancesConfig(): NewOnDemandInstancesConfig {
@@ -934,9 +989,10 @@ function read$NewOnDemandInstancesConfig(r: Reader, end: number, m: NewOnDemandI
 
 function write$NewOnDemandInstancesConfig(w: Writer, m: NewOnDemandInstancesConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
-  if (m.zone !== "") w.string(10, m.zone);
-  if (m.machineType !== "") w.string(18, m.machineType);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.zone) !== "") w.string(10, v);
+  if ((v = m.machineType) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewSpotInstancesConfig(): NewSpotInstancesConfig {
@@ -958,9 +1014,10 @@ function read$NewSpotInstancesConfig(r: Reader, end: number, m: NewSpotInstances
 
 function write$NewSpotInstancesConfig(w: Writer, m: NewSpotInstancesConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
-  if (m.zone !== "") w.string(10, m.zone);
-  if (m.machineType !== "") w.string(18, m.machineType);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.zone) !== "") w.string(10, v);
+  if ((v = m.machineType) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewReservedInstancesConfig(): NewReservedInstancesConfig {
@@ -981,9 +1038,14 @@ function read$NewReservedInstancesConfig(r: Reader, end: number, m: NewReservedI
 
 function write$NewReservedInstancesConfig(w: Writer, m: NewReservedInstancesConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
-  switch (typeof m.source === "object" && m.source !== null && m.source.case) { case undefined: case "reservation": break; default: w.refuseOneof("source", m.source); }
-  if (m.source.case === "reservation") w.string(10, m.source.value);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("source", m.source);
+  switch (v.case) {
+    case "reservation": w.string(10, v.value); break;
+    case undefined: break;
+    default: w.refuseOneof("source", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$NewFlexStartInstancesConfig(): NewFlexStartInstancesConfig {
@@ -1006,10 +1068,11 @@ function read$NewFlexStartInstancesConfig(r: Reader, end: number, m: NewFlexStar
 
 function write$NewFlexStartInstancesConfig(w: Writer, m: NewFlexStartInstancesConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
-  if (m.zone !== "") w.string(10, m.zone);
-  if (m.machineType !== "") w.string(18, m.machineType);
-  if (m.maxDuration !== undefined) { w.enter(26); write$Duration(w, m.maxDuration); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.zone) !== "") w.string(10, v);
+  if ((v = m.machineType) !== "") w.string(18, v);
+  if ((v = m.maxDuration) !== undefined) { w.enter(26); write$Duration(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$BootDisk(): BootDisk {
@@ -1031,9 +1094,10 @@ function read$BootDisk(r: Reader, end: number, m: BootDisk = new$BootDisk()): Bo
 
 function write$BootDisk(w: Writer, m: BootDisk | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.BootDisk", m);
-  if (m.type !== "") w.string(10, m.type);
-  if (m.sizeGb !== 0n) w.int64(16, m.sizeGb);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.type) !== "") w.string(10, v);
+  if ((v = m.sizeGb) !== 0n) w.int64(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Orchestrator(): Orchestrator {
@@ -1054,9 +1118,14 @@ function read$Orchestrator(r: Reader, end: number, m: Orchestrator = new$Orchest
 
 function write$Orchestrator(w: Writer, m: Orchestrator | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
-  switch (typeof m.option === "object" && m.option !== null && m.option.case) { case undefined: case "slurm": break; default: w.refuseOneof("option", m.option); }
-  if (m.option.case === "slurm") { w.enter(10); write$SlurmOrchestrator(w, m.option.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.oneof("option", m.option);
+  switch (v.case) {
+    case "slurm": w.enter(10); write$SlurmOrchestrator(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("option", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$SlurmOrchestrator(): SlurmOrchestrator {
@@ -1082,13 +1151,18 @@ function read$SlurmOrchestrator(r: Reader, end: number, m: SlurmOrchestrator = n
 
 function write$SlurmOrchestrator(w: Writer, m: SlurmOrchestrator | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
-  for (let i = 0, list = w.list(10, m.nodeSets); i < list.length; i++) { w.enter(10); write$SlurmNodeSet(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(18, m.partitions); i < list.length; i++) { w.enter(18); write$SlurmPartition(w, list[i]); w.leave(); }
-  if (m.defaultPartition !== "") w.string(26, m.defaultPartition);
-  for (let i = 0, list = w.list(34, m.prologBashScripts); i < list.length; i++) w.string(34, list[i]);
-  for (let i = 0, list = w.list(42, m.epilogBashScripts); i < list.length; i++) w.string(42, list[i]);
-  if (m.loginNodes !== undefined) { w.enter(50); write$SlurmLoginNodes(w, m.loginNodes); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.nodeSets);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$SlurmNodeSet(w, v[i]); w.leave(); }
+  v = w.list(18, m.partitions);
+  for (let i = 0; i < v.length; i++) { w.enter(18); write$SlurmPartition(w, v[i]); w.leave(); }
+  if ((v = m.defaultPartition) !== "") w.string(26, v);
+  v = w.list(34, m.prologBashScripts);
+  for (let i = 0; i < v.length; i++) w.string(34, v[i]);
+  v = w.list(42, m.epilogBashScripts);
+  for (let i = 0; i < v.length; i++) w.string(42, v[i]);
+  if ((v = m.loginNodes) !== undefined) { w.enter(50); write$SlurmLoginNodes(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$SlurmNodeSet(): SlurmNodeSet {
@@ -1114,14 +1188,20 @@ function read$SlurmNodeSet(r: Reader, end: number, m: SlurmNodeSet = new$SlurmNo
 
 function write$SlurmNodeSet(w: Writer, m: SlurmNodeSet | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
-  switch (typeof m.type === "object" && m.type !== null && m.type.case) { case undefined: case "computeInstance": break; default: w.refuseOneof("type", m.type); }
-  if (m.id !== "") w.string(10, m.id);
-  for (let i = 0, list = w.list(26, m.storageConfigs); i < list.length; i++) { w.enter(26); write$StorageConfig(w, list[i]); w.leave(); }
-  if (m.staticNodeCount !== 0n) w.int64(32, m.staticNodeCount);
-  if (m.maxDynamicNodeCount !== 0n) w.int64(40, m.maxDynamicNodeCount);
-  if (m.computeId !== "") w.string(130, m.computeId);
-  if (m.type.case === "computeInstance") { w.enter(138); write$ComputeInstanceSlurmNodeSet(w, m.type.value); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.id) !== "") w.string(10, v);
+  v = w.list(26, m.storageConfigs);
+  for (let i = 0; i < v.length; i++) { w.enter(26); write$StorageConfig(w, v[i]); w.leave(); }
+  if ((v = m.staticNodeCount) !== 0n) w.int64(32, v);
+  if ((v = m.maxDynamicNodeCount) !== 0n) w.int64(40, v);
+  if ((v = m.computeId) !== "") w.string(130, v);
+  v = w.oneof("type", m.type);
+  switch (v.case) {
+    case "computeInstance": w.enter(138); write$ComputeInstanceSlurmNodeSet(w, v.value); w.leave(); break;
+    case undefined: break;
+    default: w.refuseOneof("type", v);
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ComputeInstanceSlurmNodeSet(): ComputeInstanceSlurmNodeSet {
@@ -1155,15 +1235,16 @@ function read$ComputeInstanceSlurmNodeSet(r: Reader, end: number, m: ComputeInst
 
 function write$ComputeInstanceSlurmNodeSet(w: Writer, m: ComputeInstanceSlurmNodeSet | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
-  if (m.startupScript !== "") w.string(10, m.startupScript);
-  for (const key of w.keys(18, m.labels)) {
+  let v;
+  if ((v = m.startupScript) !== "") w.string(10, v);
+  for (const key of w.keys(18, (v = m.labels))) {
     w.open(18);
     w.string(10, key);
-    w.string(18, m.labels[key]);
+    w.string(18, v[key]);
     w.close();
   }
-  if (m.bootDisk !== undefined) { w.enter(26); write$BootDisk(w, m.bootDisk); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  if ((v = m.bootDisk) !== undefined) { w.enter(26); write$BootDisk(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$SlurmPartition(): SlurmPartition {
@@ -1185,9 +1266,11 @@ function read$SlurmPartition(r: Reader, end: number, m: SlurmPartition = new$Slu
 
 function write$SlurmPartition(w: Writer, m: SlurmPartition | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
-  if (m.id !== "") w.string(10, m.id);
-  for (let i = 0, list = w.list(18, m.nodeSetIds); i < list.length; i++) w.string(18, list[i]);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.id) !== "") w.string(10, v);
+  v = w.list(18, m.nodeSetIds);
+  for (let i = 0; i < v.length; i++) w.string(18, v[i]);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$SlurmLoginNodes(): SlurmLoginNodes {
@@ -1228,22 +1311,25 @@ function read$SlurmLoginNodes(r: Reader, end: number, m: SlurmLoginNodes = new$S
 
 function write$SlurmLoginNodes(w: Writer, m: SlurmLoginNodes | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
-  if (m.machineType !== "") w.string(10, m.machineType);
-  if (m.zone !== "") w.string(18, m.zone);
-  if (m.count !== 0n) w.int64(24, m.count);
-  if (m.startupScript !== "") w.string(42, m.startupScript);
-  if (m.enableOsLogin !== false) w.bool(48, m.enableOsLogin);
-  if (m.enablePublicIps !== false) w.bool(56, m.enablePublicIps);
-  for (const key of w.keys(66, m.labels)) {
+  let v;
+  if ((v = m.machineType) !== "") w.string(10, v);
+  if ((v = m.zone) !== "") w.string(18, v);
+  if ((v = m.count) !== 0n) w.int64(24, v);
+  if ((v = m.startupScript) !== "") w.string(42, v);
+  if ((v = m.enableOsLogin) !== false) w.bool(48, v);
+  if ((v = m.enablePublicIps) !== false) w.bool(56, v);
+  for (const key of w.keys(66, (v = m.labels))) {
     w.open(66);
     w.string(10, key);
-    w.string(18, m.labels[key]);
+    w.string(18, v[key]);
     w.close();
   }
-  for (let i = 0, list = w.list(82, m.instances); i < list.length; i++) { w.enter(82); write$ComputeInstance(w, list[i]); w.leave(); }
-  for (let i = 0, list = w.list(98, m.storageConfigs); i < list.length; i++) { w.enter(98); write$StorageConfig(w, list[i]); w.leave(); }
-  if (m.bootDisk !== undefined) { w.enter(106); write$BootDisk(w, m.bootDisk); w.leave(); }
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  v = w.list(82, m.instances);
+  for (let i = 0; i < v.length; i++) { w.enter(82); write$ComputeInstance(w, v[i]); w.leave(); }
+  v = w.list(98, m.storageConfigs);
+  for (let i = 0; i < v.length; i++) { w.enter(98); write$StorageConfig(w, v[i]); w.leave(); }
+  if ((v = m.bootDisk) !== undefined) { w.enter(106); write$BootDisk(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$StorageConfig(): StorageConfig {
@@ -1265,9 +1351,10 @@ function read$StorageConfig(r: Reader, end: number, m: StorageConfig = new$Stora
 
 function write$StorageConfig(w: Writer, m: StorageConfig | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
-  if (m.id !== "") w.string(10, m.id);
-  if (m.localMount !== "") w.string(18, m.localMount);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.id) !== "") w.string(10, v);
+  if ((v = m.localMount) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$ComputeInstance(): ComputeInstance {
@@ -1288,8 +1375,9 @@ function read$ComputeInstance(r: Reader, end: number, m: ComputeInstance = new$C
 
 function write$ComputeInstance(w: Writer, m: ComputeInstance | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
-  if (m.instance !== "") w.string(10, m.instance);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.instance) !== "") w.string(10, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Timestamp(): Timestamp {
@@ -1311,9 +1399,10 @@ function read$Timestamp(r: Reader, end: number, m: Timestamp = new$Timestamp()):
 
 function write$Timestamp(w: Writer, m: Timestamp | undefined): void {
   if (m?.$typeName !== "google.protobuf.Timestamp") w.refuseMessage("google.protobuf.Timestamp", m);
-  if (m.seconds !== 0n) w.int64(8, m.seconds);
-  if (m.nanos !== 0) w.int32(16, m.nanos);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.seconds) !== 0n) w.int64(8, v);
+  if ((v = m.nanos) !== 0) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$FieldMask(): FieldMask {
@@ -1334,8 +1423,10 @@ function read$FieldMask(r: Reader, end: number, m: FieldMask = new$FieldMask()):
 
 function write$FieldMask(w: Writer, m: FieldMask | undefined): void {
   if (m?.$typeName !== "google.protobuf.FieldMask") w.refuseMessage("google.protobuf.FieldMask", m);
-  for (let i = 0, list = w.list(10, m.paths); i < list.length; i++) w.string(10, list[i]);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  v = w.list(10, m.paths);
+  for (let i = 0; i < v.length; i++) w.string(10, v[i]);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Duration(): Duration {
@@ -1357,7 +1448,8 @@ function read$Duration(r: Reader, end: number, m: Duration = new$Duration()): Du
 
 function write$Duration(w: Writer, m: Duration | undefined): void {
   if (m?.$typeName !== "google.protobuf.Duration") w.refuseMessage("google.protobuf.Duration", m);
-  if (m.seconds !== 0n) w.int64(8, m.seconds);
-  if (m.nanos !== 0) w.int32(16, m.nanos);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.seconds) !== 0n) w.int64(8, v);
+  if ((v = m.nanos) !== 0) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

@@ -34,13 +34,14 @@ function read$OperationMetadata(r: Reader, end: number, m: OperationMetadata = n
 
 function write$OperationMetadata(w: Writer, m: OperationMetadata | undefined): void {
   if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.OperationMetadata") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
-  if (m.createTime !== undefined) { w.enter(10); write$Timestamp(w, m.createTime); w.leave(); }
-  if (m.endTime !== undefined) { w.enter(18); write$Timestamp(w, m.endTime); w.leave(); }
-  if (m.target !== "") w.string(26, m.target);
-  if (m.verb !== "") w.string(34, m.verb);
-  if (m.requestedCancellation !== false) w.bool(40, m.requestedCancellation);
-  if (m.apiVersion !== "") w.string(50, m.apiVersion);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.createTime) !== undefined) { w.enter(10); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.endTime) !== undefined) { w.enter(18); write$Timestamp(w, v); w.leave(); }
+  if ((v = m.target) !== "") w.string(26, v);
+  if ((v = m.verb) !== "") w.string(34, v);
+  if ((v = m.requestedCancellation) !== false) w.bool(40, v);
+  if ((v = m.apiVersion) !== "") w.string(50, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
 function new$Timestamp(): Timestamp {
@@ -62,7 +63,8 @@ function read$Timestamp(r: Reader, end: number, m: Timestamp = new$Timestamp()):
 
 function write$Timestamp(w: Writer, m: Timestamp | undefined): void {
   if (m?.$typeName !== "google.protobuf.Timestamp") w.refuseMessage("google.protobuf.Timestamp", m);
-  if (m.seconds !== 0n) w.int64(8, m.seconds);
-  if (m.nanos !== 0) w.int32(16, m.nanos);
-  if (m.$unknown !== undefined) w.unknown(m.$unknown);
+  let v;
+  if ((v = m.seconds) !== 0n) w.int64(8, v);
+  if ((v = m.nanos) !== 0) w.int32(16, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
 }

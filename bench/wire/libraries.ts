@@ -1,0 +1,78 @@
+// Each library behind one interface. Generated modules have no types here, so this file is loosely typed.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { ownFolder, peerFolder } from "./paths.js";
+import type { Row } from "./rows.js";
+
+/** One library's way with one message type. */
+export interface Subject {
+  decode(bytes: Uint8Array): unknown;
+  encode(message: unknown): Uint8Array;
+  /** A message made the way that the library's users make one, to be encoded. */
+  build(bytes: Uint8Array): unknown;
+  /** The input in the form that the library reads fastest. */
+  adopt?(bytes: Uint8Array): Uint8Array;
+}
+
+const load = (...path: string[]) => import(pathToFileURL(join(...path)).href);
+const shortName = (row: Row): string => row.typeName.replace(/.*\./, "");
+const flatName = (row: Row): string => row.file.replaceAll("/", "-");
+
+/** A message as the plain object that one would pass to `create`. */
+function initOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(initOf);
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value;
+  const entries = Object.entries(value).filter(([key]) => key !== "$typeName");
+  return Object.fromEntries(entries.map(([key, child]) => [key, initOf(child)]));
+}
+
+async function stock(row: Row): Promise<Subject> {
+  const schema = (await load(ownFolder, `${row.file}_pb.js`))[`${shortName(row)}Schema`];
+  return {
+    decode: (bytes) => fromBinary(schema, bytes),
+    encode: (message: never) => toBinary(schema, message),
+    build: (bytes) => create(schema, initOf(fromBinary(schema, bytes)) as never),
+  };
+}
+
+export const libraries: Record<string, (row: Row) => Promise<Subject>> = {
+  async fieldwise(row) {
+    const codec = (await load(ownFolder, `${row.file}_codec.js`))[`${shortName(row)}Codec`];
+    return { ...(await stock(row)), decode: codec.fromBinary, encode: codec.toBinary };
+  },
+  "protobuf-es": stock,
+  async protobufjs(row) {
+    const { default: root } = await load(peerFolder, `${flatName(row)}.cjs`);
+    const type = row.typeName.split(".").reduce((scope, name) => scope[name], root);
+    return {
+      decode: (bytes) => type.decode(bytes),
+      encode: (message) => type.encode(message).finish(),
+      build: (bytes) => type.fromObject(type.toObject(type.decode(bytes))),
+      adopt: (bytes) => Buffer.from(bytes),
+    };
+  },
+  async "ts-proto"(row) {
+    const type = (await load(peerFolder, "ts-proto", `${row.file}.ts`))[shortName(row)];
+    return {
+      decode: (bytes) => type.decode(bytes),
+      encode: (message) => type.encode(message).finish(),
+      build: (bytes) => type.create(type.decode(bytes)),
+    };
+  },
+  async pbf(row) {
+    const { PbfReader, PbfWriter } = await import("pbf");
+    const module = await load(peerFolder, `${flatName(row)}.js`);
+    const [read, write] = [module[`read${shortName(row)}`], module[`write${shortName(row)}`]];
+    const decode = (bytes: Uint8Array): unknown => read(new PbfReader(bytes));
+    return {
+      decode,
+      encode(message) {
+        const writer = new PbfWriter();
+        write(message, writer);
+        return writer.finish();
+      },
+      build: decode,
+    };
+  },
+};

@@ -1,0 +1,146 @@
+// A call to TextDecoder or TextEncoder costs as much as some 40 characters do in JavaScript. These avoid most.
+import { malformed } from "./fault.js";
+
+/** The most input that one decoded string can keep alive, besides itself. */
+export const WINDOW_SIZE = 1024;
+
+/** Up to this many bytes are decoded in JavaScript. Engines are slow at anything but ASCII. */
+const SHORT_INPUT = 128;
+/** Up to this many characters are encoded in JavaScript. */
+const SHORT_TEXT = 36;
+
+const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
+const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const encoder = new TextEncoder();
+
+const windowBytes = new Uint8Array(WINDOW_SIZE);
+const windowView = new DataView(windowBytes.buffer);
+/** The first 0, 64, 128… bytes of the window. Making a view would cost a third of the call that it is for. */
+const windowPrefixes = Array.from({ length: WINDOW_SIZE / 64 + 1 }, (_, i) =>
+  windowBytes.subarray(0, 64 * i),
+);
+
+const decodedUnits = new Uint16Array(SHORT_INPUT);
+/** A list of each length that was needed so far, since `apply` passes all of one. */
+const unitLists = new Array<number[] | undefined>(SHORT_INPUT + 1);
+
+/** Whether no byte between two offsets has its high bit set. */
+export function isAscii(view: DataView, start: number, end: number): boolean {
+  let bits = 0;
+  if (end - start < 4) {
+    for (let i = start; i < end; i++) bits |= view.getUint8(i);
+  } else {
+    bits = view.getInt32(end - 4, true);
+    for (let i = start; i < end - 4; i += 4) bits |= view.getInt32(i, true);
+  }
+  return (bits & 0x80808080) === 0;
+}
+
+/**
+ * A string with one character for each byte between two offsets, and perhaps more after them. The ASCII strings
+ * among those bytes are substrings of it. High bits are dropped, so that tags and numbers decode as ASCII too.
+ */
+export function decodeWindow(view: DataView, start: number, end: number): string {
+  const length = end - start;
+  let i = 0;
+  for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & 0x7f7f7f7f, true);
+  for (; i < length; i++) windowView.setUint8(i, view.getUint8(start + i) & 0x7f);
+  return lenientDecoder.decode(windowPrefixes[(length + 63) >> 6]);
+}
+
+/** The text between two offsets. Invalid UTF-8 is a fault if `strict`, and otherwise becomes U+FFFD. */
+export function decodeText(input: Uint8Array, start: number, end: number, strict: boolean): string {
+  const units = end - start <= SHORT_INPUT ? decodeUnits(input, start, end) : undefined;
+  if (units !== undefined) return String.fromCharCode.apply(null, units);
+  try {
+    return (strict ? strictDecoder : lenientDecoder).decode(input.subarray(start, end));
+  } catch {
+    throw malformed("a string is not valid UTF-8", start);
+  }
+}
+
+/** The UTF-16 code units of short text, or nothing if it is not valid UTF-8. */
+function decodeUnits(input: Uint8Array, start: number, end: number): number[] | undefined {
+  let count = 0;
+  for (let i = start; i < end; count++) {
+    let code = input[i++] ?? 0;
+    if (code > 0x7f) {
+      const trailing = code < 0xe0 ? 1 : code < 0xf0 ? 2 : 3;
+      if (code < 0xc2 || code > 0xf4 || i + trailing > end) return undefined;
+      code &= 0x3f >> trailing;
+      for (const stop = i + trailing; i < stop; i++) {
+        const bits = (input[i] ?? 0) ^ 0x80;
+        if (bits > 0x3f) return undefined;
+        code = (code << 6) | bits;
+      }
+      if (trailing === 2 && (code < 0x800 || (code >= 0xd800 && code < 0xe000))) return undefined;
+      if (trailing === 3) {
+        if (code < 0x10000 || code > 0x10ffff) return undefined;
+        decodedUnits[count++] = 0xd7c0 + (code >> 10);
+        code = 0xdc00 | (code & 0x3ff);
+      }
+    }
+    decodedUnits[count] = code;
+  }
+  unitLists[count] ??= Array.from({ length: count }, () => 0);
+  const units = unitLists[count] ?? [];
+  for (let i = 0; i < count; i++) units[i] = decodedUnits[i] ?? 0;
+  return units;
+}
+
+// Strings come in many internal forms, so looking the method up on each one would be slow.
+const { charCodeAt } = String.prototype;
+
+/** Writes text at `start`, where three bytes per character must be free, and returns where it ends. */
+export function encodeText(
+  text: string,
+  length: number,
+  buffer: Uint8Array,
+  view: DataView,
+  start: number,
+): number {
+  if (length > SHORT_TEXT) return start + encoder.encodeInto(text, buffer.subarray(start)).written;
+  let i = 0;
+  for (; i + 3 < length; i += 4) {
+    const a = charCodeAt.call(text, i);
+    const b = charCodeAt.call(text, i + 1);
+    const c = charCodeAt.call(text, i + 2);
+    const d = charCodeAt.call(text, i + 3);
+    if ((a | b | c | d) > 0x7f) return encodeRest(text, i, buffer, start + i);
+    view.setInt32(start + i, a | (b << 8) | (c << 16) | (d << 24), true);
+  }
+  for (; i < length; i++) {
+    const unit = charCodeAt.call(text, i);
+    if (unit > 0x7f) return encodeRest(text, i, buffer, start + i);
+    buffer[start + i] = unit;
+  }
+  return start + length;
+}
+
+/** Like TextEncoder, this writes U+FFFD for half a surrogate pair. */
+function encodeRest(text: string, index: number, buffer: Uint8Array, start: number): number {
+  let pos = start;
+  for (let i = index, { length } = text; i < length; i++) {
+    let code = charCodeAt.call(text, i);
+    if (code >= 0xd800 && code < 0xe000) {
+      const next = code < 0xdc00 && i + 1 < length ? charCodeAt.call(text, i + 1) : 0;
+      code = next >= 0xdc00 && next < 0xe000 ? 0x10000 + ((code & 0x3ff) << 10) + (next & 0x3ff) : 0xfffd;
+    }
+    if (code < 0x80) {
+      buffer[pos++] = code;
+      continue;
+    }
+    if (code < 0x800) buffer[pos++] = 0xc0 | (code >> 6);
+    else {
+      if (code < 0x10000) buffer[pos++] = 0xe0 | (code >> 12);
+      else {
+        buffer[pos++] = 0xf0 | (code >> 18);
+        buffer[pos++] = 0x80 | ((code >> 12) & 0x3f);
+        i++;
+      }
+      buffer[pos++] = 0x80 | ((code >> 6) & 0x3f);
+    }
+    buffer[pos++] = 0x80 | (code & 0x3f);
+  }
+  return pos;
+}

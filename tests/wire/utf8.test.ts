@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { create, toBinary } from "@bufbuild/protobuf";
+import { test } from "@jest/globals";
+import { compile } from "../support/compile.js";
+import { codecFor, field, hex } from "./support.js";
+
+const declaration = "message Texts { repeated string texts = 1; }";
+const strict = await codecFor(compile(declaration).getMessage("test.Texts"));
+const lenient = await codecFor(compile(declaration, 'syntax = "proto2";').getMessage("test.Texts"));
+
+function checkBothWays(texts) {
+  const message = create(strict.schema, { texts });
+  const bytes = toBinary(strict.schema, message);
+  assert.equal(hex(strict.toBinary(message)), hex(bytes));
+  assert.deepEqual(
+    strict.fromBinary(bytes).texts,
+    texts.map((text) => text.toWellFormed()),
+  );
+}
+
+const letters = (length) => "abcdefghijklmnopqrstuvwxyz".repeat(length / 26 + 1).slice(0, length);
+
+test("text of every length converts, alone and among others", () => {
+  const lengths = [...Array(300).keys(), 1023, 1024, 1025, 16_383, 16_384];
+  for (const unit of ["", "é", "語", "🎉"]) {
+    const texts = lengths.map((length) => (unit ? unit.repeat(length) : letters(length)));
+    for (const text of texts) checkBothWays([text]);
+    checkBothWays(texts);
+  }
+});
+
+test("one other character is found at any place in ASCII", () => {
+  for (const other of ["\x80", "\ufeff", "🎉", "\ud83c", "\udf89", "\udf89\ud83c"]) {
+    for (let length = 0; length < 45; length++) {
+      checkBothWays(
+        Array.from({ length: length + 1 }, (_, at) => letters(at) + other + letters(length - at)),
+      );
+    }
+  }
+});
+
+test("a string may end on either side of the edge of a window", () => {
+  for (let length = 1; length <= 256; length++)
+    checkBothWays([...Array(4).fill(letters(200)), letters(length), "next"]);
+});
+
+test("every code point converts", () => {
+  for (let start = 0; start < 0x110000; start += 0x1000) {
+    const step = start < 0x11000 ? 1 : 61;
+    checkBothWays(
+      Array.from({ length: Math.ceil(0x1000 / step) }, (_, i) => String.fromCodePoint(start + i * step)),
+    );
+  }
+});
+
+test("byte sequences are accepted, refused and repaired as TextDecoder does it", () => {
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  const leads = [
+    0x41, 0x80, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xe1, 0xed, 0xef, 0xf0, 0xf1, 0xf4, 0xf5, 0xff,
+  ];
+  const trails = [0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0];
+  const longer = (sequences, bytes) =>
+    sequences.flatMap((sequence) => bytes.map((byte) => [...sequence, byte]));
+  const one = longer([[]], leads);
+  const two = longer(one, trails);
+  const three = longer(two, [0x7f, 0x80, 0xbf, 0xc0]);
+  for (const sequence of [...one, ...two, ...three, ...longer(three, [0x7f, 0x80, 0xbf, 0xc0])]) {
+    // The unknown field after it starts with a byte that could pass for the rest of a character.
+    const input = Uint8Array.of(...field(1, sequence), 0x80, 1, 0);
+    const text = decoder.decode(Uint8Array.from(sequence));
+    assert.equal(lenient.fromBinary(input).texts[0], text);
+    if (text.includes("\ufffd")) assert.throws(() => strict.fromBinary(input), /not valid UTF-8/);
+    else assert.equal(strict.fromBinary(input).texts[0], text);
+  }
+});
