@@ -3,7 +3,7 @@ import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../error.js";
 import { type Mask, parseValidMask } from "./parse.js";
 import { EACH, type Step } from "./path.js";
-import { below, branch, type MaskTree, namedKeys, treePaths, union } from "./tree.js";
+import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";
 
 /** The same mask in proto names, sorted, without duplicates or paths that another one covers. */
 export function normalizeMask(schema: DescMessage, mask: Mask): string[] {
@@ -52,8 +52,13 @@ function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree |
   if (a === undefined || b === undefined) return undefined;
   if (a.children === undefined) return b;
   if (b.children === undefined) return a;
-  const steps = new Set([...a.children.keys(), ...b.children.keys()]);
-  return collect(steps, (step) => [step, intersect(below(a, step), below(b, step))]);
+  const [first, second] = [a.children, b.children];
+  const meet = (x: Step, y: Step): MaskTree | undefined => intersect(first.get(x), second.get(y));
+  // Not `below`, which would meet the two wildcards again behind every key, and double the work at every map.
+  return collect(new Set([...first.keys(), ...second.keys()]), (step) => [
+    step,
+    union(meet(step, step), typeof step === "string" ? union(meet(step, EACH), meet(EACH, step)) : undefined),
+  ]);
 }
 
 /** `place` is the message, list or map that both trees stand at. */
@@ -69,7 +74,7 @@ function subtract(
     const field = typeof step === "object" ? step : undefined;
     const isCollection = field?.fieldKind === "list" || field?.fieldKind === "map";
     const next = isCollection ? field : (field ?? (place.kind === "field" ? place : undefined))?.message;
-    return [step, subtract(below(a, step), below(b, step), next)];
+    return [step, subtract(a.children?.get(step) ?? WHOLE, below(b, step), next)];
   });
   const everyKey = rest?.children?.get(EACH);
   if (namedKeys(b).some((key) => treePaths(intersect(everyKey, below(b, key))).length > 0)) {

@@ -2,24 +2,27 @@ import type { DescMessage } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../error.js";
 import { printable, shorten } from "../text.js";
 import type { Violation } from "../violation.js";
+import { mayBeMangled } from "./json-form.js";
 import { EACH, parsePath, type Step } from "./path.js";
 import type { MaskTree } from "./tree.js";
 
 /** A `google.protobuf.FieldMask`, or just its paths. */
 export type Mask = { readonly paths: readonly string[] } | readonly string[];
 
-/** The most paths that a mask may have. */
-export const MAX_PATHS = 250_000;
+const MAX_PATHS = 250_000;
 const MAX_CHARACTERS = 2 ** 24;
+const MAX_DOTS = 1_000_000;
 /** Far lower than the rest, because each such path is followed once for every element. */
 const MAX_WILDCARD_PATHS = 1000;
+/** Lower still: a schema bounds the fields to look up in every element, but nothing else bounds the keys. */
+const MAX_WILDCARD_KEYS = 64;
 
 /** The valid paths of a mask, and what is wrong with each of the others. */
 export interface ParsedMask {
   readonly tree: MaskTree;
   readonly problems: ReadonlyMap<string, string>;
-  /** Whether some path goes through a key or `*`, so that its validity depends on the messages too. */
-  readonly selectsElements: boolean;
+  /** Whether some path goes through `*` or a key that may be mangled, so that its validity depends on the messages too. */
+  readonly mayMisfit: boolean;
 }
 
 interface GrowingTree extends MaskTree {
@@ -34,13 +37,17 @@ export function pathsOf(mask: Mask | undefined): readonly string[] {
   if (!Array.isArray(paths) || !paths.every((path) => typeof path === "string")) {
     throw new FieldwiseError("INVALID_ARGUMENT", "a mask must be a FieldMask or an array of paths");
   }
-  refuseAbove(MAX_PATHS, paths.length, "paths");
-  refuseAbove(
-    MAX_CHARACTERS,
-    paths.reduce((sum, path) => sum + path.length, 0),
-    "characters",
-  );
+  const limit = passedLimit(paths);
+  if (limit !== undefined) refuse(limit);
   return paths;
+}
+
+/** The limit on a mask's size that these paths pass, if any. */
+export function passedLimit(paths: readonly string[]): string | undefined {
+  if (paths.length > MAX_PATHS) return `${MAX_PATHS} paths`;
+  const characters = paths.reduce((sum, path) => sum + path.length, 0);
+  if (characters > MAX_CHARACTERS) return `${MAX_CHARACTERS} characters`;
+  return characters > MAX_DOTS && countDots(paths) > MAX_DOTS ? `${MAX_DOTS} dots` : undefined;
 }
 
 /** Resolves paths against a schema. The tree is the same in whichever order they come. */
@@ -48,8 +55,9 @@ export function parseMask(schema: DescMessage, paths: readonly string[]): Parsed
   const tree: GrowingTree = { children: new Map(), sources: undefined };
   const problems = new Map<string, string>();
   const distinct = paths.length > 1 ? [...new Set(paths)].sort() : paths;
-  let selectsElements = false;
+  let mayMisfit = false;
   let wildcards = 0;
+  let wildcardKeys = 0;
   for (const path of distinct) {
     const steps = parsePath(schema, path);
     if ("problem" in steps) {
@@ -57,12 +65,17 @@ export function parseMask(schema: DescMessage, paths: readonly string[]): Parsed
     } else if (steps.length === 0 && distinct.length > 1) {
       problems.set(path, "means the whole resource, and cannot be mixed with other paths");
     } else {
-      if (steps.includes(EACH)) refuseAbove(MAX_WILDCARD_PATHS, ++wildcards, "paths through *");
-      selectsElements ||= steps.some((step) => typeof step !== "object");
+      const wildcard = steps.indexOf(EACH);
+      if (wildcard >= 0) {
+        if (steps.slice(wildcard).some((step) => typeof step === "string")) wildcardKeys++;
+        if (++wildcards > MAX_WILDCARD_PATHS) refuse(`${MAX_WILDCARD_PATHS} paths through *`);
+        if (wildcardKeys > MAX_WILDCARD_KEYS) refuse(`${MAX_WILDCARD_KEYS} paths with a key after *`);
+      }
+      mayMisfit ||= wildcard >= 0 || steps.some((step) => typeof step === "string" && mayBeMangled(step));
       insert(tree, steps, path);
     }
   }
-  return { tree, problems, selectsElements };
+  return { tree, problems, mayMisfit };
 }
 
 /** One INVALID_MASK violation for each path with a problem. */
@@ -108,6 +121,12 @@ function insert(tree: GrowingTree, steps: readonly Step[], source: string): void
   node.children = undefined;
 }
 
-function refuseAbove(limit: number, count: number, unit: string): void {
-  if (count > limit) throw new FieldwiseError("LIMIT_EXCEEDED", `a mask may have at most ${limit} ${unit}`);
+function countDots(paths: readonly string[]): number {
+  let dots = 0;
+  for (const path of paths) for (let at = path.indexOf("."); at >= 0; at = path.indexOf(".", at + 1)) dots++;
+  return dots;
+}
+
+function refuse(limit: string): never {
+  throw new FieldwiseError("LIMIT_EXCEEDED", `a mask may have at most ${limit}`);
 }

@@ -23,6 +23,13 @@ export function below(tree: MaskTree, step: Step): MaskTree | undefined {
   return typeof step === "string" ? union(own, tree.children.get(EACH)) : own;
 }
 
+/** Whether a mask covers all that some steps lead to. */
+export function covers(tree: MaskTree | undefined, [step, ...rest]: readonly Step[]): boolean {
+  if (tree?.children === undefined) return tree !== undefined;
+  if (step === undefined) return false;
+  return covers(tree.children.get(step), rest) || (step !== EACH && covers(tree.children.get(EACH), rest));
+}
+
 /** What either mask covers. */
 export function union(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree | undefined {
   if (a === undefined || b === undefined) return a ?? b;

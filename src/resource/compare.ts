@@ -2,10 +2,30 @@
 // OUTPUT_ONLY and unknown fields never count.
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import { expectDepth, expectMessage, Location } from "./location.js";
-import { getEntry, isEmpty, keysOf, type RawList, type RawMap, type RawValue, read } from "./raw.js";
+import {
+  getEntry,
+  isEmpty,
+  keysOf,
+  type RawList,
+  type RawMap,
+  type RawMessage,
+  type RawValue,
+  read,
+} from "./raw.js";
+import type { MessageRules } from "./rules.js";
 
-/** Stands for a value: two values are equal when their fingerprints are the same key to a `Map`. */
+/** Stands for a value: two values in one field of the root are equal when their fingerprints are the same key to a `Map`. */
 export type Fingerprint = string | number | bigint | boolean;
+
+/** Numbers for the list elements of one walk, without which each level of nested lists would read all below it. */
+interface Numbering {
+  readonly numbers: Map<string, number>;
+  readonly exact: Map<RawMessage, number>;
+  /** With sticky fields aside. */
+  readonly loose: Map<RawMessage, number>;
+}
+
+const numberings = new WeakMap<Location, Numbering>();
 
 /** Whether two values that are not messages are alike to the last bit, so that either will do. */
 export function identical(at: Location, a: RawValue, b: RawValue): boolean {
@@ -49,8 +69,31 @@ export function fingerprint(at: Location, value: RawValue, ignoreSticky: boolean
   if (type === "json") return jsonText(at, value, at.depth);
   if (message === undefined) return value;
   expectMessage(message, at, value);
+  if (typeof at.subscript !== "number") return messageText(message, at, value, ignoreSticky);
+  const { numbers, exact, loose } = numberingOf(at.top);
+  const known = ignoreSticky ? loose : exact;
+  let number = known.get(value);
+  if (number === undefined) {
+    const text = messageText(message, at, value, ignoreSticky);
+    number = numbers.get(text) ?? numbers.size;
+    numbers.set(text, number);
+    known.set(value, number);
+  }
+  return number;
+}
+
+function numberingOf(top: Location): Numbering {
+  let numbering = numberings.get(top);
+  if (numbering === undefined) {
+    numbering = { numbers: new Map(), exact: new Map(), loose: new Map() };
+    numberings.set(top, numbering);
+  }
+  return numbering;
+}
+
+function messageText(rules: MessageRules, at: Location, value: RawMessage, ignoreSticky: boolean): string {
   let text = "{";
-  for (const field of message.writable) {
+  for (const field of rules.writable) {
     const child = ignoreSticky && field.sticky ? undefined : read(value, field);
     // `===` lets -0 pass for 0.
     if (child === field.zero || isEmpty(field, child)) continue;

@@ -101,8 +101,9 @@ class Compilation {
     const outputOnly = this.#has(desc, "OUTPUT_ONLY") || (isRoot && isEtag(desc));
     const has = (behavior: FieldBehavior): boolean => !outputOnly && this.#has(desc, behavior);
     const identifier = isRoot && desc === identifierField(desc.parent, this.#annotations.behaviorsOf);
-    const mustHaveContent = has("REQUIRED") && !(isRoot && has("IDENTIFIER"));
-    const mustBeSet = !outputOnly && desc.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+    const isAssigned = outputOnly || (isRoot && has("IDENTIFIER"));
+    const mustHaveContent = !isAssigned && has("REQUIRED");
+    const mustBeSet = !isAssigned && desc.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
     const type = valueType(desc);
     const shape = desc.fieldKind === "list" || desc.fieldKind === "map" ? desc.fieldKind : "single";
     const zero =

@@ -31,9 +31,9 @@ export function newerSchemaConflicts(
   found: Violation[] = [],
 ): Violation[] {
   for (const edit of edits) {
-    if (edit.weight < weight) continue;
     const { at, before } = edit;
-    if (at.field.oneof && before === undefined && !edit.displaces && hasUnknownFields(stored)) {
+    const fillsVacancy = before === undefined && !edit.displaces && edit.weight >= weight;
+    if (at.field.oneof && fillsVacancy && hasUnknownFields(stored)) {
       const problem = `cannot be set to ${at.field.desc.name}, as it may hold a member from a newer schema`;
       found.push(oneofViolation(at.parent, at.field.oneof.desc.name, "NEWER_SCHEMA", problem));
     }

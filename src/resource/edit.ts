@@ -20,6 +20,7 @@ export interface Edit {
   readonly before: RawValue;
   /** Undefined where something is removed. A draft, made of parts of both arguments. */
   readonly after: RawValue;
+  /** That of the heaviest part, unless the parts cancel out. */
   readonly weight: Weight;
   /** The edits within a surviving message, a map, or a list of messages. */
   readonly parts: readonly Edit[];
@@ -39,12 +40,8 @@ export function replacement(at: Location, before: RawValue, after: RawValue, wei
 
 /** An edit that consists of others. */
 export function composite(at: Location, before: RawValue, after: RawValue, parts: readonly Edit[]): Edit {
-  return { at, before, after, weight: heaviest(parts), parts, displaces: undefined, reorders: false };
-}
-
-/** The greatest weight among some edits. */
-export function heaviest(edits: readonly Edit[]): Weight {
-  return edits.reduce((most, { weight }) => Math.max(most, weight), Weight.Cosmetic);
+  const weight = parts.reduce((most, part) => Math.max(most, part.weight), Weight.Cosmetic);
+  return { at, before, after, weight, parts, displaces: undefined, reorders: false };
 }
 
 /** Whether an edit is of a whole list or map, rather than of one value. */

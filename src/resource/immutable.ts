@@ -11,9 +11,9 @@ export function isImmutable({ at, displaces }: Edit): boolean {
 /** The edits of at least `weight` that IMMUTABLE forbids, as deep as singular messages on both sides allow. */
 export function forbiddenEdits(edits: readonly Edit[], weight: Weight, found: Edit[] = []): Edit[] {
   for (const edit of edits) {
-    if (edit.weight < weight) continue;
-    if ((isCollection(edit) || !isDivisible(edit)) && isImmutable(edit)) found.push(edit);
-    else forbiddenEdits(edit.parts, weight, found);
+    const isWhole = (isCollection(edit) || !isDivisible(edit)) && isImmutable(edit);
+    if (!isWhole) forbiddenEdits(edit.parts, weight, found);
+    else if (edit.weight >= weight) found.push(edit);
   }
   return found;
 }
@@ -33,7 +33,7 @@ export function immutableViolation(edit: Edit): Violation {
     );
   }
   const example = firstDifference(edit);
-  const where = example.at.label.slice(at.label.length);
+  const where = example.at.labelFrom(at);
   const values = isSecret(example)
     ? ""
     : `${where && ` ${where}`} from ${show(example.at, example.before)} to ${show(example.at, example.after)}`;

@@ -19,35 +19,54 @@ export class Location {
   declare readonly subscript: number | string | undefined;
   /** How deep a message would be that stood here. The root is 1. */
   declare readonly depth: number;
-  declare private knownPath: string | undefined;
+  /** The root's field that this is or lies in. It stands for one walk of that field. */
+  declare readonly top: Location;
+  /** Kept, so that the texts of many violations share what they have in common. */
+  declare private text: { readonly path: string; readonly label: string } | undefined;
 
-  constructor(parent: Parent, field: FieldRules, subscript?: number | string) {
+  constructor(parent: Parent, field: FieldRules, subscript?: number | string, top = parent?.top) {
     this.parent = parent;
     this.field = field;
     this.subscript = subscript;
-    this.knownPath = undefined;
     this.depth = (parent?.depth ?? 1) + 1;
+    this.top = top ?? this;
+    this.text = undefined;
   }
 
   /** One element of the list or map that stands here. */
   element(subscript: number | string): Location {
-    return new Location(this.parent, this.field, subscript);
+    return new Location(this.parent, this.field, subscript, this.top);
   }
 
   /** As in `slots[1].labels["env"]`. */
   get path(): string {
-    this.knownPath ??= join(this.parent?.path, this.field.desc.name) + this.brackets((key) => key);
-    return this.knownPath;
+    return this.spell().path;
   }
 
   /** The path for people to read: printable, with long keys cut short. */
   get label(): string {
-    return join(this.parent?.label, this.field.desc.name) + printable(this.brackets(shorten));
+    return this.spell().label;
+  }
+
+  /** The part of the label that leads here from `outer`, which is this or a list or map around it. */
+  labelFrom(outer: Location): string {
+    const brackets = printable(this.brackets(shorten));
+    if (this.depth > outer.depth) return join(this.parent?.labelFrom(outer), this.field.desc.name) + brackets;
+    return brackets;
   }
 
   /** Whether this field, or one around it, is IMMUTABLE or secret. */
   isWithin(flag: "immutable" | "secret"): boolean {
     return this.field[flag] || (this.parent?.isWithin(flag) ?? false);
+  }
+
+  private spell(): { readonly path: string; readonly label: string } {
+    const { name } = this.field.desc;
+    this.text ??= {
+      path: join(this.parent?.path, name) + this.brackets((key) => key),
+      label: join(this.parent?.label, name) + printable(this.brackets(shorten)),
+    };
+    return this.text;
   }
 
   private brackets(convert: (key: string) => string): string {

@@ -1,7 +1,7 @@
 // A path through a key or `*` can fit the schema and still not fit the two messages.
 import { mangledSpellings, mayBeMangled } from "../mask/json-form.js";
-import { EACH } from "../mask/path.js";
-import { type MaskTree, namedKeys } from "../mask/tree.js";
+import { EACH, type Step } from "../mask/path.js";
+import { covers, type MaskTree, namedKeys } from "../mask/tree.js";
 import { quote } from "../text.js";
 import { expectMessage, Location, type Parent } from "./location.js";
 import { keyOf } from "./pair.js";
@@ -15,10 +15,10 @@ export function misfits(
   patch: RawMessage,
   mask: MaskTree,
 ): Map<string, string> {
-  const fit = new Fit();
+  const fit = new Fit(mask);
   fit.message(rules, undefined, stored, patch, mask);
   const problems = new Map<string, string>();
-  for (const [{ sources = [] }, problem] of fit.problems)
+  for (const [{ sources = [] }, problem] of fit.problems ?? [])
     for (const path of sources) problems.set(path, problem);
   return problems;
 }
@@ -44,7 +44,9 @@ export function mangledKeys(masked: readonly string[], stored: RawMap, patch: Ra
 }
 
 class Fit {
-  readonly problems = new Map<MaskTree, string>();
+  problems: Map<MaskTree, string> | undefined;
+
+  constructor(readonly root: MaskTree) {}
 
   message(rules: MessageRules, at: Parent, stored: RawMessage, patch: RawMessage, mask: MaskTree): void {
     expectMessage(rules, at, stored);
@@ -67,7 +69,8 @@ class Fit {
     const each = mask.children?.get(EACH);
     if (each === undefined) return;
     if (stored.length !== patch.length) {
-      this.problems.set(
+      this.#report(
+        at,
         each,
         `* goes by position, but ${at.label} has ${stored.length} elements and the patch has ${patch.length}`,
       );
@@ -77,7 +80,8 @@ class Fit {
       const element = at.element(index);
       const key = keyOf(element, sent);
       if (key !== undefined && key !== keyOf(element, stored[index])) {
-        this.problems.set(
+        this.#report(
+          at,
           each,
           `* goes by position, but the patch has another ${at.field.listKey?.desc.name} at ${element.label}`,
         );
@@ -94,7 +98,8 @@ class Fit {
         this.#everyEntry(at, stored, patch, child);
       } else if (mangled.has(step)) {
         const meant = at.isWithin("secret") ? "another key" : quote(mangled.get(step) ?? "");
-        this.problems.set(
+        this.#report(
+          at,
           child,
           `this is what a mask's JSON form makes of ${meant}; mask the whole map instead`,
         );
@@ -107,9 +112,23 @@ class Fit {
   #everyEntry(at: Location, stored: RawMap, patch: RawMap, each: MaskTree): void {
     const keys = Object.keys(stored);
     if (keys.length !== Object.keys(patch).length || !keys.every((key) => Object.hasOwn(patch, key))) {
-      this.problems.set(each, `* goes by key, but the patch has other keys than ${at.label}`);
+      this.#report(at, each, `* goes by key, but the patch has other keys than ${at.label}`);
       return;
     }
     for (const key of keys) this.value(at.element(key), stored[key], patch[key], each);
   }
+
+  #report(at: Location, step: MaskTree, problem: string): void {
+    // A path through `*` and one through a key can overlap, and what either replaces whole need not fit.
+    if (covers(this.root, stepsTo(at))) return;
+    this.problems ??= new Map();
+    this.problems.set(step, problem);
+  }
+}
+
+function stepsTo(at: Parent): Step[] {
+  if (at === undefined) return [];
+  const steps: Step[] = [...stepsTo(at.parent), at.field.desc];
+  if (at.subscript !== undefined) steps.push(typeof at.subscript === "string" ? at.subscript : EACH);
+  return steps;
 }

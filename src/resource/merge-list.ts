@@ -1,18 +1,34 @@
 import { EACH } from "../mask/path.js";
 import { type MaskTree, WHOLE } from "../mask/tree.js";
 import { equalLists, identical } from "./compare.js";
-import { composite, type Edit, heaviest, replacement, Weight } from "./edit.js";
+import { composite, type Edit, replacement, Weight } from "./edit.js";
 import type { Location } from "./location.js";
 import { append, mergeValue } from "./merge.js";
 import { keyOf, looksAlike, pairElements } from "./pair.js";
 import type { RawList } from "./raw.js";
 
+/** Down to here, keyless elements are merged on the guess that they stayed in place. Wrong guesses multiply. */
+const MAX_GUESSING_DEPTH = 6;
+
 /** The edit to a list. */
 export function mergeList(at: Location, stored: RawList, patch: RawList, mask: MaskTree): Edit | undefined {
   if (stored.length === 0 && patch.length === 0) return undefined;
+  if (at.field.message === undefined) return mergeScalars(at, stored, patch);
   const each = mask.children?.get(EACH);
-  if (each !== undefined) return mergeByPosition(at, stored, patch, each);
-  if (at.field.message !== undefined) return mergeByIdentity(at, stored, patch);
+  const edit = each ? mergeByPosition(at, stored, patch, each) : mergeByIdentity(at, stored, patch);
+  const cancelsOut = edit?.weight === Weight.Real && mayCancelOut(edit) && equalLists(at, stored, edit.after);
+  return cancelsOut ? { ...edit, weight: Weight.Cosmetic } : edit;
+}
+
+/** Whether real edits to elements could add up to an equal list, as when those of a multiset trade values. */
+function mayCancelOut({ at, parts }: Edit): boolean {
+  if (at.isWithin("immutable")) return true;
+  if (!at.field.listKey?.outputOnly) return at.field.unordered;
+  // Equality is blind to these keys: elements may come and go, but an edit to one that stays is a change.
+  return parts.every(({ before, after, weight }) => !before || !after || weight === Weight.Cosmetic);
+}
+
+function mergeScalars(at: Location, stored: RawList, patch: RawList): Edit | undefined {
   if (stored.length === patch.length && stored.every((element, i) => identical(at, element, patch[i])))
     return undefined;
   return replacement(at, stored, patch, equalLists(at, stored, patch) ? Weight.Cosmetic : Weight.Real);
@@ -20,11 +36,7 @@ export function mergeList(at: Location, stored: RawList, patch: RawList, mask: M
 
 function mergeByPosition(at: Location, stored: RawList, patch: RawList, mask: MaskTree): Edit | undefined {
   const edits = stored.flatMap((element, i) => mergeValue(at.element(i), element, patch[i], mask) ?? []);
-  if (edits.length === 0) return undefined;
-  const edit = composite(at, stored, withElements(stored.slice(), edits), edits);
-  // Elements can trade values and leave the multiset as it was.
-  const isEqual = at.field.immutable && at.field.unordered && equalLists(at, stored, edit.after);
-  return isEqual ? undefined : edit;
+  return edits.length === 0 ? undefined : composite(at, stored, withElements(stored.slice(), edits), edits);
 }
 
 function mergeByIdentity(at: Location, stored: RawList, patch: RawList): Edit | undefined {
@@ -34,7 +46,7 @@ function mergeByIdentity(at: Location, stored: RawList, patch: RawList): Edit | 
   for (const shared = Math.min(stored.length, patch.length); start < shared; start++) {
     const element = at.element(start);
     const key = keyOf(element, patch[start]);
-    if (key !== keyOf(element, stored[start])) break;
+    if (key !== keyOf(element, stored[start]) || (key === undefined && at.depth > MAX_GUESSING_DEPTH)) break;
     const edit = mergeValue(element, stored[start], patch[start], WHOLE);
     if (edit !== undefined && key === undefined && !looksAlike(element, stored[start], patch[start])) break;
     edits = append(edits, edit);
@@ -65,17 +77,9 @@ function mergeRest(
   }
   if (edits.length === 0 && removed.length === 0 && !moved) return undefined;
   withElements(after, edits);
-
-  // Where keys are OUTPUT_ONLY, elements can come and go and still leave an equal list.
-  const survivors = edits.filter((edit) => edit.before !== undefined);
-  const reorders = moved && !at.field.unordered;
-  const reshapes = reorders || removed.length > 0 || survivors.length < edits.length;
-  if (reshapes && heaviest(survivors) === Weight.Cosmetic && equalLists(at, stored, after)) {
-    return replacement(at, stored, after, Weight.Cosmetic);
-  }
   for (const index of removed) edits.push(replacement(at.element(index), stored[index], undefined));
   const edit = composite(at, stored, after, edits);
-  return reorders ? { ...edit, weight: Weight.Real, reorders } : edit;
+  return moved && !at.field.unordered ? { ...edit, weight: Weight.Real, reorders: true } : edit;
 }
 
 function withElements(list: unknown[], edits: readonly Edit[]): RawList {

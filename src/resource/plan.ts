@@ -2,7 +2,7 @@
 import { ScalarType } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../error.js";
 import { survivesJson } from "../mask/json-form.js";
-import { MAX_PATHS } from "../mask/parse.js";
+import { passedLimit } from "../mask/parse.js";
 import { quoteMaskKey } from "../mask/path.js";
 import { WHOLE } from "../mask/tree.js";
 import { copyValue } from "./copy.js";
@@ -41,20 +41,20 @@ export function plan(
   const stale = updater.staleEtag(live, desired);
   const { edits, violations, forbidden } = updater.evaluate(live, desired, WHOLE, Weight.Real);
   const paths = maskPaths(edits, "", allowsKey, []);
+  const replaced = new Set(forbidden.map(({ at }) => enclosingElement(at)));
   const result: Plan = {
     changes: [],
-    paths: paths.length > MAX_PATHS ? maskPaths(edits, "", noKeys, []) : paths,
+    paths: passedLimit(paths) === undefined ? paths : maskPaths(edits, "", noKeys, []),
     violations: stale ? [stale] : violations,
-    replace: stale ? [] : [...new Set(forbidden.map(({ at }) => enclosingElement(at)))],
+    replace: stale ? [] : Array.from(replaced, (at) => at?.path ?? ""),
     unverifiable: [],
   };
   listChanges(edits, result);
   return result;
 }
 
-function enclosingElement(at: Parent): string {
-  if (at === undefined) return "";
-  return at.subscript === undefined ? enclosingElement(at.parent) : at.path;
+function enclosingElement(at: Parent): Parent {
+  return at === undefined || at.subscript !== undefined ? at : enclosingElement(at.parent);
 }
 
 function listChanges(edits: readonly Edit[], into: Plan): void {

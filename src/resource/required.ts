@@ -8,7 +8,6 @@ import { expectMessage, fieldViolation, Location, oneofViolation, type Parent } 
 import { maskedEntries } from "./merge-map.js";
 import {
   caseOf,
-  fieldOf,
   getEntry,
   hasEntries,
   hasUnknownFields,
@@ -52,9 +51,13 @@ class RequiredCheck {
   message(rules: MessageRules, at: Parent, message: RawMessage): void {
     expectMessage(rules, at, message);
     for (const member of rules.leadingTo.required) {
-      const field = fieldOf(message, member);
-      if (field !== undefined) this.#field(at, field, read(message, field));
-      else if (member.kind === "oneof" && member.required) this.#reportOneof(at, member);
+      if (member.kind === "oneof") {
+        const field = caseOf(message, member);
+        if (field !== undefined) this.#field(at, field, read(message, field));
+        else if (member.required) this.#reportOneof(at, member);
+      } else if (!(member.isPlain && message[member.localName])) {
+        this.#field(at, member, read(message, member));
+      }
     }
   }
 

@@ -49,8 +49,8 @@ export class Updater {
     if (paths.length === 0) {
       return this.evaluate(stored, patch, impliedMask(this.#rules, undefined, patch), Weight.Unverifiable);
     }
-    const { tree, problems, selectsElements } = this.#parseMask(paths);
-    const invalid = selectsElements
+    const { tree, problems, mayMisfit } = this.#parseMask(paths);
+    const invalid = mayMisfit
       ? new Map([...problems, ...misfits(this.#rules, stored, patch, tree)])
       : problems;
     if (invalid.size > 0) return { draft: stored, violations: maskViolations(invalid) };

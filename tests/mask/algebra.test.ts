@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "fieldwise";
-import { Widget } from "../resource/schemas.js";
+import { Corners, Widget } from "../resource/schemas.js";
 
 test.each([
   [
@@ -41,6 +41,15 @@ test.each([
 
 test("subtracting one key from a whole map is refused", () => {
   expect(() => subtractMasks(Widget, ["labels"], ["labels.a"])).toThrow("every key of labels but some");
+});
+
+test("keys and wildcards at many levels do not multiply", () => {
+  const levels = [...Array(30).keys()];
+  const mask = levels.map(
+    (keyed) => `${levels.map((i) => `children.${i === keyed ? "a" : "*"}`).join(".")}.name`,
+  );
+  expect(intersectMasks(Corners, mask, mask)).toEqual(normalizeMask(Corners, mask));
+  expect(subtractMasks(Corners, mask, mask)).toEqual([]);
 });
 
 test("a mask covers what it names and what is below, not what is above", () => {

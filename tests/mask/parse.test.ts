@@ -52,7 +52,9 @@ test("a message shows a hostile path short and printable", () => {
 test.each([
   ["paths", Array(250_001).fill("note")],
   ["characters", [`labels.${"k".repeat(2 ** 24)}`]],
-  ["paths through *", Array.from({ length: 1001 }, (_, i) => `children.*.credentials.k${i}`)],
+  ["dots", [".".repeat(1_000_001)]],
+  ["paths through *", Array.from({ length: 1001 }, (_, i) => `children.k${i}.rules.*.match`)],
+  ["a key after *", Array.from({ length: 65 }, (_, i) => `children.*.credentials.k${i}`)],
   ["deeper than 100", [`${"children.k.".repeat(100)}name`]],
 ])("a mask past the limit on %s is refused", (limit, mask) => {
   expect(() => validateMask(Corners, mask)).toThrow(

@@ -45,6 +45,12 @@ test.each([
     {},
     'start: cannot change from "2026-01-01T00:00:00Z" to unset after creation',
   ],
+  [
+    Corners,
+    { fixedRules: [{ name: "r", exceptions: [{ name: "e", match: "a" }] }] },
+    { fixedRules: [{ name: "r", exceptions: [{ name: "e", match: "b" }] }] },
+    'fixed_rules: cannot change [0].exceptions[0].match from "a" to "b" after creation',
+  ],
   [Corners, { pin: "1234" }, { pin: "9999" }, "pin: cannot change after creation"],
   [Corners, {}, { main: { match: "m", exceptions: [{ token: "t" }] } }, "main: cannot change after creation"],
   [Corners, {}, { main: { match: "m" } }, 'main: cannot change from unset to {match: "m"} after creation'],

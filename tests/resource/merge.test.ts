@@ -16,6 +16,15 @@ describe("masks", () => {
     expect(update(Widget, {}, { note: "n", title: "t" }, mask)).toEqual({ note: "n" });
   });
 
+  test.each([
+    [["children.*.rules", "children.a.rules.*.match"]],
+    [["children.a", "children.*.rules.*.match"]],
+  ])("a list that %j replaces whole need not keep its length", (mask) => {
+    const child = (...rules) => ({ children: { a: { name: "n", etag: "AQ==", rules } } });
+    const patch = child({ match: "a" }, { match: "b" });
+    expect(update(Corners, child({}), patch, mask)).toEqual(patch);
+  });
+
   test("a key gets its own paths and the wildcard's", () => {
     const stored = { slots: { 1: { id: "a" }, 2: { id: "b" } } };
     const patch = { slots: { 1: { id: "x", note: "n" }, 2: { id: "y", note: "m" } } };

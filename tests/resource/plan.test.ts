@@ -101,6 +101,16 @@ test("a map is sent whole when a server would refuse its keys", () => {
   ]);
 });
 
+test("a map is sent whole when its keys would make the mask too long", () => {
+  const child = (value) => ({ children: { ["k".repeat(2 ** 23)]: { account: value, scale: value.length } } });
+  expect(plan(Corners, child("a"), child("bb")).paths).toEqual(["children"]);
+});
+
+test("an element is to be replaced once, however many violations it holds", () => {
+  const child = (value) => ({ children: { a: { pin: value, big: value } }, pin: value, big: value });
+  expect(plan(Corners, child("1"), child("2")).replace).toEqual(['children["a"]', ""]);
+});
+
 test("a stale etag is the only violation, and the changes are still listed", () => {
   const result = plan(Widget, { etag: "2", region: "a" }, { etag: "1", region: "b" });
   expect(labels(result.violations)).toEqual(["ETAG_MISMATCH etag"]);

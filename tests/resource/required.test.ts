@@ -76,3 +76,9 @@ test.each(
   const violations = defineResource(Job).validateUpdate(a, b, mask);
   expect(violations.map((violation) => violation.message)).toEqual(expected ? [expected] : []);
 });
+
+test("a create does not ask for an IDENTIFIER that proto2 requires", () => {
+  const source = "message Named { required string name = 1 [@IDENTIFIER]; }";
+  const Named = compile(source, 'syntax = "proto2";').getMessage("test.Named");
+  expect(defineResource(Named).prepareCreate(message(Named, { name: "n" })).ok).toBe(true);
+});
