@@ -6,6 +6,7 @@ import { annotationsOf, type FieldwiseOptions } from "./options.js";
 import { createServiceRegistry } from "./registry.js";
 import { createRequestCheck } from "./request.js";
 import { createResponseFilter, type ResponseFilter } from "./response.js";
+import { opensSession } from "./session.js";
 
 /**
  * An interceptor for the unary and streaming calls of any service. It refuses a request that lacks a REQUIRED
@@ -19,9 +20,9 @@ export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Inte
   const annotations = annotationsOf(options);
   const filters = new WeakMap<DescService, ResponseFilter>();
 
-  function admit(schema: DescMessage, request: Message): Message {
+  function admit(schema: DescMessage, request: Message, followUp: boolean): Message {
     try {
-      const violations = check(schema, request);
+      const violations = check(schema, request, { followUp });
       if (violations.length > 0) throw toConnectError(violations);
       return request;
     } catch (error) {
@@ -44,10 +45,14 @@ export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Inte
 
   return (next) => async (request) => {
     const { input, output, parent } = request.method;
-    if (!request.stream) admit(input, request.message);
+    if (!request.stream) admit(input, request.message, false);
+    const isSession = request.stream && opensSession(request.method, annotations.behaviorsOf);
     const response = await next(
       request.stream
-        ? { ...request, message: mapStream(request.message, (each) => admit(input, each)) }
+        ? {
+            ...request,
+            message: mapStream(request.message, (each, index) => admit(input, each, isSession && index > 0)),
+          }
         : request,
     );
     return response.stream
@@ -58,9 +63,10 @@ export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Inte
 
 async function* mapStream(
   messages: AsyncIterable<Message>,
-  map: (message: Message) => Message,
+  map: (message: Message, index: number) => Message,
 ): AsyncIterable<Message> {
-  for await (const message of messages) yield map(message);
+  let index = 0;
+  for await (const message of messages) yield map(message, index++);
 }
 
 /** Connect would report a `FieldwiseError` as "internal error", and nothing else. */

@@ -15,17 +15,21 @@ export interface FieldwiseOptions {
   readonly unchecked?: readonly DescField[];
 }
 
-/** The schema's behaviors and the options' own. Throws for a name that is no field, so that a typo cannot leak one. */
-export function annotationsOf({ behaviors, registry }: FieldwiseOptions): Annotations {
+/** The schema's behaviors and the options' own. Throws for a name that it does not know, so that a typo cannot leak a field. */
+export function annotationsOf({
+  behaviors,
+  registry,
+  unchecked = [],
+  ...others
+}: FieldwiseOptions): Annotations {
+  for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
+  if (!Array.isArray(unchecked) || !unchecked.every((field) => field?.kind === "field")) {
+    refuse("unchecked: expected a list of fields, such as [RequestSchema.field.name]");
+  }
   if (behaviors === undefined) return SCHEMA_ANNOTATIONS;
   for (const [name, added] of Object.entries(behaviors)) {
     const message = registry?.getMessage(name.slice(0, name.lastIndexOf(".")));
-    if (message === undefined) {
-      throw new FieldwiseError(
-        "INVALID_ARGUMENT",
-        `behaviors: the registry has no message for ${quote(name, 200)}`,
-      );
-    }
+    if (message === undefined) refuse(`behaviors: the registry has no message for ${quote(name, 200)}`);
     resolveOptions(message, { behaviors: { [name]: added } });
   }
   return {
@@ -35,4 +39,18 @@ export function annotationsOf({ behaviors, registry }: FieldwiseOptions): Annota
       ...(behaviors[`${field.parent.typeName}.${field.name}`] ?? []),
     ],
   };
+}
+
+/** The same annotations, without REQUIRED on the fields that `isWaived` picks. */
+export function waiving(annotations: Annotations, isWaived: (field: DescField) => boolean): Annotations {
+  const { behaviorsOf } = annotations;
+  return {
+    ...annotations,
+    behaviorsOf: (field) =>
+      behaviorsOf(field).filter((behavior) => behavior !== "REQUIRED" || !isWaived(field)),
+  };
+}
+
+function refuse(problem: string): never {
+  throw new FieldwiseError("INVALID_ARGUMENT", problem);
 }

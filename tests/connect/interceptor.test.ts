@@ -104,6 +104,32 @@ describe("a stream", () => {
   });
 });
 
+describe("a stream whose first message names a resource", () => {
+  async function* echo(requests) {
+    for await (const _ of requests) yield {};
+  }
+  const client = serve({ readAloud: echo, readMany: echo, sign: echo });
+  const opening = { book: "b", speed: 1 };
+
+  test("needs the request's own fields only there", async () => {
+    expect(await drain(client.readAloud(streamOf(opening, {}, { speed: 2 })))).toHaveLength(3);
+    await expect(drain(client.readAloud(streamOf({ speed: 1 }, opening)))).rejects.toThrow(
+      "book: is required",
+    );
+  });
+
+  test("still checks inside what a later message holds", async () => {
+    await expect(drain(client.readAloud(streamOf(opening, { header: {} })))).rejects.toThrow("header.token");
+  });
+
+  test("is told apart from a stream of another method's requests, and from one that names none", async () => {
+    await expect(drain(client.readMany(streamOf(opening, { speed: 1 })))).rejects.toThrow(
+      "book: is required",
+    );
+    await expect(drain(client.sign(streamOf({ text: "t" }, {})))).rejects.toThrow("text: is required");
+  });
+});
+
 describe("an Any in a response", () => {
   const Vault = compileFiles({
     "vault.proto": `syntax = "proto3"; package other; import "google/api/field_behavior.proto";
@@ -154,6 +180,10 @@ describe("an Any in a response", () => {
 });
 
 describe("the server options", () => {
+  test("want a list of services", () => {
+    expect(() => createServerOptions(Library)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
+  });
+
   test("run your interceptors before the check", async () => {
     const authenticate = () => () => Promise.reject(new ConnectError("who?", Code.Unauthenticated));
     const client = serve({}, createServerOptions([Library], { interceptors: [authenticate] }));

@@ -30,6 +30,17 @@ export const library = compile(`
   }
 
   message CreateBookRequest { string parent = 1 [@REQUIRED]; Book book = 2 [@REQUIRED]; }
+  message Note { string text = 1; }
+  message CreateNoteRequest { Note note = 1 [@REQUIRED]; }
+  message Page { string text = 1; }
+  message AddPageRequest { Page page = 1 [@REQUIRED]; }
+  message BatchCreateOldBooksRequest { repeated CreateOldBookRequest requests = 1; }
+  message ReadAloudRequest {
+    string book = 1 [@REQUIRED, (google.api.resource_reference).type = "example.com/OldBook"];
+    int32 speed = 2 [@REQUIRED];
+    Header header = 3;
+  }
+  message SignRequest { string text = 1 [@REQUIRED]; }
   message CreateOldBookRequest { OldBook book = 1 [@REQUIRED]; }
   message BatchCreateBooksRequest { string parent = 1; repeated CreateBookRequest requests = 2 [@REQUIRED]; }
   message DeleteBookRequest { string name = 1 [@REQUIRED]; string etag = 2 [@REQUIRED]; }
@@ -61,6 +72,9 @@ export const library = compile(`
     rpc Watch(CreateBookRequest) returns (stream Book);
     rpc Upload(stream CreateBookRequest) returns (Book);
     rpc Chat(stream CreateBookRequest) returns (stream Book);
+    rpc ReadAloud(stream ReadAloudRequest) returns (stream Book);
+    rpc ReadMany(stream ReadAloudRequest) returns (stream Book);
+    rpc Sign(stream SignRequest) returns (stream Book);
   }`);
 
 /** One of its message types. */

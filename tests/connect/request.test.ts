@@ -10,6 +10,9 @@ const book = { title: "t" };
 test.each([
   ["a new resource without name, etag or output", "CreateBookRequest", { parent: "p", book }],
   ["a new resource that predates IDENTIFIER", "CreateOldBookRequest", { book }],
+  ["a new resource that takes every default", "CreateOldBookRequest", { book: {} }],
+  ["the same in a batch", "BatchCreateOldBooksRequest", { requests: [{ book: {} }] }],
+  ["the same for a type that is not marked as a resource", "CreateNoteRequest", { note: {} }],
   ["a partial patch", "UpdateBookRequest", { book: { volumes: [{}] }, updateMask: "note" }],
   ["an empty patch, which clears what is masked", "UpdateBookRequest", { book: {}, updateMask: "note" }],
   ["a wildcard mask", "UpdateBookRequest", { book, updateMask: "*" }],
@@ -42,6 +45,10 @@ test.each([
     { parent: "p", book: { ...book, volumes: [{}] } },
     ["REQUIRED book.volumes[0].title"],
   ],
+  ["CreateBookRequest", { parent: "p", book: {} }, ["REQUIRED book.title"]],
+  ["BatchCreateOldBooksRequest", { requests: [{ book: {} }, {}] }, ["REQUIRED requests[1].book"]],
+  ["CreateNoteRequest", {}, ["REQUIRED note"]],
+  ["AddPageRequest", { page: {} }, ["REQUIRED page"]],
   ["DeleteBookRequest", {}, ["REQUIRED name", "REQUIRED etag"]],
   ["OldBook", {}, ["REQUIRED name"]],
   ["UpdateBookRequest", { header: {} }, ["REQUIRED header.token", "REQUIRED update_mask", "REQUIRED book"]],
@@ -85,6 +92,10 @@ test("added behaviors count, and a typo in them throws at once", () => {
   ]);
   expect(() => createRequestCheck(requiring("test.Book.nope"))).toThrow("test.Book.nope");
   expect(() => createRequestCheck(requiring("test.Bok.note"))).toThrow("test.Bok.note");
+});
+
+test.each([{ behaviours: {} }, { unchecked: ["test.Book.note"] }])("refuses the options %j", (options) => {
+  expect(() => createRequestCheck(options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
 });
 
 test("a message of another type, or a cycle, throws", () => {
