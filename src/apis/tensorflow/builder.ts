@@ -3,7 +3,8 @@ import {
   type ClusterDeviceFilters,
   ClusterDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
-import { formatDeviceName, parseDeviceName } from "./device-name.js";
+import { FieldwiseError } from "../../error.js";
+import { assertList, formatDeviceName, parseDeviceName } from "./device-name.js";
 
 /** Collects filters task by task, like `tf.config.experimental.ClusterDeviceFilters`. */
 export interface DeviceFiltersBuilder {
@@ -18,6 +19,10 @@ export function createDeviceFiltersBuilder(): DeviceFiltersBuilder {
   const jobs = new Map<string, Map<number, readonly string[]>>();
   const builder: DeviceFiltersBuilder = {
     set(job, task, filters) {
+      if (typeof job !== "string" || typeof task !== "number") {
+        throw new FieldwiseError("INVALID_ARGUMENT", "expected a job's name and a task's number");
+      }
+      assertList("filters", filters);
       // Each of these throws for what TensorFlow would refuse only when the cluster starts.
       formatDeviceName({ job, task });
       for (const filter of filters) parseDeviceName(filter);

@@ -1,7 +1,7 @@
-import { type DeviceName, matches, parseDeviceName } from "./device-name.js";
+import { assertList, type DeviceName, matches, parseDeviceName } from "./device-name.js";
 
 /** A task, fully named. */
-export type TaskName = Required<Pick<DeviceName, "job" | "replica" | "task">>;
+type TaskName = Required<Pick<DeviceName, "job" | "replica" | "task">>;
 
 interface Device {
   readonly position: number;
@@ -9,27 +9,43 @@ interface Device {
   readonly parts: DeviceName;
 }
 
-/** A list of devices, parsed once and grouped by task, so that a query costs about what it returns. */
+/** Devices by the value of one part. Those whose name leaves it open are under `undefined`. */
+type Groups = Map<string | number | undefined, Device[]>;
+
+/** A list of devices, parsed once and grouped by job and by task, so that a query costs about what it returns. */
 export class DeviceIndex {
   readonly names: readonly string[];
   readonly #devices: readonly Device[];
-  /** Devices whose name leaves the task open are under `undefined`. */
-  readonly #byTask = new Map<number | undefined, Device[]>();
+  readonly #groups: Record<"job" | "task", Groups> = { job: new Map(), task: new Map() };
   readonly #byFilter = new Map<string, readonly Device[]>();
 
   constructor(names: readonly string[]) {
+    assertList("device names", names);
     this.names = [...names];
-    this.#devices = names.map((name, position) => ({ position, name, parts: parseDeviceName(name) }));
+    this.#devices = this.names.map((name, position) => ({ position, name, parts: parseDeviceName(name) }));
     for (const device of this.#devices) {
-      const group = this.#byTask.get(device.parts.task);
-      if (group) group.push(device);
-      else this.#byTask.set(device.parts.task, [device]);
+      for (const part of ["job", "task"] as const) {
+        const group = this.#groups[part].get(device.parts[part]);
+        if (group) group.push(device);
+        else this.#groups[part].set(device.parts[part], [device]);
+      }
     }
   }
 
+  /** Whether `names` are the ones that were indexed. This parses none. */
+  lists(names: readonly string[]): boolean {
+    const known = this.names;
+    if (known.length !== names?.length) return false;
+    for (let i = 0; i < known.length; i++) if (known[i] !== names[i]) return false;
+    return true;
+  }
+
   /** The task's own devices and those that some filter matches, in the order of the list. */
-  select({ job, replica, task }: TaskName, filters: readonly string[]): string[] {
-    const selected = this.#ofTask(task).filter(({ parts }) => parts.job === job && parts.replica === replica);
+  select(own: TaskName, filters: readonly string[]): string[] {
+    const selected = this.#candidates(own).filter(
+      ({ parts: { job, replica = 0, task } }) =>
+        job === own.job && replica === own.replica && task === own.task,
+    );
     for (const filter of new Set(filters)) for (const device of this.#matching(filter)) selected.push(device);
     return selected
       .sort((a, b) => a.position - b.position)
@@ -41,15 +57,28 @@ export class DeviceIndex {
     let found = this.#byFilter.get(text);
     if (found === undefined) {
       const filter = parseDeviceName(text);
-      const candidates =
-        filter.task === undefined ? this.#devices : this.#ofTask(filter.task).concat(this.#ofTask(undefined));
-      found = candidates.filter(({ parts }) => matches(filter, parts));
+      found = this.#candidates(filter).filter(({ parts }) => matches(filter, parts));
       this.#byFilter.set(text, found);
     }
     return found;
   }
 
-  #ofTask(task: number | undefined): readonly Device[] {
-    return this.#byTask.get(task) ?? [];
+  /** The devices that agree with `name` on its job or on its task, whichever are fewer. */
+  #candidates(name: DeviceName): readonly Device[] {
+    const [byJob, byTask] = [this.#agreeing("job", name), this.#agreeing("task", name)];
+    const [equal, open] = count(byJob) < count(byTask) ? byJob : byTask;
+    return open.length === 0 ? equal : equal.concat(open);
   }
+
+  #agreeing(part: "job" | "task", name: DeviceName): Agreeing {
+    const groups = this.#groups[part];
+    if (name[part] === undefined) return [this.#devices, []];
+    return [groups.get(name[part]) ?? [], groups.get(undefined) ?? []];
+  }
+}
+
+type Agreeing = readonly [equal: readonly Device[], open: readonly Device[]];
+
+function count([equal, open]: Agreeing): number {
+  return equal.length + open.length;
 }

@@ -27,11 +27,18 @@ export function indexProblem(what: string, text: string): string | undefined {
   return `${what} ${quote(text)} must be a whole number from 0 to ${MAX_INDEX}`;
 }
 
+/** Throws for a caller without types who gave one name, or nothing, in place of a list. */
+export function assertList(what: string, names: readonly string[]): void {
+  if (!Array.isArray(names)) throw new FieldwiseError("INVALID_ARGUMENT", `expected a list of ${what}`);
+}
+
 /**
  * Reads a full or partial name, such as `/job:worker/task:1/device:GPU:0` or `/gpu:*`. Parts come in any
  * order, and a repeat overrides. Throws MALFORMED_TEXT where TensorFlow refuses, and for a number past int32.
  */
 export function parseDeviceName(name: string): DeviceName {
+  if (typeof name !== "string")
+    throw new FieldwiseError("INVALID_ARGUMENT", "a device name must be a string");
   const parts: DeviceName = {};
   if (name === "" || name === "/") return parts;
 

@@ -36,3 +36,14 @@ test("shares no list with its caller or with a message that it built", () => {
   builder.build().jobs[0].tasks[0].deviceFilters.push("bad");
   expect(builder.build()).toEqual(filtersOf(["ps", { 0: ["/job:worker"] }]));
 });
+
+test.each([
+  [undefined, 0, []],
+  ["worker", undefined, []],
+  ["worker", "01", []],
+  ["worker", 0, "/"],
+])("refuses arguments of the wrong type: %j, %j, %j", (...args) => {
+  expect(() => createDeviceFiltersBuilder().set(...args)).toThrow(
+    expect.objectContaining({ code: "INVALID_ARGUMENT" }),
+  );
+});

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
 import fc from "fast-check";
 import { createDeviceVisibility, formatDeviceName, visibleDevices } from "fieldwise/tensorflow";
 import { filtersOf } from "./fixtures.js";
@@ -32,6 +32,17 @@ describe.each([
     expect(visible(filters, "/job:worker/replica:1/task:0", devices)).toEqual(devices);
   });
 
+  test("a task's own device may leave out replica 0", () => {
+    const short = ["/job:worker/task:0/gpu:0", "/job:worker/task:1/gpu:0"];
+    expect(visible(filtersOf(["worker", { 0: ["/job:ps"] }]), task, short)).toEqual([short[0]]);
+  });
+
+  test.each([[undefined], [worker0], [[7]]])("refuses the devices %j", (names) => {
+    expect(() => visible(filtersOf(), task, names)).toThrow(
+      expect.objectContaining({ code: "INVALID_ARGUMENT" }),
+    );
+  });
+
   test("the first entry for a task wins, even an empty one", () => {
     const second = ["worker", { 0: ["/task:1"] }];
     expect(visible(filtersOf(["worker", { 0: ["/job:ps"] }], second), task, devices)).toEqual([ps0, worker0]);
@@ -53,7 +64,7 @@ describe.each([
     const small = fc.nat(1);
     const parts = { job: fc.constantFrom("worker", "ps"), replica: small, task: small, id: small };
     const name = fc.record({ ...parts, type: fc.constantFrom("CPU", "GPU") }, { requiredKeys: [] });
-    const isOwn = (device) => device.job === "worker" && device.replica === 0 && device.task === 0;
+    const isOwn = (device) => device.job === "worker" && (device.replica ?? 0) === 0 && device.task === 0;
     const agree = (a, b) => Object.keys(a).every((part) => !(part in b) || a[part] === b[part]);
     fc.assert(
       fc.property(fc.array(name, { minLength: 1, maxLength: 3 }), fc.array(name), (filters, all) => {
@@ -92,11 +103,19 @@ describe("between calls", () => {
     expect(visibleDevices(filters, task, names)).toEqual(expected);
   });
 
-  test("visibleDevices notices an error added to another task", () => {
+  test("visibleDevices notices an error added to the task's entry", () => {
     const filters = filtersOf(["worker", { 0: ["/job:ps"] }]);
     visibleDevices(filters, task, devices);
-    filters.jobs[0].tasks[9] = filtersOf(["worker", { 9: ["bad"] }]).jobs[0].tasks[9];
+    filters.jobs[0].tasks[0].deviceFilters.push("bad");
+    expect(() => visibleDevices(filters, task, devices)).toThrow("jobs[0].tasks[0].device_filters[1]");
+  });
+
+  test("visibleDevices keeps refusing a message until it is mended", () => {
+    const filters = filtersOf(["worker", { 9: ["bad"] }]);
     expect(() => visibleDevices(filters, task, devices)).toThrow("tasks[9]");
+    expect(() => visibleDevices(filters, task, devices)).toThrow("tasks[9]");
+    delete filters.jobs[0].tasks[9];
+    expect(visibleDevices(filters, task, devices)).toEqual(devices);
   });
 
   test("changing an answer does not change the next", () => {
@@ -113,20 +132,14 @@ describe("between calls", () => {
     expect(visible(task)).toEqual([ps0, worker0]);
   });
 
-  test("visibleDevices does not parse unchanged filters again", () => {
-    // A stand-in for a string, which counts how often the parser takes it apart.
-    let parses = 0;
-    const counted = Object.assign(Object("/job:ps"), {
-      slice(start) {
-        parses++;
-        return "/job:ps".slice(start);
-      },
-    });
-    const filters = filtersOf(["worker", { 0: [counted], 1: [counted] }]);
+  test("visibleDevices reads no other task's entry after the first call", () => {
+    const filters = filtersOf(["worker", { 0: ["/job:ps"], 1: ["/job:ps"] }]);
+    const get = jest.fn(() => ["/job:ps"]);
+    Object.defineProperty(filters.jobs[0].tasks[0], "deviceFilters", { get });
     visibleDevices(filters, task, devices);
-    const atFirst = parses;
+    expect(get).toHaveBeenCalled();
+    get.mockClear();
     expect(visibleDevices(filters, "/job:worker/task:1", [...devices])).toEqual([ps0, worker1]);
-    expect(atFirst).toBeGreaterThan(0);
-    expect(parses).toBe(atFirst);
+    expect(get).not.toHaveBeenCalled();
   });
 });
