@@ -1,4 +1,10 @@
-import type { DescField, DescMessage, Message, MessageShape } from "@bufbuild/protobuf";
+import {
+  type DescField,
+  type DescMessage,
+  type Message,
+  type MessageShape,
+  ScalarType,
+} from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
 import { FieldwiseError } from "../error.js";
 import { quote } from "../text.js";
@@ -20,6 +26,7 @@ export interface MapView<K, V> extends ReadonlyMap<K, V> {
   getOrDefault<F>(key: K, fallback: F): V | F;
   /** The key's value. Throws NOT_FOUND when the map lacks the key. */
   getOrThrow(key: K): V;
+  /** Throws INVALID_ARGUMENT for an integer key outside its type's range. */
   set(key: K, value: V): this;
   /** Removes the key, and says whether it was there. */
   delete(key: K): boolean;
@@ -64,12 +71,23 @@ export function mapView(schema: DescMessage, message: Message, name: string, key
   return view;
 }
 
+type MapField = DescField & { fieldKind: "map" };
+
+const UNSIGNED = [ScalarType.UINT32, ScalarType.FIXED32, ScalarType.UINT64, ScalarType.FIXED64];
+
+/** Whether a key of the right JavaScript type is one that the wire can carry. */
+function fits(key: MapKey, type: ScalarType): boolean {
+  const isUnsigned = UNSIGNED.includes(type);
+  if (typeof key === "number") return key === (isUnsigned ? key >>> 0 : key | 0);
+  return typeof key !== "bigint" || key === (isUnsigned ? BigInt.asUintN(64, key) : BigInt.asIntN(64, key));
+}
+
 class FieldMap implements MapView<MapKey, unknown> {
   readonly #message: Message;
-  readonly #field: DescField;
+  readonly #field: MapField;
   readonly #keyType: string;
 
-  constructor(message: Message, field: DescField & { fieldKind: "map" }) {
+  constructor(message: Message, field: MapField) {
     this.#message = message;
     this.#field = field;
     this.#keyType = typeof scalarZeroValue(field.mapKey, false);
@@ -98,12 +116,15 @@ class FieldMap implements MapView<MapKey, unknown> {
   }
 
   set(key: MapKey, value: unknown): this {
-    if (typeof key === "number" && !Number.isInteger(key)) {
-      throw new FieldwiseError("INVALID_ARGUMENT", `${this.#field.name}: key ${key} is not an integer`);
+    const name = this.#toProperty(key);
+    const { mapKey } = this.#field;
+    if (!fits(key, mapKey)) {
+      const problem = `key ${key} does not fit the type ${ScalarType[mapKey].toLowerCase()}`;
+      throw new FieldwiseError("INVALID_ARGUMENT", `${this.#field.name}: ${problem}`);
     }
     // Assigning to `__proto__` would replace the prototype.
     const entry = { value, enumerable: true, writable: true, configurable: true };
-    Object.defineProperty(this.#entries, this.#toProperty(key), entry);
+    Object.defineProperty(this.#entries, name, entry);
     return this;
   }
 

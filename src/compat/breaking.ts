@@ -95,7 +95,7 @@ export const BREAKING_RULES: readonly Rule<FieldChange>[] = [
       previous &&
       hasBehavior(previous, "IDENTIFIER") &&
       !hasBehavior(field, "IDENTIFIER") &&
-      "is no longer an IDENTIFIER: clients that send it only to say what they mean will have it taken as input.",
+      "is no longer an IDENTIFIER: clients that send it to name the resource will have it treated like any other field.",
   },
 ];
 

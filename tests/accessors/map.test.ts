@@ -61,7 +61,15 @@ test("a key of the wrong type is an error, not a miss", () => {
   expect(() => mapView(Kinds, message, "byId", "string")).toThrow("keys are of type bigint, not string");
   expect(() => mapView(Kinds, message, "byId").has(1)).toThrow(coded("INVALID_ARGUMENT"));
   expect(() => mapView(Kinds, message, "byId").set("x", "")).toThrow(coded("INVALID_ARGUMENT"));
-  expect(() => mapView(Kinds, message, "tasks").set(1.5, create(Part))).toThrow("not an integer");
+});
+
+test.each([
+  ["tasks", 1.5, "int32"],
+  ["tasks", 2 ** 31, "int32"],
+  ["byId", -1n, "uint64"],
+  ["byId", 2n ** 64n, "uint64"],
+])("%s refuses the key %s, which the wire cannot carry", (name, key, type) => {
+  expect(() => mapView(Kinds, create(Kinds), name).set(key, "")).toThrow(`does not fit the type ${type}`);
 });
 
 test("only a map field of the schema's own message has a view", () => {

@@ -12,10 +12,19 @@ import { raw } from "./raw.js";
  * does that. Throws MALFORMED_TEXT, with a `path` in the input's own spelling, for what does not fit.
  */
 export function fromOciJson<Desc extends DescMessage>(schema: Desc, json: unknown): MessageShape<Desc> {
+  return readDocument(schema, json, (model, location) => readModel(schema, model, location));
+}
+
+/** Calls `read` with a document's model: the document itself, or what is in the CLI's wrapper. */
+export function readDocument<T>(
+  schema: DescMessage,
+  json: unknown,
+  read: (model: unknown, location: Location) => T,
+): T {
   const location = new Location("MALFORMED_TEXT");
   return isObject(json) && isCliWrapper(schema, json)
-    ? location.at("data", () => readModel(schema, json.data, location))
-    : readModel(schema, json, location);
+    ? location.at("data", () => read(json.data, location))
+    : read(json, location);
 }
 
 /** A model may gain a property named `data`, so a wrapper is an object with nothing of the model in it. */

@@ -30,6 +30,9 @@ export function isOciModel(schema: DescMessage): boolean {
 export function modelOf(schema: DescMessage): UnionModel | ObjectModel {
   let model = models.get(schema);
   if (model === undefined) {
+    if (schema?.kind !== "message") {
+      throw new FieldwiseError("INVALID_ARGUMENT", "expected a message schema, such as FleetSchema");
+    }
     if (!isOciModel(schema)) {
       const needs = "a Struct named unrecognized_properties, or unrecognized_type in a oneof named type";
       throw new FieldwiseError(

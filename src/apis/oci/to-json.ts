@@ -7,6 +7,7 @@ import {
   type JsonValue,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import { readType } from "./from-json.js";
 import { copyObject } from "./leaves.js";
 import { Location } from "./location.js";
 import { modelOf } from "./model.js";
@@ -33,7 +34,11 @@ function writeModel(
 
   if (model.kind === "union") {
     const selected = selectedIn(message);
-    if (selected.case === "unrecognizedType") return copyObject(selected.value, location);
+    if (selected.case === "unrecognizedType") {
+      const json = copyObject(selected.value, location);
+      readType(json, location, model.subtypes.keys());
+      return json;
+    }
     for (const [type, member] of model.subtypes) {
       if (member.localName === selected.case)
         return writeModel(member.message, selected.value, location, type);
@@ -52,8 +57,11 @@ function writeModel(
     );
   }
   if (fields.unrecognizedProperties === undefined) return json;
-  // An older schema may have kept a property that this one declares. The declared field wins.
-  return { ...json, ...copyObject(fields.unrecognizedProperties, location), ...json };
+  // An older schema may have kept a property that this one declares, in any spelling. The declared field wins.
+  const kept = Object.entries(copyObject(fields.unrecognizedProperties, location)).filter(
+    ([key]) => !Object.hasOwn(json, model.bySpelling.get(key)?.jsonName ?? key),
+  );
+  return { ...json, ...Object.fromEntries(kept) };
 }
 
 function writeProperty(field: DescField, value: unknown, location: Location): JsonValue {

@@ -1,5 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { FleetSchema, FleetShapeSchema, fromOciJson, isOciModel, ociTypes } from "fieldwise/oci";
+import { FleetSchema, FleetShapeSchema, fromOciJson, ociTypes } from "fieldwise/oci";
+import { isOciModel } from "../../../src/apis/oci/model.js";
 import { compileFiles } from "../../support/compile.js";
 import { roundTrip } from "./fixtures.js";
 

@@ -49,3 +49,9 @@ test("ociType refuses a message of another type", () => {
     expect.objectContaining({ code: "INVALID_VALUE" }),
   );
 });
+
+test("ociSubtype looks inside the CLI's wrapper", () => {
+  expect(oci.ociSubtype(oci.FleetSchema, { data: { type: "SERVICE_MANAGED_FLEET" } }).name).toBe(
+    "ServiceManagedFleet",
+  );
+});

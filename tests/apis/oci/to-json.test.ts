@@ -28,11 +28,19 @@ test("leaves out an empty list", () => {
 });
 
 test("a kept property never overrides a declared one or the type", () => {
-  const unrecognizedProperties = { type: "OTHER", name: "other", zone: "a" };
+  const unrecognizedProperties = { type: "OTHER", name: "other", "max-concurrent-tasks": 2, zone: "a" };
   const message = create(FleetSchema, {
-    type: { case: "serviceManagedFleet", value: { name: "render", unrecognizedProperties } },
+    type: {
+      case: "serviceManagedFleet",
+      value: { name: "render", maxConcurrentTasks: 1, unrecognizedProperties },
+    },
   });
-  expect(toOciJson(FleetSchema, message)).toEqual({ type: fleet.type, name: "render", zone: "a" });
+  expect(toOciJson(FleetSchema, message)).toEqual({
+    type: fleet.type,
+    name: "render",
+    maxConcurrentTasks: 1,
+    zone: "a",
+  });
 });
 
 test("the JSON shares nothing with the message", () => {
@@ -47,6 +55,7 @@ test.each([
     "is not set",
     create(FleetSchema, { type: { case: "serviceManagedGpuFleet", value: { shape: {} } } }),
   ],
+  ["type", "expected a type", create(FleetSchema, { type: { case: "unrecognizedType", value: { bid: 1 } } })],
   ["type", "newer schema", fromBinary(FleetSchema, Uint8Array.of(0x1a, 0))],
   [
     "maxConcurrentTasks",
