@@ -55,9 +55,11 @@ export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Inte
           }
         : request,
     );
-    return response.stream
-      ? { ...response, message: mapStream(response.message, (each) => release(parent, output, each)) }
-      : { ...response, message: release(parent, output, response.message) };
+    if (response.stream) {
+      return { ...response, message: mapStream(response.message, (each) => release(parent, output, each)) };
+    }
+    const message = release(parent, output, response.message);
+    return message === response.message ? response : { ...response, message };
   };
 }
 
