@@ -1,20 +1,12 @@
 import type { DescFile, DescMessage } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
-import {
-  createEcmaScriptPlugin,
-  type GeneratedFile,
-  type ImportSymbol,
-  type Plugin,
-  type Schema,
-} from "@bufbuild/protoplugin";
+import { createEcmaScriptPlugin, type Plugin, type Schema } from "@bufbuild/protoplugin";
 import { emitCodec, emitFunctions } from "./emit.js";
+import { Imports } from "./imports.js";
 import { identifierOf, Scope, uniqueName } from "./scope.js";
 
 const RUNTIME = "fieldwise/wire";
 const EXTENSIONS = { ts: "ts", js: "js", dts: "d.ts" };
-
-/** Stands on both sides of an import's number in emitted text. String literals escape it, so it is unambiguous. */
-const MARK = "\0";
 
 /** protoc-gen-fieldwise: writes `x_codec` beside each `x_pb` of protoc-gen-es. */
 export function createPlugin(version: string): Plugin {
@@ -34,7 +26,7 @@ function generate(schema: Schema, target: keyof typeof EXTENSIONS): void {
     const imports = new Imports(out);
     const scope = new Scope({
       runtime: (name) => imports.named(name, RUNTIME),
-      schema: (message) => imports.mark(`schema ${message.typeName}`, () => out.importSchema(message)),
+      schema: (message) => imports.generated(message, "Schema"),
       // Only the files of this run are certain to get codecs.
       importedCodec(message) {
         const name = message.file === file ? undefined : codecNames.get(message);
@@ -43,7 +35,7 @@ function generate(schema: Schema, target: keyof typeof EXTENSIONS): void {
       ...(target === "ts" && {
         types: {
           runtime: (name) => imports.named(name, RUNTIME, true),
-          shape: (message) => imports.mark(`shape ${message.typeName}`, () => out.importShape(message)),
+          shape: (message) => imports.generated(message, "Shape"),
         },
       }),
     });
@@ -69,32 +61,4 @@ function nameCodecs(file: DescFile): [DescMessage, string][] {
   return [...nestedTypes(file)]
     .filter((type) => type.kind === "message")
     .map((message) => [message, uniqueName(`${identifierOf(message)}Codec`, taken)]);
-}
-
-/** Carries imports through the emitter, which works on plain text, to protoplugin, which names and prints them. */
-class Imports {
-  private readonly out: GeneratedFile;
-  private readonly symbols: ImportSymbol[] = [];
-  private readonly marks = new Map<string, string>();
-
-  constructor(out: GeneratedFile) {
-    this.out = out;
-  }
-
-  named(name: string, from: string, typeOnly = false): string {
-    return this.mark(`${from} ${name}`, () => this.out.import(name, from, typeOnly));
-  }
-
-  /** The text that stands for a symbol. Finding a symbol is slow in protoplugin, so each is found once. */
-  mark(key: string, find: () => ImportSymbol): string {
-    const mark = this.marks.get(key) ?? `${MARK}${this.symbols.push(find()) - 1}${MARK}`;
-    this.marks.set(key, mark);
-    return mark;
-  }
-
-  resolve(text: string): (string | ImportSymbol)[] {
-    return text
-      .split(MARK)
-      .map((part, index) => (index % 2 === 0 ? part : (this.symbols[Number(part)] ?? part)));
-  }
 }

@@ -51,8 +51,9 @@ export class Scope {
 }
 
 /** A type's name within its package, as protoc-gen-es spells it: `Outer_Inner`. */
-export function identifierOf(type: DescMessage | DescEnum): string {
-  return type.parent === undefined ? type.name : `${identifierOf(type.parent)}_${type.name}`;
+export function identifierOf({ typeName, file }: Pick<DescMessage, "typeName" | "file">): string {
+  const { length } = file.proto.package;
+  return typeName.slice(length === 0 ? 0 : length + 1).replaceAll(".", "_");
 }
 
 /** `name`, with as many `$` after it as make it new to `taken`, to which it is added. */
