@@ -1,27 +1,34 @@
-// Replaces the command line's entry point with a single file. Loading some 250 modules was half of a small run.
+// Writes the two files that src/cli/main.ts starts from: the command line as one script, and V8's bytecode for it.
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
-const NOTICES = "main.js.LICENSES.txt";
+const BUNDLE = "dist/src/cli/bundle.js";
 
 const { metafile } = await build({
-  entryPoints: ["src/cli/main.ts"],
-  outdir: "dist/src/cli",
+  entryPoints: ["src/cli/run.ts"],
+  outfile: BUNDLE,
   bundle: true,
   minify: true,
   metafile: true,
-  format: "esm",
+  format: "cjs",
   platform: "node",
   target: "node20",
   // The same parser as ES modules, and without a look at process.env for every token.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  define: { "import.meta.url": "mainUrl" },
   banner: {
-    // Commander is CommonJS, and needs a `require` for Node's own modules.
-    js: `// Includes third-party code: see ${NOTICES}.
-import { createRequire as requireFrom } from "node:module";
-const require = requireFrom(import.meta.url);`,
+    js: '// Includes third-party code: see bundle.js.LICENSES.txt.\n(function (require, mainUrl) { "use strict";',
   },
+  footer: { js: "})" },
 });
+
+// V8 would put off compiling each function until it is called. It takes back bytecode only under the same flags.
+setFlagsFromString("--no-lazy");
+const script = new Script(readFileSync(BUNDLE, "utf8"));
+setFlagsFromString("--lazy");
+writeFileSync(`${BUNDLE}.${process.platform}-${process.arch}.cache`, script.createCachedData());
 
 chmodSync("dist/src/cli/main.js", 0o755);
 
@@ -37,4 +44,4 @@ function noticeFor(file) {
 const notices = Object.keys(metafile.inputs)
   .filter((file) => file.includes("node_modules/"))
   .map(noticeFor);
-writeFileSync(`dist/src/cli/${NOTICES}`, [...new Set(notices)].filter(Boolean).join("\n"));
+writeFileSync(`${BUNDLE}.LICENSES.txt`, [...new Set(notices)].filter(Boolean).join("\n"));

@@ -5,11 +5,14 @@ import { FieldwiseError } from "../error.js";
 import { positionsIn } from "./document/lines.js";
 import type { Node } from "./document/node.js";
 import { parseJson } from "./document/parse-json.js";
-import { asFieldwiseError, FileError, type Place, usageError } from "./errors.js";
+import { parseYaml } from "./document/parse-yaml.js";
+import { asFieldwiseError, FileError, inFile, type Place, usageError } from "./errors.js";
 import { readBytes } from "./files.js";
 import { FORMATS, type Format, formatOf } from "./formats/format.js";
 import { locate } from "./formats/locate.js";
+import { readOci } from "./formats/oci.js";
 import { readMessage } from "./formats/read-message.js";
+import { readTxtpb } from "./formats/txtpb.js";
 import { codecFor } from "./schema/codec.js";
 import type { Schema } from "./schema/load.js";
 
@@ -48,30 +51,21 @@ export async function readInput({ path, format }: Source, schema: Schema): Promi
   const file = nameOf(path);
   try {
     const bytes = await readBytes(path);
-    if (format !== "binpb") return await readText(file, decode(bytes), format, schema);
-    return { file, message: (await codecFor(schema.desc)).fromBinary(bytes), place: () => ({ file }) };
+    if (format !== "binpb") return readText(file, decode(bytes), format, schema);
+    return { file, message: codecFor(schema.desc).fromBinary(bytes), place: () => ({ file }) };
   } catch (error) {
-    throw error instanceof FileError ? error : new FileError(error, { file });
+    throw inFile(error, { file });
   }
 }
 
-async function readText(
-  file: string,
-  text: string,
-  format: Format,
-  { desc, registry }: Schema,
-): Promise<Input> {
+function readText(file: string, text: string, format: Format, { desc, registry }: Schema): Input {
   const positionOf = positionsIn(text);
   try {
     if (format === "txtpb") {
-      const { readTxtpb } = await import("./formats/txtpb.js");
       return { file, message: readTxtpb(desc, text, registry), place: () => ({ file }) };
     }
-    const root: Node =
-      format === "json" ? parseJson(text) : (await import("./document/parse-yaml.js")).parseYaml(text);
-    const message = isOciModel(desc)
-      ? (await import("./formats/oci.js")).readOci(desc, root)
-      : readMessage(desc, root, registry);
+    const root: Node = format === "json" ? parseJson(text) : parseYaml(text);
+    const message = isOciModel(desc) ? readOci(desc, root) : readMessage(desc, root, registry);
     return { file, message, place: (path) => ({ file, ...positionOf(locate(desc, root, path).offset) }) };
   } catch (error) {
     const { offset } = asFieldwiseError(error);

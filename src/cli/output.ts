@@ -1,12 +1,14 @@
 import { type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
 import { reflect } from "@bufbuild/protobuf/reflect";
 import { isOciModel } from "../apis/oci/model.js";
+import { toOciJson } from "../apis/oci/to-json.js";
 import { printJson, printYaml } from "./document/print.js";
 import { FileError, usageError } from "./errors.js";
 import { replaceFile } from "./files.js";
 import { shortenFloats } from "./formats/floats.js";
 import { type Format, formatOf } from "./formats/format.js";
 import { refuseLosses, type Target } from "./formats/losses.js";
+import { writeTxtpb } from "./formats/txtpb.js";
 import { walk } from "./formats/walk.js";
 import { codecFor } from "./schema/codec.js";
 import type { Schema } from "./schema/load.js";
@@ -24,30 +26,30 @@ export function outputFormat({ to, output }: OutputOptions): Format | undefined 
 }
 
 /** A message in a format, with nothing lost. */
-export async function encode(
+export function encode(
   message: Message,
   format: Format,
   schema: Schema,
   options: OutputOptions,
-): Promise<string | Uint8Array> {
+): string | Uint8Array {
   const { desc, registry } = schema;
-  if (format === "binpb") return (await codecFor(desc)).toBinary(message);
+  if (format === "binpb") return codecFor(desc).toBinary(message);
   if (format !== "txtpb")
-    return (format === "json" ? printJson : printYaml)(await asJson(message, format, schema, options));
-  await prepare(message, format, schema, options);
-  return (await import("./formats/txtpb.js")).writeTxtpb(desc, message, registry);
+    return (format === "json" ? printJson : printYaml)(asJson(message, format, schema, options));
+  prepare(message, format, schema, options);
+  return writeTxtpb(desc, message, registry);
 }
 
 /** A message as protobuf's JSON, or as OCI's for an OCI type, with nothing lost. */
-export async function asJson(
+export function asJson(
   message: Message,
   format: "json" | "yaml",
   schema: Schema,
   options: OutputOptions,
-): Promise<JsonValue> {
+): JsonValue {
   const { desc, registry } = schema;
-  await prepare(message, format, schema, options);
-  if (isOciModel(desc)) return (await import("../apis/oci/to-json.js")).toOciJson(desc, message);
+  prepare(message, format, schema, options);
+  if (isOciModel(desc)) return toOciJson(desc, message);
   return toJson(desc, message, { registry });
 }
 
@@ -56,9 +58,9 @@ function prepare(
   format: Target["format"],
   { desc, registry }: Schema,
   options: OutputOptions,
-): Promise<void> {
+): void {
   const target = { format, registry, dropUnknown: options.dropUnknown ?? false };
-  return walk(reflect(desc, message, false), registry, (part) => {
+  walk(reflect(desc, message, false), registry, (part) => {
     refuseLosses(part, target);
     shortenFloats(part);
   });

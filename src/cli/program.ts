@@ -1,6 +1,11 @@
-// The commands, their options and their help. Each command's code is loaded only when it runs.
+// The commands, their options and their help.
 import { createRequire } from "node:module";
 import { Command, Option } from "commander";
+import { check } from "./commands/check.js";
+import { convert } from "./commands/convert.js";
+import { describe } from "./commands/describe.js";
+import { plan } from "./commands/plan.js";
+import { update } from "./commands/update.js";
 import { FORMATS } from "./formats/format.js";
 
 const OVERVIEW = `
@@ -55,7 +60,7 @@ interface CommandSpec {
   readonly options: readonly (keyof typeof OPTIONS)[];
   readonly examples: readonly string[];
   /** Commander passes the arguments, then the options. */
-  load(): Promise<(...args: never[]) => Promise<number>>;
+  run(...args: never[]): Promise<number>;
 }
 
 const COMMANDS: readonly CommandSpec[] = [
@@ -67,7 +72,7 @@ const COMMANDS: readonly CommandSpec[] = [
       "plan live.json desired.yaml --type Cluster",
       "plan - desired.yaml --from json --type Cluster --json",
     ],
-    load: async () => (await import("./commands/plan.js")).plan,
+    run: plan,
   },
   {
     usage: "update <stored> <patch>",
@@ -77,7 +82,7 @@ const COMMANDS: readonly CommandSpec[] = [
       "update stored.json patch.yaml --type Cluster --mask description,labels.env",
       "update stored.json desired.yaml --type Cluster --mask '*' -o stored.json",
     ],
-    load: async () => (await import("./commands/update.js")).update,
+    run: update,
   },
   {
     usage: "check <files...>",
@@ -87,7 +92,7 @@ const COMMANDS: readonly CommandSpec[] = [
       "check clusters/*.yaml --type Cluster",
       "check filters.txtpb --type ClusterDeviceFilters --cluster cluster.json",
     ],
-    load: async () => (await import("./commands/check.js")).check,
+    run: check,
   },
   {
     usage: "convert <file>",
@@ -97,14 +102,14 @@ const COMMANDS: readonly CommandSpec[] = [
       "convert cluster.json --type Cluster --to yaml",
       "convert book.yaml --type Book --schema library.proto -o book.binpb",
     ],
-    load: async () => (await import("./commands/convert.js")).convert,
+    run: convert,
   },
   {
     usage: "describe <type>",
     summary: "show a type's fields, with their behaviors, oneofs and list keys",
     options: ["schema", "listKey", "json"],
     examples: ["describe Cluster", "describe library.v1.Book --schema proto/"],
-    load: async () => (await import("./commands/describe.js")).describe,
+    run: describe,
   },
 ];
 
@@ -112,17 +117,17 @@ const COMMANDS: readonly CommandSpec[] = [
 export function createProgram(): Command {
   const program = new Command("fieldwise")
     .description("Plan, update, check and convert protobuf resources, by their field behaviors.")
-    .version(createRequire(import.meta.url)("fieldwise/package.json").version)
+    .version(createRequire(import.meta.url)("../../../package.json").version)
     .addHelpText("after", OVERVIEW)
     .configureOutput({ outputError() {} })
     .exitOverride();
-  for (const { usage, summary, options, examples, load } of COMMANDS) {
+  for (const { usage, summary, options, examples, run } of COMMANDS) {
     const command = program
       .command(usage)
       .description(summary)
       .addHelpText("after", `\nExamples:${examples.map((example) => `\n  fieldwise ${example}`).join("")}`)
       .action(async (...args) => {
-        process.exitCode = await (await load())(...(args as never[]));
+        process.exitCode = await run(...(args as never[]));
       });
     for (const name of options) command.addOption(OPTIONS[name]);
   }

@@ -1,4 +1,4 @@
-import { FileError, usageError } from "../errors.js";
+import { asFieldwiseError, inFile, usageError } from "../errors.js";
 import { FORMATS } from "../formats/format.js";
 import { readInput, sourcesOf } from "../input.js";
 import type { InputOptions } from "../options.js";
@@ -12,9 +12,11 @@ export async function convert(path: string, options: InputOptions & OutputOption
   const [source] = sourcesOf([path], options.from);
   const schema = await loadSchema(options.type, options.schema);
   const input = await readInput(source, schema);
-  const content = await encode(input.message, format, schema, options).catch((error) => {
-    throw new FileError(error, error.path ? input.place(error.path) : { file: input.file });
-  });
-  deliver(content, options.output);
+  try {
+    deliver(encode(input.message, format, schema, options), options.output);
+  } catch (error) {
+    const { path } = asFieldwiseError(error);
+    throw inFile(error, path ? input.place(path) : { file: input.file });
+  }
   return Exit.Fine;
 }

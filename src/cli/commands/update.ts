@@ -40,10 +40,10 @@ export async function update(storedPath: string, patchPath: string, options: Upd
     return Exit.Violations;
   }
   if (reportsValue) {
-    printReport({ ok: true, violations: [], value: await asJson(result.value, "json", schema, options) });
+    printReport({ ok: true, violations: [], value: asJson(result.value, "json", schema, options) });
   } else {
     deliver(
-      await encode(result.value, outputFormat(options) ?? storedSource.format, schema, options),
+      encode(result.value, outputFormat(options) ?? storedSource.format, schema, options),
       options.output,
     );
     if (options.json) printReport({ ok: true, violations: [] });

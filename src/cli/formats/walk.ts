@@ -6,7 +6,7 @@ import {
   type ReflectMessage,
   reflect,
 } from "@bufbuild/protobuf/reflect";
-import { type Any, AnySchema } from "@bufbuild/protobuf/wkt";
+import { AnySchema } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError } from "../../error.js";
 import { MAX_DEPTH } from "../../limits.js";
 import { atPath } from "../errors.js";
@@ -17,21 +17,22 @@ import { extensionHolder, packedType } from "./fields.js";
  * Calls `visitor` on every message within `root`, parents first, and gives what it throws a path. That includes
  * the messages in extensions and in an Any, which are decoded for the purpose.
  */
-export async function walk(
+export function walk(
   root: ReflectMessage,
   registry: Registry,
   visitor: (message: ReflectMessage) => void,
-): Promise<void> {
-  let path: Path = [];
-  // Loading a payload's codec takes an await, which the walk itself should not pay for.
-  const packed: { any: Any; at: Path; depth: number }[] = [];
+): void {
+  const path: Path = [];
 
   function visit(source: ReflectMessage, depth: number): void {
     const { desc, message } = source;
     if (depth > MAX_DEPTH)
       throw new FieldwiseError("LIMIT_EXCEEDED", `messages nest past the limit of ${MAX_DEPTH}`);
     visitor(source);
-    if (isMessage(message, AnySchema)) packed.push({ any: message, at: [...path], depth });
+    if (isMessage(message, AnySchema)) {
+      const type = packedType(message.typeUrl, registry);
+      if (type) visit(reflect(type, codecFor(type).fromBinary(message.value), false), depth + 1);
+    }
     for (const field of desc.fields) {
       if (field.message && source.isSet(field)) visitField(source, field, field, depth);
     }
@@ -65,11 +66,6 @@ export async function walk(
 
   try {
     visit(root, 1);
-    for (const { any, at, depth } of packed) {
-      path = at;
-      const desc = packedType(any.typeUrl, registry);
-      if (desc) visit(reflect(desc, (await codecFor(desc)).fromBinary(any.value), false), depth + 1);
-    }
   } catch (error) {
     throw atPath(error, pathToString(path));
   }

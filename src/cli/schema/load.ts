@@ -3,6 +3,8 @@ import { createRegistry, type DescMessage, type Registry } from "@bufbuild/proto
 import { FileError } from "../errors.js";
 import { readBytes } from "../files.js";
 import { bundledFiles } from "./bundled.js";
+import { compileProtos } from "./compile.js";
+import { readDescriptorSet } from "./descriptor-set.js";
 import { findType } from "./find-type.js";
 
 /** The type that a run works on, and the types and extensions that its messages may refer to. */
@@ -20,8 +22,7 @@ export async function loadSchema(typeName: string, path: string | undefined): Pr
 async function ownRegistry(path: string): Promise<Registry> {
   try {
     const isSource = statSync(path).isDirectory() || /(?:\.proto|\bbuf(?:\.work)?\.yaml)$/.test(path);
-    const bytes = isSource ? (await import("./compile.js")).compileProtos(path) : await readBytes(path);
-    const { readDescriptorSet } = await import("./descriptor-set.js");
+    const bytes = isSource ? compileProtos(path) : await readBytes(path);
     const wellKnown = bundledFiles.filter(({ name }) => name.startsWith("google/protobuf/"));
     return createRegistry(...wellKnown, readDescriptorSet(bytes, bundledFiles));
   } catch (error) {

@@ -1,0 +1,31 @@
+// One run of the command line. This is the entry point of the bundle that main.ts starts.
+import { CommanderError } from "commander";
+import { FieldwiseError } from "../error.js";
+import { printable } from "../text.js";
+import { createProgram } from "./program.js";
+import { Exit, printFailure, printReport } from "./report.js";
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early. The verdict stands.
+  if (error.code === "EPIPE") return;
+  printFailure(error);
+  process.exit(Exit.BadInput);
+});
+
+function fail(error: unknown): void {
+  const failure = printFailure(error);
+  if (process.argv.includes("--json")) printReport({ ok: false, error: failure });
+  process.exitCode = Exit.BadInput;
+}
+
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    if (!(error instanceof CommanderError)) return fail(error);
+    if (error.exitCode === 0) return;
+    // With no command, Commander has shown the help in place of an error.
+    if (error.code === "commander.help")
+      return fail(new FieldwiseError("INVALID_ARGUMENT", "name a command"));
+    const message = error.message.replace(/^error: |\.$/g, "").replace("\n(", " (");
+    fail(new FieldwiseError("INVALID_ARGUMENT", `${printable(message)}; see --help`));
+  });
