@@ -51,6 +51,7 @@ test.each([
     { fixedRules: [{ name: "r", exceptions: [{ name: "e", match: "b" }] }] },
     'fixed_rules: cannot change [0].exceptions[0].match from "a" to "b" after creation',
   ],
+  [Corners, { main: { token: "t" } }, {}, "main: cannot change after creation"],
   [Corners, { pin: "1234" }, { pin: "9999" }, "pin: cannot change after creation"],
   [Corners, {}, { main: { match: "m", exceptions: [{ token: "t" }] } }, "main: cannot change after creation"],
   [Corners, {}, { main: { match: "m" } }, 'main: cannot change from unset to {match: "m"} after creation'],

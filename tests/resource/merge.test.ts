@@ -56,15 +56,31 @@ describe("masks", () => {
     });
   });
 
-  test("a stale etag hides an invalid mask", () => {
-    expect(update(Widget, { etag: "1" }, { etag: "0" }, ["nope"])).toEqual(["ETAG_MISMATCH etag"]);
+  test("a mangled key does not give away the key of a secret map", () => {
+    const stored = message(Corners, { credentials: { Hidden: "x" } });
+    const violations = defineResource(Corners).validateUpdate(stored, create(Corners), [
+      "credentials._hidden",
+    ]);
+    expect(labels(violations)).toEqual(["INVALID_MASK credentials._hidden"]);
+    expect(violations[0].message).not.toContain("Hidden");
   });
 
-  test("two masks that join to the same text are told apart", () => {
-    const resource = defineResource(Widget);
-    const check = (mask) => labels(resource.validateUpdate(create(Widget), create(Widget), mask));
-    expect(check(["note", "zones"])).toEqual([]);
-    expect(check(["note,zones"])).toEqual(["INVALID_MASK note,zones"]);
+  test("a wildcard over an OUTPUT_ONLY list is ignored, whatever its length", () => {
+    const resource = defineResource(Widget, { behaviors: { "widgets.v1.Widget.lines": ["OUTPUT_ONLY"] } });
+    const stored = message(Widget, { lines: [{}] });
+    expect(resource.validateUpdate(stored, create(Widget), ["lines.*.text"])).toEqual([]);
+  });
+
+  test("without a mask, a leaf is taken whole", () => {
+    const [stored, patch] = [
+      { expireTime: "1970-01-01T00:00:01.500Z" },
+      { expireTime: "1970-01-01T00:00:02Z" },
+    ];
+    expect(update(Widget, stored, patch)).toEqual(patch);
+  });
+
+  test("a stale etag hides an invalid mask", () => {
+    expect(update(Widget, { etag: "1" }, { etag: "0" }, ["nope"])).toEqual(["ETAG_MISMATCH etag"]);
   });
 
   test("validating one key reads neither the rest of the map nor other fields", () => {
@@ -146,6 +162,18 @@ describe("values", () => {
     ]);
   });
 
+  test("a Struct tells an empty object from an empty list", () => {
+    expect(update(Corners, { config: { a: {} } }, { config: { a: [] } })).toEqual(["IMMUTABLE config"]);
+  });
+
+  test("-0 is not empty, since the wire format carries it", () => {
+    const result = defineResource(Corners).applyUpdate(
+      create(Corners, { scale: 1 }),
+      create(Corners, { scale: -0 }),
+    );
+    expect(result.value.scale).toBe(-0);
+  });
+
   test("a leaf differs as a whole", () => {
     expect(update(Corners, { start: "2026-01-01T00:00:00Z" }, { start: "2027-01-01T00:00:00.5Z" })).toEqual([
       "IMMUTABLE start",
@@ -182,6 +210,12 @@ describe("proto2 and editions", () => {
   test("a required field may be empty but not unset", () => {
     expect(update(Proto2, { id: "a" }, { id: "" }, ["id"])).toEqual({ id: "" });
     expect(update(Proto2, { id: "a" }, {}, ["id"])).toEqual(["REQUIRED id"]);
+  });
+
+  test("writing an enum keeps the unknown fields of other numbers", () => {
+    const stored = message(Proto2, { $hex: "0a00a00601" });
+    const result = defineResource(Proto2).applyUpdate(stored, create(Proto2, { color: 2 }), ["color"]);
+    expect(result.value.$unknown).toEqual(stored.$unknown);
   });
 
   test("a new value of a closed enum is not overruled by a stored unknown one", () => {

@@ -114,5 +114,6 @@ test("an element is to be replaced once, however many violations it holds", () =
 test("a stale etag is the only violation, and the changes are still listed", () => {
   const result = plan(Widget, { etag: "2", region: "a" }, { etag: "1", region: "b" });
   expect(labels(result.violations)).toEqual(["ETAG_MISMATCH etag"]);
+  expect(result.replace).toEqual([]);
   expect(summary(result)).toEqual(["change region!"]);
 });
