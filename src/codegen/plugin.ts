@@ -6,6 +6,8 @@ import { Imports } from "./imports.js";
 import { identifierOf, Scope, uniqueName } from "./scope.js";
 
 const RUNTIME = "fieldwise/wire";
+/** Options of protoc-gen-es that change only types. They are accepted so that both plugins can share one list. */
+const TYPE_OPTIONS = ["json_types", "valid_types", "erasable_syntax"];
 const EXTENSIONS = { ts: "ts", js: "js", dts: "d.ts" };
 
 /** protoc-gen-fieldwise: writes `x_codec` beside each `x_pb` of protoc-gen-es. */
@@ -13,10 +15,17 @@ export function createPlugin(version: string): Plugin {
   return createEcmaScriptPlugin({
     name: "protoc-gen-fieldwise",
     version,
+    parseOptions,
     generateTs: generate,
     generateJs: generate,
     generateDts: generate,
   });
+}
+
+function parseOptions(options: { key: string }[]): object {
+  const unknown = options.find(({ key }) => !TYPE_OPTIONS.includes(key));
+  if (unknown !== undefined) throw new Error(`there is no option ${unknown.key}`);
+  return {};
 }
 
 function generate(schema: Schema, target: keyof typeof EXTENSIONS): void {

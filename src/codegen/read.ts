@@ -152,7 +152,11 @@ function readField(scope: Scope, field: DescField): string {
   const slot = slotOf(field);
   const property = propertyOf(field.oneof ?? field);
   const name = literal(field.localName);
-  if (field.fieldKind === "list") return `${property}.push(${readValue(scope, slot)});`;
+  if (field.fieldKind === "list") {
+    const item = readValue(scope, slot);
+    // Numbers are pushed in place, so that the engine can keep each field's list unboxed.
+    return isPackable(slot) ? `${property}.push(${item});` : `${property} = r.add(${property}, ${item});`;
+  }
   if (field.oneof !== undefined) {
     const earlier = `${property}.case === ${name} ? ${property}.value : undefined`;
     return `${property} = { case: ${name}, value: ${readValue(scope, slot, earlier)} };`;

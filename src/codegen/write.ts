@@ -121,7 +121,7 @@ function isSet(field: DescField): string {
     return `${isInherited(field) ? `w.has(m, ${literal(field.localName)}) && ` : ""}(${load}) !== undefined`;
   }
   if (slot.scalar === ScalarType.BYTES) return `!w.isEmpty(${load})`;
-  if (slot.scalar === ScalarType.FLOAT || slot.scalar === ScalarType.DOUBLE) return `!w.isZero(${load})`;
+  if (isFloating(slot)) return `!w.isZero(${load})`;
   return `(${load}) !== ${zeroOf(slot)}`;
 }
 
@@ -143,11 +143,16 @@ function writeList(scope: Scope, field: DescField & { fieldKind: "list" }): stri
   const load = `v = w.list(${tagOf(slot)}, ${propertyOf(field)})`;
   const loop = `for (let i = 0; i < v.length; i++) ${statement(writeValue(scope, slot, "v[i]", field.packed ? 0 : undefined))}`;
   if (!field.packed) return [`${load};`, loop];
+  const elements = isFloating(slot) ? `w.${methodOf(slot)}s(v);` : loop;
   return block(`if ((${load}).length > 0)`, [
     `w.open(${tagOf(slot, LENGTH_DELIMITED)});`,
-    loop,
+    elements,
     "w.close();",
   ]);
+}
+
+function isFloating({ scalar }: Slot): boolean {
+  return scalar === ScalarType.FLOAT || scalar === ScalarType.DOUBLE;
 }
 
 function writeMap(scope: Scope, field: DescField & { fieldKind: "map" }): string[] {

@@ -19,6 +19,9 @@ const STAGE_MARGIN = 12;
 const WINDOW_MIN_INPUT = 16;
 const WINDOW_MAX_TEXT = 256;
 
+/** The short bytes values of one large input share blocks of this size. A buffer each would double their memory. */
+const BLOCK_SIZE = 2048;
+
 /** V8 makes a hash table of an array that is lengthened past the first, and ends the process soon after the second. */
 const MAX_PRESIZED = 2 ** 25;
 const MAX_PACKED = 100_000_000;
@@ -34,6 +37,8 @@ export class Input {
   private window = "";
   private windowStart = 0;
   private windowEnd = 0;
+  private block = NO_BYTES.buffer;
+  private blockUsed = 0;
 
   /** Starts on new input. The cursor must be new or released. */
   load(bytes: Uint8Array): void {
@@ -57,6 +62,7 @@ export class Input {
     if (this.size <= STAGE_SIZE) return;
     this.input = this.stage;
     this.view = this.stageView;
+    this.block = NO_BYTES.buffer;
   }
 
   tag(): number {
@@ -195,10 +201,21 @@ export class Input {
     const { input } = this;
     const length = this.pos - start;
     if (length === 0) return NO_BYTES;
-    if (length > 16) return input.slice(start, this.pos);
-    const copy = new Uint8Array(length);
-    for (let i = 0; i < length; i++) copy[i] = input[start + i] ?? 0;
+    const shares = this.size > STAGE_SIZE && length <= BLOCK_SIZE / 4;
+    if (!shares && length > 16) return input.slice(start, this.pos);
+    const copy = shares ? this.partOfBlock(length) : new Uint8Array(length);
+    if (length > 32) copy.set(input.subarray(start, this.pos));
+    else for (let i = 0; i < length; i++) copy[i] = input[start + i] ?? 0;
     return copy;
+  }
+
+  private partOfBlock(length: number): Uint8Array<ArrayBuffer> {
+    if (this.blockUsed + length > this.block.byteLength) {
+      this.block = new ArrayBuffer(BLOCK_SIZE);
+      this.blockUsed = 0;
+    }
+    this.blockUsed += length;
+    return new Uint8Array(this.block, this.blockUsed - length, length);
   }
 
   /** Counts the bytes that end a varint, four at a time. */

@@ -4,7 +4,12 @@ import { quote } from "../text.js";
 import { Fault, WHOLE_FIELD } from "./fault.js";
 import { Reader } from "./reader.js";
 
+const LENGTH_DELIMITED = 2;
+const START_GROUP = 3;
 const MAP_VALUE_TAG = 18;
+
+/** How many different tags are counted in one message, which is more than real ones have. */
+const MAX_TAGS = 10_000;
 
 interface Span {
   readonly start: number;
@@ -16,8 +21,14 @@ interface Occurrence {
   readonly tag: number;
   /** How many with the same tag came before it. */
   readonly index: number;
-  /** What is inside a group or a length-delimited value, unless that overruns its parent. */
+  /** What is inside a length-delimited value, unless that overruns its parent. */
   contents?: Span;
+}
+
+/** A message or a group, as far as it has been read. */
+interface Level {
+  readonly counts: Map<number, number>;
+  last?: Occurrence | undefined;
 }
 
 /**
@@ -27,43 +38,53 @@ interface Occurrence {
 export function locate(schema: DescMessage, bytes: Uint8Array, offset: number): string[] {
   const steps: string[] = [];
   let message: DescMessage | undefined = schema;
-  let span: Span | undefined = { start: 0, end: bytes.length };
-  while (message !== undefined && span !== undefined && steps.length < MAX_DEPTH) {
-    const found = find(bytes, span, offset);
+  const pending = find(bytes, { start: 0, end: bytes.length }, offset);
+  while (message !== undefined && steps.length < MAX_DEPTH) {
+    const found = pending.shift();
     const field: DescField | undefined =
       found && message.fields.find(({ number }) => number === found.tag >>> 3);
     if (found === undefined || field === undefined) break;
     steps.push(field.name + subscript(field, found, bytes));
     message = field.message;
-    span = found.contents;
-    if (field.fieldKind === "map" && span !== undefined) {
-      const part = find(bytes, span, offset);
-      span = part?.tag === MAP_VALUE_TAG ? part.contents : undefined;
+    let { contents } = found;
+    if (field.fieldKind === "map") {
+      const [part] = contents ? find(bytes, contents, offset) : [];
+      if (part?.tag !== MAP_VALUE_TAG) break;
+      contents = part.contents;
     }
+    if (contents !== undefined && message !== undefined) pending.push(...find(bytes, contents, offset));
   }
   return steps;
 }
 
-function find(bytes: Uint8Array, span: Span, offset: number): Occurrence | undefined {
-  const counts = new Map<number, number>();
-  let found: Occurrence | undefined;
+/** The field at `offset`, after the groups that are open there. */
+function find(bytes: Uint8Array, span: Span, offset: number): Occurrence[] {
+  const levels: Level[] = [];
+  let level: Level = { counts: new Map() };
   readAsFarAsPossible(bytes, span, (reader) => {
     while (span.start + reader.pos < span.end && span.start + reader.pos <= offset) {
-      found = undefined;
+      level.last = undefined;
       const tag = reader.tag();
-      found = { tag, index: counts.get(tag) ?? 0 };
-      counts.set(tag, found.index + 1);
-      if ((tag & 7) === 2) {
+      const open = levels.at(-1);
+      if (open?.last?.tag === tag - 1) {
+        level = open;
+        levels.pop();
+        continue;
+      }
+      const found: Occurrence = { tag, index: level.counts.get(tag) ?? 0 };
+      level.last = found;
+      if (found.index > 0 || level.counts.size < MAX_TAGS) level.counts.set(tag, found.index + 1);
+      if ((tag & 7) === START_GROUP && levels.length < MAX_DEPTH) {
+        levels.push(level);
+        level = { counts: new Map() };
+      } else if ((tag & 7) === LENGTH_DELIMITED) {
         const end = reader.end();
         found.contents = { start: span.start + reader.pos, end: span.start + end };
         reader.pos = end;
-      } else {
-        if ((tag & 7) === 3) found.contents = { start: span.start + reader.pos, end: span.end };
-        reader.skip(tag);
-      }
+      } else reader.skip(tag);
     }
   });
-  return found;
+  return [...levels, level].flatMap(({ last }) => last ?? []);
 }
 
 /** A list's index or a map's key, in brackets. The elements of a packed list are not told apart. */
@@ -71,7 +92,7 @@ function subscript(field: DescField, { tag, index, contents }: Occurrence, bytes
   if (field.fieldKind === "list") {
     const hasLength =
       field.message || field.scalar === ScalarType.STRING || field.scalar === ScalarType.BYTES;
-    return (tag & 7) === WHOLE_FIELD || ((tag & 7) === 2 && !hasLength) ? "" : `[${index}]`;
+    return (tag & 7) === WHOLE_FIELD || ((tag & 7) === LENGTH_DELIMITED && !hasLength) ? "" : `[${index}]`;
   }
   if (field.fieldKind !== "map" || contents === undefined) return "";
   let key = "";

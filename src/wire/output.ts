@@ -83,6 +83,7 @@ export class Output {
   }
 
   protected raw(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
     this.reserve(bytes.length);
     this.buffer.set(bytes, this.pos);
     this.pos += bytes.length;

@@ -65,6 +65,21 @@ export class Reader extends Input {
     return Object.hasOwn(message, name);
   }
 
+  /** The list with one more item. Short lists are made anew, since `push` would set aside room for 17. */
+  add<Item>(list: Item[], item: Item): Item[] {
+    switch (list.length) {
+      case 0:
+        return [item];
+      case 1:
+        return [list[0], item] as Item[];
+      case 2:
+        return [list[0], list[1], item] as Item[];
+      default:
+        list.push(item);
+        return list;
+    }
+  }
+
   /** Sets an entry of a map with string keys. */
   put<Value>(map: Record<string, Value>, key: string, value: Value): void {
     setEntry(map, key, value);

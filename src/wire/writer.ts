@@ -11,6 +11,11 @@ const WIRE_TYPES = [0, 1, 2, 3, 5];
 const MAX_FIELD_NUMBER = 2 ** 29 - 1;
 const { hasOwnProperty: hasOwn } = Object.prototype;
 
+/** Whether a value is a number that does not overflow 32 bits. */
+function isFloat(value: unknown): value is number {
+  return typeof value === "number" && (Number.isFinite(Math.fround(value)) || !Number.isFinite(value));
+}
+
 /**
  * What generated code writes with. It is not for other use.
  *
@@ -109,9 +114,7 @@ export class Writer extends Output {
 
   float(tag: number, value: unknown): void {
     this.tag(tag);
-    if (typeof value !== "number" || (!Number.isFinite(Math.fround(value)) && Number.isFinite(value))) {
-      this.refuse("a float", value);
-    }
+    if (!isFloat(value)) this.refuse("a float", value);
     this.view.setFloat32(this.pos, value, true);
     this.pos += 4;
   }
@@ -121,6 +124,31 @@ export class Writer extends Output {
     if (typeof value !== "number") this.refuse("a double", value);
     this.view.setFloat64(this.pos, value, true);
     this.pos += 8;
+  }
+
+  /** Writes the elements of a packed list, as {@link float} would but with one check of the room left. */
+  floats(list: readonly unknown[]): void {
+    const { length } = list;
+    this.reserve(4 * length);
+    const { view, pos } = this;
+    for (let i = 0; i < length; i++) {
+      const value = list[i];
+      if (!isFloat(value)) this.refuse("a float", value);
+      view.setFloat32(pos + 4 * i, value, true);
+    }
+    this.pos += 4 * length;
+  }
+
+  doubles(list: readonly unknown[]): void {
+    const { length } = list;
+    this.reserve(8 * length);
+    const { view, pos } = this;
+    for (let i = 0; i < length; i++) {
+      const value = list[i];
+      if (typeof value !== "number") this.refuse("a double", value);
+      view.setFloat64(pos + 8 * i, value, true);
+    }
+    this.pos += 8 * length;
   }
 
   bool(tag: number, value: unknown): void {

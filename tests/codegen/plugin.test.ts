@@ -123,7 +123,13 @@ describe("names that mean something in JavaScript", () => {
 });
 
 test("TypeScript and declarations pass the strictest checks, with no types of Node's or the DOM's", () => {
-  generate(proto, join(project, "ts"), ["target=ts", "import_extension=js"]);
+  generate(proto, join(project, "ts"), [
+    "target=ts",
+    "import_extension=js",
+    "json_types=true",
+    "valid_types=legacy_required",
+    "erasable_syntax=true",
+  ]);
   // protoc-gen-es forgets the quotes around a property that starts with a digit.
   for (const path of ["ts/names_pb.ts", "js/names_pb.d.ts"]) {
     writeFileSync(join(project, path), read(path).replace(/^ {2}(\d\w+)/gm, '  "$1"'));

@@ -91,6 +91,15 @@ describe("memory", () => {
     expect(hex(three.toBinary(message))).toBe(hex(original));
   });
 
+  test("short bytes values of a large input keep little alive, and nothing of another message", () => {
+    const listBytes = Array.from({ length: 600 }, (_, length) => new Uint8Array(length).fill(length));
+    const input = toBinary(three.schema, create(three.schema, { listBytes }));
+    const [first, second] = [input, input].map((bytes) => three.fromBinary(bytes).listBytes.slice(1));
+    assert.deepEqual(first, listBytes.slice(1));
+    expect(Math.max(...first.map(({ buffer }) => buffer.byteLength))).toBeLessThanOrEqual(2048);
+    expect(first.some(({ buffer }) => buffer === second[0].buffer)).toBe(false);
+  });
+
   test("neither a kept string nor the scratch buffer holds on to a huge message", () => {
     const script = `
       import { create } from "@bufbuild/protobuf";

@@ -22,7 +22,7 @@ function read$FieldInfo(r: Reader, end: number, m: FieldInfo = new$FieldInfo()):
     const tag = r.tag();
     switch (tag) {
       case 8: m.format = r.enum(); break;
-      case 18: m.referencedTypes.push(read$TypeReference(r, r.enter())); break;
+      case 18: m.referencedTypes = r.add(m.referencedTypes, read$TypeReference(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

@@ -30,7 +30,7 @@ function read$HttpRule(r: Reader, end: number, m: HttpRule = new$HttpRule()): Ht
       case 66: m.pattern = { case: "custom", value: read$CustomHttpPattern(r, r.enter(), m.pattern.case === "custom" ? m.pattern.value : undefined) }; break;
       case 58: m.body = r.string(); break;
       case 98: m.responseBody = r.string(); break;
-      case 90: m.additionalBindings.push(read$HttpRule(r, r.enter())); break;
+      case 90: m.additionalBindings = r.add(m.additionalBindings, read$HttpRule(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

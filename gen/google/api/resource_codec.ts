@@ -22,7 +22,7 @@ function read$ResourceDescriptor(r: Reader, end: number, m: ResourceDescriptor =
     const tag = r.tag();
     switch (tag) {
       case 10: m.type = r.string(); break;
-      case 18: m.pattern.push(r.string()); break;
+      case 18: m.pattern = r.add(m.pattern, r.string()); break;
       case 26: m.nameField = r.string(); break;
       case 32: m.history = r.enum(); break;
       case 42: m.plural = r.string(); break;

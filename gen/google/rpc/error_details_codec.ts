@@ -24,7 +24,7 @@ function read$BadRequest(r: Reader, end: number, m: BadRequest = new$BadRequest(
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.fieldViolations.push(read$BadRequest_FieldViolation(r, r.enter())); break;
+      case 10: m.fieldViolations = r.add(m.fieldViolations, read$BadRequest_FieldViolation(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

@@ -21,7 +21,7 @@ function read$Status(r: Reader, end: number, m: Status = new$Status()): Status {
     switch (tag) {
       case 8: m.code = r.int32(); break;
       case 18: m.message = r.string(); break;
-      case 26: m.details.push(read$Any(r, r.enter())); break;
+      case 26: m.details = r.add(m.details, read$Any(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

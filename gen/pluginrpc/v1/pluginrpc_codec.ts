@@ -33,7 +33,7 @@ function read$Spec(r: Reader, end: number, m: Spec = new$Spec()): Spec {
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.procedures.push(read$Procedure(r, r.enter())); break;
+      case 10: m.procedures = r.add(m.procedures, read$Procedure(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

@@ -64,7 +64,7 @@ function read$ClusterDef(r: Reader, end: number, m: ClusterDef = new$ClusterDef(
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.job.push(read$JobDef(r, r.enter())); break;
+      case 10: m.job = r.add(m.job, read$JobDef(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

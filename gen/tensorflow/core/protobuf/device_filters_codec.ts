@@ -26,7 +26,7 @@ function read$TaskDeviceFilters(r: Reader, end: number, m: TaskDeviceFilters = n
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.deviceFilters.push(r.string()); break;
+      case 10: m.deviceFilters = r.add(m.deviceFilters, r.string()); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -91,7 +91,7 @@ function read$ClusterDeviceFilters(r: Reader, end: number, m: ClusterDeviceFilte
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.jobs.push(read$JobDeviceFilters(r, r.enter())); break;
+      case 10: m.jobs = r.add(m.jobs, read$JobDeviceFilters(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

@@ -54,10 +54,10 @@ function read$CheckRequest(r: Reader, end: number, m: CheckRequest = new$CheckRe
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.fileDescriptors.push(read$FileDescriptor(r, r.enter())); break;
-      case 18: m.againstFileDescriptors.push(read$FileDescriptor(r, r.enter())); break;
-      case 26: m.options.push(read$Option(r, r.enter())); break;
-      case 34: m.ruleIds.push(r.string()); break;
+      case 10: m.fileDescriptors = r.add(m.fileDescriptors, read$FileDescriptor(r, r.enter())); break;
+      case 18: m.againstFileDescriptors = r.add(m.againstFileDescriptors, read$FileDescriptor(r, r.enter())); break;
+      case 26: m.options = r.add(m.options, read$Option(r, r.enter())); break;
+      case 34: m.ruleIds = r.add(m.ruleIds, r.string()); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -126,10 +126,10 @@ function read$Declarations(r: Reader, end: number, m: Declarations = new$Declara
     switch (tag) {
       case 10: m.name = r.string(); break;
       case 18: m.package = r.string(); break;
-      case 26: m.dependency.push(r.string()); break;
-      case 34: m.messageType.push(read$DescriptorProto(r, r.enter())); break;
-      case 42: m.enumType.push(read$EnumDescriptorProto(r, r.enter())); break;
-      case 50: m.service.push(read$ServiceDescriptorProto(r, r.enter())); break;
+      case 26: m.dependency = r.add(m.dependency, r.string()); break;
+      case 34: m.messageType = r.add(m.messageType, read$DescriptorProto(r, r.enter())); break;
+      case 42: m.enumType = r.add(m.enumType, read$EnumDescriptorProto(r, r.enter())); break;
+      case 50: m.service = r.add(m.service, read$ServiceDescriptorProto(r, r.enter())); break;
       case 66: m.options = read$FileOptions(r, r.enter(), m.options); break;
       case 98: m.syntax = r.string(); break;
       case 112: if (is$Edition(r.peek())) m.edition = r.enum(); else r.other(m, 112, end); break;
@@ -203,7 +203,7 @@ function read$CheckResponse(r: Reader, end: number, m: CheckResponse = new$Check
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.annotations.push(read$Annotation(r, r.enter())); break;
+      case 10: m.annotations = r.add(m.annotations, read$Annotation(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -295,7 +295,7 @@ function read$ListRulesResponse(r: Reader, end: number, m: ListRulesResponse = n
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 18: m.rules.push(read$Rule(r, r.enter())); break;
+      case 18: m.rules = r.add(m.rules, read$Rule(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -325,7 +325,7 @@ function read$Rule(r: Reader, end: number, m: Rule = new$Rule()): Rule {
     const tag = r.tag();
     switch (tag) {
       case 10: m.id = r.string(); break;
-      case 18: m.categoryIds.push(r.string()); break;
+      case 18: m.categoryIds = r.add(m.categoryIds, r.string()); break;
       case 24: m.default = r.bool(); break;
       case 34: m.purpose = r.string(); break;
       case 40: m.type = r.enum(); break;
@@ -364,7 +364,7 @@ function read$ListCategoriesResponse(r: Reader, end: number, m: ListCategoriesRe
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 18: m.categories.push(read$Category(r, r.enter())); break;
+      case 18: m.categories = r.add(m.categories, read$Category(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -430,15 +430,15 @@ function read$DescriptorProto(r: Reader, end: number, m: DescriptorProto = new$D
     const tag = r.tag();
     switch (tag) {
       case 10: m.name = r.string(false); break;
-      case 18: m.field.push(read$FieldDescriptorProto(r, r.enter())); break;
-      case 50: m.extension.push(read$FieldDescriptorProto(r, r.enter())); break;
-      case 26: m.nestedType.push(read$DescriptorProto(r, r.enter())); break;
-      case 34: m.enumType.push(read$EnumDescriptorProto(r, r.enter())); break;
-      case 42: m.extensionRange.push(read$DescriptorProto_ExtensionRange(r, r.enter())); break;
-      case 66: m.oneofDecl.push(read$OneofDescriptorProto(r, r.enter())); break;
+      case 18: m.field = r.add(m.field, read$FieldDescriptorProto(r, r.enter())); break;
+      case 50: m.extension = r.add(m.extension, read$FieldDescriptorProto(r, r.enter())); break;
+      case 26: m.nestedType = r.add(m.nestedType, read$DescriptorProto(r, r.enter())); break;
+      case 34: m.enumType = r.add(m.enumType, read$EnumDescriptorProto(r, r.enter())); break;
+      case 42: m.extensionRange = r.add(m.extensionRange, read$DescriptorProto_ExtensionRange(r, r.enter())); break;
+      case 66: m.oneofDecl = r.add(m.oneofDecl, read$OneofDescriptorProto(r, r.enter())); break;
       case 58: m.options = read$MessageOptions(r, r.enter(), m.options); break;
-      case 74: m.reservedRange.push(read$DescriptorProto_ReservedRange(r, r.enter())); break;
-      case 82: m.reservedName.push(r.string(false)); break;
+      case 74: m.reservedRange = r.add(m.reservedRange, read$DescriptorProto_ReservedRange(r, r.enter())); break;
+      case 82: m.reservedName = r.add(m.reservedName, r.string(false)); break;
       case 88: if (is$SymbolVisibility(r.peek())) m.visibility = r.enum(); else r.other(m, 88, end); break;
       default: end = r.other(m, tag, end);
     }
@@ -488,10 +488,10 @@ function read$EnumDescriptorProto(r: Reader, end: number, m: EnumDescriptorProto
     const tag = r.tag();
     switch (tag) {
       case 10: m.name = r.string(false); break;
-      case 18: m.value.push(read$EnumValueDescriptorProto(r, r.enter())); break;
+      case 18: m.value = r.add(m.value, read$EnumValueDescriptorProto(r, r.enter())); break;
       case 26: m.options = read$EnumOptions(r, r.enter(), m.options); break;
-      case 34: m.reservedRange.push(read$EnumDescriptorProto_EnumReservedRange(r, r.enter())); break;
-      case 42: m.reservedName.push(r.string(false)); break;
+      case 34: m.reservedRange = r.add(m.reservedRange, read$EnumDescriptorProto_EnumReservedRange(r, r.enter())); break;
+      case 42: m.reservedName = r.add(m.reservedName, r.string(false)); break;
       case 48: if (is$SymbolVisibility(r.peek())) m.visibility = r.enum(); else r.other(m, 48, end); break;
       default: end = r.other(m, tag, end);
     }
@@ -529,7 +529,7 @@ function read$ServiceDescriptorProto(r: Reader, end: number, m: ServiceDescripto
     const tag = r.tag();
     switch (tag) {
       case 10: m.name = r.string(false); break;
-      case 18: m.method.push(read$MethodDescriptorProto(r, r.enter())); break;
+      case 18: m.method = r.add(m.method, read$MethodDescriptorProto(r, r.enter())); break;
       case 26: m.options = read$ServiceOptions(r, r.enter(), m.options); break;
       default: end = r.other(m, tag, end);
     }
@@ -581,7 +581,7 @@ function read$FileOptions(r: Reader, end: number, m: FileOptions = new$FileOptio
       case 354: m.phpMetadataNamespace = r.string(false); break;
       case 362: m.rubyPackage = r.string(false); break;
       case 402: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -786,7 +786,7 @@ function read$MessageOptions(r: Reader, end: number, m: MessageOptions = new$Mes
       case 56: m.mapEntry = r.bool(); break;
       case 88: m.deprecatedLegacyJsonFieldConflicts = r.bool(); break;
       case 98: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -899,7 +899,7 @@ function read$EnumOptions(r: Reader, end: number, m: EnumOptions = new$EnumOptio
       case 24: m.deprecated = r.bool(); break;
       case 48: m.deprecatedLegacyJsonFieldConflicts = r.bool(); break;
       case 58: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1018,7 +1018,7 @@ function read$ServiceOptions(r: Reader, end: number, m: ServiceOptions = new$Ser
     switch (tag) {
       case 274: m.features = read$FeatureSet(r, r.enter(), m.features); break;
       case 264: m.deprecated = r.bool(); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1109,7 +1109,7 @@ function read$UninterpretedOption(r: Reader, end: number, m: UninterpretedOption
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 18: m.name.push(read$UninterpretedOption_NamePart(r, r.enter())); break;
+      case 18: m.name = r.add(m.name, read$UninterpretedOption_NamePart(r, r.enter())); break;
       case 26: m.identifierValue = r.string(false); break;
       case 32: m.positiveIntValue = r.uint64(); break;
       case 40: m.negativeIntValue = r.int64(); break;
@@ -1181,10 +1181,10 @@ function read$FieldOptions(r: Reader, end: number, m: FieldOptions = new$FieldOp
       case 136: if (is$FieldOptions_OptionRetention(r.peek())) m.retention = r.enum(); else r.other(m, 136, end); break;
       case 152: if (is$FieldOptions_OptionTargetType(r.peek())) m.targets.push(r.enum()); else r.other(m, 152, end); break;
       case 154: for (const stop = r.end(); r.before(stop); ) if (is$FieldOptions_OptionTargetType(r.peek())) m.targets.push(r.enum()); else r.other(m, 152, end); break;
-      case 162: m.editionDefaults.push(read$FieldOptions_EditionDefault(r, r.enter())); break;
+      case 162: m.editionDefaults = r.add(m.editionDefaults, read$FieldOptions_EditionDefault(r, r.enter())); break;
       case 170: m.features = read$FeatureSet(r, r.enter(), m.features); break;
       case 178: m.featureSupport = read$FieldOptions_FeatureSupport(r, r.enter(), m.featureSupport); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1244,8 +1244,8 @@ function read$ExtensionRangeOptions(r: Reader, end: number, m: ExtensionRangeOpt
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
-      case 18: m.declaration.push(read$ExtensionRangeOptions_Declaration(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
+      case 18: m.declaration = r.add(m.declaration, read$ExtensionRangeOptions_Declaration(r, r.enter())); break;
       case 402: m.features = read$FeatureSet(r, r.enter(), m.features); break;
       case 24: if (is$ExtensionRangeOptions_VerificationState(r.peek())) m.verification = r.enum(); else r.other(m, 24, end); break;
       default: end = r.other(m, tag, end);
@@ -1281,7 +1281,7 @@ function read$OneofOptions(r: Reader, end: number, m: OneofOptions = new$OneofOp
     const tag = r.tag();
     switch (tag) {
       case 10: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1315,7 +1315,7 @@ function read$EnumValueOptions(r: Reader, end: number, m: EnumValueOptions = new
       case 18: m.features = read$FeatureSet(r, r.enter(), m.features); break;
       case 24: m.debugRedact = r.bool(); break;
       case 34: m.featureSupport = read$FieldOptions_FeatureSupport(r, r.enter(), m.featureSupport); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1351,7 +1351,7 @@ function read$MethodOptions(r: Reader, end: number, m: MethodOptions = new$Metho
       case 264: m.deprecated = r.bool(); break;
       case 272: if (is$MethodOptions_IdempotencyLevel(r.peek())) m.idempotencyLevel = r.enum(); else r.other(m, 272, end); break;
       case 282: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption.push(read$UninterpretedOption(r, r.enter())); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
       default: end = r.other(m, tag, end);
     }
   }

@@ -70,7 +70,7 @@ function read$ComputeTaskExecutionDetails(r: Reader, end: number, m: ComputeTask
       case 42: m.timeCompleted = read$Timestamp(r, r.enter(), m.timeCompleted); break;
       case 50: m.fleetShape = read$FleetShapeExecutionDetails(r, r.enter(), m.fleetShape); break;
       case 58: m.completionLifecycleState = r.string(); break;
-      case 66: m.errors.push(r.string()); break;
+      case 66: m.errors = r.add(m.errors, r.string()); break;
       case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
       default: end = r.other(m, tag, end);
     }

@@ -275,9 +275,9 @@ function read$ListClustersResponse(r: Reader, end: number, m: ListClustersRespon
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.clusters.push(read$Cluster(r, r.enter())); break;
+      case 10: m.clusters = r.add(m.clusters, read$Cluster(r, r.enter())); break;
       case 18: m.nextPageToken = r.string(); break;
-      case 26: m.unreachable.push(r.string()); break;
+      case 26: m.unreachable = r.add(m.unreachable, r.string()); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -686,7 +686,7 @@ function read$NewFilestoreConfig(r: Reader, end: number, m: NewFilestoreConfig =
     switch (tag) {
       case 10: m.filestore = r.string(); break;
       case 34: m.description = r.string(); break;
-      case 18: m.fileShares.push(read$FileShareConfig(r, r.enter())); break;
+      case 18: m.fileShares = r.add(m.fileShares, read$FileShareConfig(r, r.enter())); break;
       case 24: m.tier = r.enum(); break;
       case 40: m.protocol = r.enum(); break;
       default: end = r.other(m, tag, end);
@@ -1137,11 +1137,11 @@ function read$SlurmOrchestrator(r: Reader, end: number, m: SlurmOrchestrator = n
     const tag = r.tag();
     switch (tag) {
       case 50: m.loginNodes = read$SlurmLoginNodes(r, r.enter(), m.loginNodes); break;
-      case 10: m.nodeSets.push(read$SlurmNodeSet(r, r.enter())); break;
-      case 18: m.partitions.push(read$SlurmPartition(r, r.enter())); break;
+      case 10: m.nodeSets = r.add(m.nodeSets, read$SlurmNodeSet(r, r.enter())); break;
+      case 18: m.partitions = r.add(m.partitions, read$SlurmPartition(r, r.enter())); break;
       case 26: m.defaultPartition = r.string(); break;
-      case 34: m.prologBashScripts.push(r.string()); break;
-      case 42: m.epilogBashScripts.push(r.string()); break;
+      case 34: m.prologBashScripts = r.add(m.prologBashScripts, r.string()); break;
+      case 42: m.epilogBashScripts = r.add(m.epilogBashScripts, r.string()); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1176,7 +1176,7 @@ function read$SlurmNodeSet(r: Reader, end: number, m: SlurmNodeSet = new$SlurmNo
       case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(r, r.enter(), m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
       case 10: m.id = r.string(); break;
       case 130: m.computeId = r.string(); break;
-      case 26: m.storageConfigs.push(read$StorageConfig(r, r.enter())); break;
+      case 26: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(r, r.enter())); break;
       case 32: m.staticNodeCount = r.int64(); break;
       case 40: m.maxDynamicNodeCount = r.int64(); break;
       default: end = r.other(m, tag, end);
@@ -1256,7 +1256,7 @@ function read$SlurmPartition(r: Reader, end: number, m: SlurmPartition = new$Slu
     const tag = r.tag();
     switch (tag) {
       case 10: m.id = r.string(); break;
-      case 18: m.nodeSetIds.push(r.string()); break;
+      case 18: m.nodeSetIds = r.add(m.nodeSetIds, r.string()); break;
       default: end = r.other(m, tag, end);
     }
   }
@@ -1299,8 +1299,8 @@ function read$SlurmLoginNodes(r: Reader, end: number, m: SlurmLoginNodes = new$S
         r.put(m.labels, key, value);
         break;
       }
-      case 98: m.storageConfigs.push(read$StorageConfig(r, r.enter())); break;
-      case 82: m.instances.push(read$ComputeInstance(r, r.enter())); break;
+      case 98: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(r, r.enter())); break;
+      case 82: m.instances = r.add(m.instances, read$ComputeInstance(r, r.enter())); break;
       case 106: m.bootDisk = read$BootDisk(r, r.enter(), m.bootDisk); break;
       default: end = r.other(m, tag, end);
     }
@@ -1413,7 +1413,7 @@ function read$FieldMask(r: Reader, end: number, m: FieldMask = new$FieldMask()):
   while (r.pos < end) {
     const tag = r.tag();
     switch (tag) {
-      case 10: m.paths.push(r.string()); break;
+      case 10: m.paths = r.add(m.paths, r.string()); break;
       default: end = r.other(m, tag, end);
     }
   }
