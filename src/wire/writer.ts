@@ -214,7 +214,9 @@ export class Writer extends Output {
 
   /** The keys of a map field, checked. */
   keys<Map extends object>(tag: number, map: Map): (keyof Map & (string | number))[] {
-    const keys = typeof map === "object" && map !== null && !Array.isArray(map) ? Object.keys(map) : [];
+    // Only an object without keys is looked at closely, which is slow. A Map or a Date has none.
+    const indexed = Array.isArray(map) || ArrayBuffer.isView(map);
+    const keys = typeof map === "object" && map !== null && !indexed ? Object.keys(map) : [];
     if (keys.length === 0 && !isRecord(map)) this.refuseField(tag, "a plain object", map);
     return keys as never;
   }

@@ -34,7 +34,7 @@ const WRONG = {
   string: [0, {}, new Uint8Array(1)],
   bytes: ["", [1], new Uint16Array(1), new ArrayBuffer(1)],
   all: [{}, 1, "", create(two.schema)],
-  struct: [[], new Map([["a", 1]]), new Date(0), "{}"],
+  struct: [[], new Map([["a", 1]]), new Date(0), new Uint8Array(1), "{}"],
 };
 
 test.each(Object.entries(WRONG))(
