@@ -10,7 +10,7 @@ import type { Annotations } from "../resource/options.js";
 import { isEmpty, type RawMessage, read } from "../resource/raw.js";
 import { missingFields } from "../resource/required.js";
 import { type FieldRules, fieldsOf, type MemberRules, type MessageRules } from "../resource/rules.js";
-import type { Violation } from "../violation.js";
+import { addViolation, type Violation } from "../violation.js";
 import { waiving } from "./options.js";
 import { batchField, updateShape } from "./update-shape.js";
 
@@ -63,7 +63,7 @@ export class RequestPlan {
     const checkEnvelope = ({ present, mask }: Envelope, message: RawMessage, at: Parent): void => {
       for (const field of present) {
         if (isEmpty(field, read(message, field)) && !isHoisted(field.desc)) {
-          violations.push(fieldViolation(new Location(at, field), "REQUIRED", "is required"));
+          addViolation(violations, fieldViolation(new Location(at, field), "REQUIRED", "is required"));
         }
       }
       if (mask === undefined) return;
@@ -71,7 +71,7 @@ export class RequestPlan {
       if (problems.size === 0) return;
       const where = at === undefined ? "" : ` (in ${new Location(at, mask.field).label})`;
       for (const invalid of maskViolations(problems)) {
-        violations.push({ ...invalid, message: invalid.message + where });
+        addViolation(violations, { ...invalid, message: invalid.message + where });
       }
     };
     // With nothing to drop, this is a walk that visits just the envelopes.

@@ -16,7 +16,8 @@ import { Updater } from "./update.js";
  * Call it once per type. It throws INVALID_ARGUMENT for options that do not fit the schema.
  *
  * A request that breaks the rules is a result. The methods throw only for a message of another type, one
- * that nests deeper than 100 levels or contains itself, and a mask past the limits.
+ * that nests deeper than 100 levels or contains itself, a mask past the limits, and more than 250,000
+ * missing fields.
  */
 export function defineResource<Desc extends DescMessage>(
   schema: Desc,

@@ -66,5 +66,5 @@ function reachableFields(schema: DescMessage): Map<string, DescField> {
 }
 
 function refuse(problem: string): never {
-  throw new FieldwiseError("INVALID_ARGUMENT", `defineResource: ${problem}`);
+  throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: ${problem}`);
 }

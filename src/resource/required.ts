@@ -3,7 +3,7 @@ import type { DescField } from "@bufbuild/protobuf";
 import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import { EACH } from "../mask/path.js";
 import type { MaskTree } from "../mask/tree.js";
-import type { Violation } from "../violation.js";
+import { addViolation, type Violation } from "../violation.js";
 import { expectMessage, fieldViolation, Location, oneofViolation, type Parent } from "./location.js";
 import { maskedEntries } from "./merge-map.js";
 import {
@@ -138,7 +138,8 @@ class RequiredCheck {
         : type === "message"
           ? "needs at least one field set"
           : "cannot be empty";
-    this.violations.push(
+    addViolation(
+      this.violations,
       fieldViolation(
         at,
         "REQUIRED",
@@ -149,7 +150,8 @@ class RequiredCheck {
 
   #reportOneof(at: Parent, oneof: OneofRules): void {
     const names = fieldsOf(oneof).flatMap((field) => (field.outputOnly ? [] : field.desc.name));
-    this.violations.push(
+    addViolation(
+      this.violations,
       oneofViolation(at, oneof.desc.name, "REQUIRED", `one of ${names.join(", ")} is required`),
     );
   }

@@ -82,3 +82,13 @@ test("a create does not ask for an IDENTIFIER that proto2 requires", () => {
   const Named = compile(source, 'syntax = "proto2";').getMessage("test.Named");
   expect(defineResource(Named).prepareCreate(message(Named, { name: "n" })).ok).toBe(true);
 });
+
+test("a request with more violations than the limit throws, and names the first", () => {
+  const job = message(Job, valid);
+  job.steps = Array(250_001).fill(message(Job.field.steps.message, {}));
+  expect(() => defineResource(Job).prepareCreate(job)).toThrow(
+    expect.objectContaining({ code: "LIMIT_EXCEEDED", message: expect.stringContaining("steps[0].command") }),
+  );
+  job.steps.pop();
+  expect(defineResource(Job).prepareCreate(job).violations).toHaveLength(250_000);
+});
