@@ -5,28 +5,31 @@ import { FieldwiseError } from "../error.js";
 import { positionsIn } from "./document/lines.js";
 import type { Node } from "./document/node.js";
 import { parseJson } from "./document/parse-json.js";
+import { parseTxtpb } from "./document/parse-txtpb.js";
 import { parseYaml } from "./document/parse-yaml.js";
 import { asFieldwiseError, FileError, inFile, type Place, usageError } from "./errors.js";
 import { readBytes } from "./files.js";
+import { refuseFlattening } from "./formats/flattened.js";
 import { FORMATS, type Format, formatOf } from "./formats/format.js";
 import { locate } from "./formats/locate.js";
 import { readOci } from "./formats/oci.js";
 import { readMessage } from "./formats/read-message.js";
-import { readTxtpb } from "./formats/txtpb.js";
+import { reshapeTxtpb } from "./formats/txtpb.js";
 import { codecFor } from "./schema/codec.js";
 import type { Schema } from "./schema/load.js";
 
 /** A file to read. `-` is standard input. */
 export interface Source {
   readonly path: string;
+  /** What messages call it. */
+  readonly file: string;
   readonly format: Format;
 }
 
 /** A message that was read from a file. */
 export interface Input {
-  readonly file: string;
   readonly message: Message;
-  /** Where the field at a violation's path is, or else its nearest ancestor. Only JSON and YAML give a line. */
+  /** Where the field at a violation's path is, or else its nearest ancestor. Binary gives no line. */
   place(path: string): Place;
 }
 
@@ -40,19 +43,25 @@ export function sourcesOf(paths: readonly string[], from: Format | undefined): r
   const override = paths.every(formatOf) ? from : undefined;
   return paths.map((path) => {
     const format = override ?? formatOf(path) ?? from;
-    if (format) return { path, format };
+    const file = path === "-" ? "<stdin>" : path;
+    if (format) return { path, file, format };
     const problem = `cannot tell the format from the name; pass --from with one of ${FORMATS.join(", ")}`;
-    throw new FileError(new FieldwiseError("INVALID_ARGUMENT", problem), { file: nameOf(path) });
+    throw new FileError(new FieldwiseError("INVALID_ARGUMENT", problem), { file });
   });
 }
 
-/** Reads a file as the schema's type. Throws a `FileError`. */
-export async function readInput({ path, format }: Source, schema: Schema): Promise<Input> {
-  const file = nameOf(path);
+/** Reads a file as the schema's type. `keepAll` refuses binary of which part would be lost. Throws a `FileError`. */
+export async function readInput(
+  { path, file, format }: Source,
+  schema: Schema,
+  { keepAll = false } = {},
+): Promise<Input> {
   try {
     const bytes = await readBytes(path);
     if (format !== "binpb") return readText(file, decode(bytes), format, schema);
-    return { file, message: codecFor(schema.desc).fromBinary(bytes), place: () => ({ file }) };
+    const message = codecFor(schema.desc).fromBinary(bytes);
+    if (keepAll) refuseFlattening(bytes, schema);
+    return { message, place: () => ({ file }) };
   } catch (error) {
     throw inFile(error, { file });
   }
@@ -61,12 +70,13 @@ export async function readInput({ path, format }: Source, schema: Schema): Promi
 function readText(file: string, text: string, format: Format, { desc, registry }: Schema): Input {
   const positionOf = positionsIn(text);
   try {
-    if (format === "txtpb") {
-      return { file, message: readTxtpb(desc, text, registry), place: () => ({ file }) };
-    }
-    const root: Node = format === "json" ? parseJson(text) : parseYaml(text);
-    const message = isOciModel(desc) ? readOci(desc, root) : readMessage(desc, root, registry);
-    return { file, message, place: (path) => ({ file, ...positionOf(locate(desc, root, path).offset) }) };
+    const root: Node =
+      format === "txtpb"
+        ? reshapeTxtpb(desc, parseTxtpb(text), registry)
+        : (format === "json" ? parseJson : parseYaml)(text);
+    const message =
+      isOciModel(desc) && format !== "txtpb" ? readOci(desc, root) : readMessage(desc, root, registry);
+    return { message, place: (path) => ({ file, ...positionOf(locate(desc, root, path).offset) }) };
   } catch (error) {
     const { offset } = asFieldwiseError(error);
     throw new FileError(error, offset === undefined ? { file } : { file, ...positionOf(offset) });
@@ -82,8 +92,4 @@ function decode(bytes: Uint8Array): string {
     );
   }
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
-}
-
-function nameOf(path: string): string {
-  return path === "-" ? "<stdin>" : path;
 }

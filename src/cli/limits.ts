@@ -6,14 +6,11 @@ export const MIB = 2 ** 20;
 /** Bytes in a file. */
 export const MAX_FILE_SIZE = 32 * MIB;
 
-/** Keys and values in a JSON file. With the size, this bounds the memory that a run needs. */
-export const MAX_JSON_VALUES = 5_000_000;
+/** Keys and values in a JSON or txtpb file. With the size, this bounds the memory that a run needs. */
+export const MAX_VALUES = 5_000_000;
 
-/** Keys and values in a YAML file, each of which costs the parser nearly a kilobyte. */
-export const MAX_YAML_VALUES = 2_500_000;
-
-/** Lines in a YAML file. They can be counted before any parsing, so most files that are too large end here. */
-export const MAX_YAML_LINES = MAX_YAML_VALUES / 2;
+/** Line ends and separators in a YAML file, which stand for its keys and values and are quick to count. */
+export const MAX_YAML_MARKS = 2_500_000;
 
 /** Characters that a YAML file would gain if its aliases were written out. */
 export const MAX_ALIAS_GROWTH = 16 * MIB;

@@ -1,14 +1,15 @@
 import { type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
 import { reflect } from "@bufbuild/protobuf/reflect";
+import { toText } from "@bufbuild/protobuf/txtpb";
 import { isOciModel } from "../apis/oci/model.js";
 import { toOciJson } from "../apis/oci/to-json.js";
+import { printable } from "../text.js";
 import { printJson, printYaml } from "./document/print.js";
 import { FileError, usageError } from "./errors.js";
 import { replaceFile } from "./files.js";
 import { shortenFloats } from "./formats/floats.js";
 import { type Format, formatOf } from "./formats/format.js";
 import { refuseLosses, type Target } from "./formats/losses.js";
-import { writeTxtpb } from "./formats/txtpb.js";
 import { walk } from "./formats/walk.js";
 import { codecFor } from "./schema/codec.js";
 import type { Schema } from "./schema/load.js";
@@ -37,7 +38,7 @@ export function encode(
   if (format !== "txtpb")
     return (format === "json" ? printJson : printYaml)(asJson(message, format, schema, options));
   prepare(message, format, schema, options);
-  return writeTxtpb(desc, message, registry);
+  return toText(desc, message, { registry }).replace(/[^\n -~]+/g, printable);
 }
 
 /** A message as protobuf's JSON, or as OCI's for an OCI type, with nothing lost. */

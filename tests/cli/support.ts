@@ -73,6 +73,9 @@ export const KITCHEN = `
     string password = 26 [(google.api.field_behavior) = INPUT_ONLY];
     map<bool, string> answers = 27;
     string legacy = 28 [features.utf8_validation = NONE];
+    message Bundle { int32 count = 1; }
+    Bundle bundle = 29 [features.message_encoding = DELIMITED];
+    reserved gone;
     extensions 100 to 199;
   }
   extend Sink { repeated int64 extra = 100; Part spare = 101; Closed choice = 102; }

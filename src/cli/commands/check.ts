@@ -30,8 +30,9 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   let exit: number = Exit.Fine;
 
   for (const source of sources) {
+    const { file } = source;
     try {
-      const { file, message, place } = await readInput(source, schema);
+      const { message, place } = await readInput(source, schema);
       const created = resource.prepareCreate(message);
       const violations: Finding[] = [...(created.ok ? [] : created.violations), ...checkFilters(message)].map(
         (finding) => ({ ...finding, ...place(finding.path) }),
@@ -43,7 +44,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
       const lines = violations.map((finding) => findingLine(finding, paint));
       printLines(process.stdout, lines.length > 0 ? lines : [placePrefix({ file }) + paint("green", "ok")]);
     } catch (error) {
-      files.push({ file: source.path, ok: false, violations: [], error: printFailure(error) });
+      files.push({ file, ok: false, violations: [], error: printFailure(error) });
       exit = Exit.BadInput;
     }
   }

@@ -1,4 +1,5 @@
 import { asFieldwiseError, inFile, usageError } from "../errors.js";
+import { unflattened } from "../formats/flattened.js";
 import { FORMATS } from "../formats/format.js";
 import { readInput, sourcesOf } from "../input.js";
 import type { InputOptions } from "../options.js";
@@ -10,13 +11,15 @@ import { loadSchema } from "../schema/load.js";
 export async function convert(path: string, options: InputOptions & OutputOptions): Promise<number> {
   const format = outputFormat(options) ?? usageError(`pass --to with one of ${FORMATS.join(", ")}`);
   const [source] = sourcesOf([path], options.from);
-  const schema = await loadSchema(options.type, options.schema);
-  const input = await readInput(source, schema);
+  const loaded = await loadSchema(options.type, options.schema);
+  const staysBinary = source.format === "binpb" && format === "binpb";
+  const schema = staysBinary ? unflattened(loaded) : loaded;
+  const input = await readInput(source, schema, { keepAll: !staysBinary && !options.dropUnknown });
   try {
     deliver(encode(input.message, format, schema, options), options.output);
   } catch (error) {
     const { path } = asFieldwiseError(error);
-    throw inFile(error, path ? input.place(path) : { file: input.file });
+    throw inFile(error, path ? input.place(path) : { file: source.file });
   }
   return Exit.Fine;
 }

@@ -1,5 +1,9 @@
+import { createRegistry } from "@bufbuild/protobuf";
+import { reflect } from "@bufbuild/protobuf/reflect";
 import { defineResource } from "../../resource/define-resource.js";
 import type { PlanOptions } from "../../resource/types.js";
+import { shortenFloats } from "../formats/floats.js";
+import { walk } from "../formats/walk.js";
 import { readInput, sourcesOf } from "../input.js";
 import { type InputOptions, resourceOptions } from "../options.js";
 import { Exit, paintFor, printLines, printReport } from "../report.js";
@@ -18,6 +22,11 @@ export async function plan(
   const resource = defineResource(schema.desc, resourceOptions(options));
   const live = await readInput(liveSource, schema);
   const desired = await readInput(desiredSource, schema);
+  // A float from binary would show as 0.10000000149011612. With no types to look up, the walk leaves an Any packed.
+  if (liveSource.format === "binpb" || desiredSource.format === "binpb") {
+    for (const { message } of [live, desired])
+      walk(reflect(schema.desc, message, false), createRegistry(), shortenFloats);
+  }
   const found = resource.planUpdate(live.message, desired.message, { mapKeys: options.mapKeys ?? "always" });
   const violations = found.violations.map((violation) => ({
     ...violation,

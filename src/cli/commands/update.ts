@@ -23,8 +23,9 @@ export async function update(storedPath: string, patchPath: string, options: Upd
   const [storedSource, patchSource] = sourcesOf([storedPath, patchPath], options.from);
   const schema = await loadSchema(options.type, options.schema);
   const resource = defineResource(schema.desc, resourceOptions(options));
-  const stored = await readInput(storedSource, schema);
-  const patch = await readInput(patchSource, schema);
+  const keepAll = !options.dropUnknown;
+  const stored = await readInput(storedSource, schema, { keepAll });
+  const patch = await readInput(patchSource, schema, { keepAll });
   const result = resource.applyUpdate(stored.message, patch.message, mask);
 
   if (!result.ok) {

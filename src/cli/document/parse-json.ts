@@ -1,7 +1,6 @@
 // JSON.parse gives no positions, rounds long numbers and hides duplicate keys.
 import { quote } from "../../text.js";
-import { MAX_JSON_VALUES } from "../limits.js";
-import { checkNesting, type Entry, fail, type Node } from "./node.js";
+import { checkCount, checkNesting, type Entry, fail, type Node, unexpected } from "./node.js";
 
 const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null)(?![\w.:+-])/y;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in strings
@@ -12,7 +11,6 @@ const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(?:\/[/*]|#)/, "JSON has no comments; YAML does"],
   [/^['‘’“”]/, "JSON strings take straight double quotes"],
-  [/^[^\S \t\n]/, "this is a special space, such as a no-break one; type a plain one"],
   [/^(?:-?0\d|NaN|-?Infinity)/, "write it in double quotes"],
   [/^(?:True|False|None)\b/, "JSON spells them true, false and null"],
 ];
@@ -28,16 +26,9 @@ export function parseJson(text: string): Node {
     return text[offset];
   }
 
-  function unexpected(wanted: string): never {
-    const found = /^(?:[\w.:+-]+|\/.|.)/su.exec(text.slice(offset, offset + 40))?.[0];
-    if (found === undefined) return fail({ offset }, `expected ${wanted}, but the file ends`);
-    const mistake = MISTAKES.find(([pattern]) => pattern.test(found));
-    return fail({ offset }, `expected ${wanted}, got ${quote(found)}${mistake ? `: ${mistake[1]}` : ""}`);
-  }
-
-  function count(): void {
-    if (++values <= MAX_JSON_VALUES) return;
-    fail({ offset }, `the file is past the limit of ${MAX_JSON_VALUES} keys and values`, "LIMIT_EXCEEDED");
+  function refuse(wanted: string): never {
+    const rest = text.slice(offset, offset + 10);
+    return unexpected(wanted, text, offset, MISTAKES.find(([pattern]) => pattern.test(rest))?.[1]);
   }
 
   function string(): string {
@@ -59,11 +50,11 @@ export function parseJson(text: string): Node {
   }
 
   function entry(depth: number): Entry {
-    if (peek() !== '"') unexpected("a key in double quotes");
-    count();
+    if (peek() !== '"') refuse("a key in double quotes");
+    checkCount({ offset }, ++values);
     const start = offset;
     const key = string();
-    if (peek() !== ":") unexpected('":"');
+    if (peek() !== ":") refuse('":"');
     offset++;
     return { key, offset: start, value: value(depth) };
   }
@@ -74,7 +65,7 @@ export function parseJson(text: string): Node {
     offset++;
     while (peek() !== close) {
       if (found.length > 0) {
-        if (peek() !== ",") unexpected(`"," or "${close}"`);
+        if (peek() !== ",") refuse(`"," or "${close}"`);
         const comma = offset++;
         if (peek() === close) fail({ offset: comma }, "JSON allows no trailing comma");
       }
@@ -87,12 +78,12 @@ export function parseJson(text: string): Node {
   function value(depth: number): Node {
     const first = peek();
     const start = offset;
-    count();
+    checkCount({ offset }, ++values);
     if (first === '"') return { kind: "string", offset: start, text: string() };
     if (first === "{") return { kind: "mapping", offset: start, entries: members("}", entry, depth) };
     if (first === "[") return { kind: "list", offset: start, items: members("]", value, depth) };
     LITERAL.lastIndex = start;
-    if (!LITERAL.test(text)) unexpected("a JSON value");
+    if (!LITERAL.test(text)) refuse("a JSON value");
     offset = LITERAL.lastIndex;
     return { kind: "literal", offset: start, text: text.slice(start, offset) };
   }
@@ -100,6 +91,6 @@ export function parseJson(text: string): Node {
   if (peek() === undefined) fail({ offset: 0 }, "the file is empty; an empty message is {}");
   const root = value(1);
   if (peek() === "{") fail({ offset }, "a second JSON document starts here; a file holds one message");
-  if (peek() !== undefined) unexpected("the end of the file");
+  if (peek() !== undefined) refuse("the end of the file");
   return root;
 }

@@ -1,6 +1,7 @@
 import * as YAML from "yaml";
-import { printable, quote, shorten } from "../../text.js";
-import { MAX_ALIAS_GROWTH, MAX_YAML_LINES, MAX_YAML_VALUES, MIB } from "../limits.js";
+import { quote } from "../../text.js";
+import { MAX_ALIAS_GROWTH, MIB } from "../limits.js";
+import { composeYaml } from "./compose-yaml.js";
 import {
   checkNesting,
   type Entry,
@@ -10,17 +11,12 @@ import {
   isScalar,
   type Node,
   type Placed,
+  SPECIAL_SPACE,
+  SPECIAL_SPACE_ADVICE,
 } from "./node.js";
 
-// The failsafe schema leaves scalars as text. The library's check for duplicate keys is quadratic.
-const OPTIONS = { schema: "failsafe", resolveKnownTags: false, uniqueKeys: false, merge: false } as const;
 const TEXT_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|binary))$/;
 const CORE_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null|timestamp|map|seq|merge)$/;
-/** Text pasted from a web page has these. They look like spaces, and YAML takes them for letters. */
-const SPECIAL_SPACE = /[^\S \t\n]/;
-const SPECIAL_SPACE_ADVICE = "a special space, such as a no-break one; type a plain one";
-/** How many keys and values each indicator stands for. */
-const VALUES_AFTER = new Map([...",-?[{"].map((indicator) => [indicator, 1])).set(":", 2);
 
 /** An anchored node, with what each alias of it adds to the document. */
 interface Anchor {
@@ -31,17 +27,8 @@ interface Anchor {
 
 /** Parses the one document of a YAML file, with aliases and merge keys resolved. */
 export function parseYaml(text: string): Node {
-  if (text.split("\n", MAX_YAML_LINES + 1).length > MAX_YAML_LINES)
-    tooLarge({ offset: 0 }, `${MAX_YAML_LINES} lines`);
   let root: Node | undefined;
-  for (const document of new YAML.Composer(OPTIONS).compose(tokens(text), true, text.length)) {
-    const [error] = document.errors;
-    if (error) {
-      const at = { offset: error.pos[0] };
-      const [line = ""] = text.slice(text.lastIndexOf("\n", at.offset) + 1).split("\n", 1);
-      const hint = SPECIAL_SPACE.test(line) ? `; this line has ${SPECIAL_SPACE_ADVICE}` : "";
-      fail(at, `invalid YAML: ${printable(shorten(error.message, 200))}${hint}`);
-    }
+  for (const document of composeYaml(text)) {
     const node = resolve(document.contents);
     if (isBare(node)) continue;
     if (root)
@@ -49,27 +36,6 @@ export function parseYaml(text: string): Node {
     root = node;
   }
   return root ?? fail({ offset: 0 }, "the file is empty; an empty message is {}");
-}
-
-/** Feeds the parser by hand, to stop at a limit or a stray token before the whole file is in memory. */
-function* tokens(text: string): Generator<YAML.CST.Token> {
-  const parser = new YAML.Parser();
-  let values = 0;
-  for (const lexeme of new YAML.Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) {
-      yield token;
-      if (token.type === "error") return;
-    }
-    // The stack also holds the document and a scalar.
-    checkNesting(parser, parser.stack.length - 2);
-    values += VALUES_AFTER.get(lexeme) ?? 0;
-    if (values > MAX_YAML_VALUES) tooLarge(parser, `${MAX_YAML_VALUES} keys and values`);
-  }
-  yield* parser.end();
-}
-
-function tooLarge(at: Placed, limit: string): never {
-  return fail(at, `the file is past YAML's limit of ${limit}; JSON can hold more`, "LIMIT_EXCEEDED");
 }
 
 function resolve(contents: YAML.ParsedNode | null): Node {
@@ -94,11 +60,8 @@ function resolve(contents: YAML.ParsedNode | null): Node {
   function expand(alias: YAML.Alias.Parsed, depth: number): Node {
     const at = { offset: alias.range[0] };
     const anchor = anchors.get(alias.source);
-    if (!anchor)
-      fail(
-        at,
-        `alias ${quote(alias.source)} has no complete anchor before it; quote text that starts with *`,
-      );
+    // The name stays out of the message, as a tag's does: it may be a password that lacks its quotes.
+    if (!anchor) fail(at, "this alias has no complete anchor before it; quote text that starts with *");
     growth += anchor.size;
     if (growth > MAX_ALIAS_GROWTH) {
       fail(at, `aliases expand past the limit of ${MAX_ALIAS_GROWTH / MIB} MiB`, "LIMIT_EXCEEDED");
@@ -113,7 +76,7 @@ function resolve(contents: YAML.ParsedNode | null): Node {
     const at = { offset };
     const { tag } = source;
     if (tag !== undefined && !TEXT_TAG.test(tag) && !CORE_TAG.test(tag)) {
-      fail(at, `unsupported YAML tag ${quote(tag)}; quote text that starts with !`);
+      fail(at, "unsupported YAML tag; quote text that starts with !");
     }
     deepest = Math.max(deepest, depth);
     if (YAML.isScalar(source)) {
@@ -130,6 +93,8 @@ function resolve(contents: YAML.ParsedNode | null): Node {
       if (!isScalar(key)) expected("a key", key);
       if (key.kind === "plain" && SPECIAL_SPACE.test(key.text.charAt(0)))
         fail(key, `this key starts with ${SPECIAL_SPACE_ADVICE}`);
+      // The library would pass over whatever is indented below such a key.
+      if (pair.value === null && !source.flow) fail(key, 'a key that follows "?" needs a line with ":"');
       const value = visit(pair.value, key, depth + 1);
       if (key.kind !== "plain" || key.text !== "<<") own.push({ key: key.text, offset: key.offset, value });
       else if (merged) fail(key, 'duplicate key "<<"; merge several anchors with <<: [*a, *b]');

@@ -20,9 +20,33 @@ export function fieldByKey(desc: DescMessage, key: string): DescField | undefine
   return table.get(key);
 }
 
+/** The field that a name in txtpb stands for. There the proto name comes first, and a group goes by its type. */
+export function fieldByTextName(desc: DescMessage, name: string): DescField | undefined {
+  const field = fieldByKey(desc, name);
+  if (field?.name === name) return field;
+  const isNamed = (other: DescField): boolean =>
+    other.name === name || (other.message?.name === name && other.name === name.toLowerCase());
+  return desc.fields.find(isNamed) ?? field;
+}
+
+/** The extension of a message that a key such as `[pkg.name]` names. */
+export function extensionByKey(
+  desc: DescMessage,
+  key: string,
+  registry: Registry,
+): DescExtension | undefined {
+  const extension = registry.getExtension(/^\[(.*)\]$/.exec(key)?.[1] ?? "");
+  return extension?.extendee.typeName === desc.typeName ? extension : undefined;
+}
+
 /** The type that an Any's URL names, if the registry has it. */
 export function packedType(typeUrl: string, registry: Registry): DescMessage | undefined {
   return registry.getMessage(typeUrl.slice(typeUrl.lastIndexOf("/") + 1));
+}
+
+/** An extension in the form of a field. */
+export function extensionField(extension: DescExtension): DescField {
+  return { ...extension, kind: "field", parent: extension.extendee, localName: "value" } as DescField;
 }
 
 /** A message whose only field stands for an extension, since reflection works on fields alone. */
@@ -35,9 +59,8 @@ export interface ExtensionHolder {
 
 /** Makes a holder, empty or around what `getExtension` gave. */
 export function extensionHolder(extension: DescExtension, value?: unknown): ExtensionHolder {
-  const { extendee } = extension;
-  const field = { ...extension, kind: "field", parent: extendee, localName: "value" } as DescField;
-  const desc = { ...extendee, fields: [field], members: [field], oneofs: [] };
+  const field = extensionField(extension);
+  const desc = { ...extension.extendee, fields: [field], members: [field], oneofs: [] };
   const message = create(desc, { value });
   return { message: reflect(desc, message, false), field, value: () => Reflect.get(message, "value") };
 }

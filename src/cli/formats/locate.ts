@@ -24,7 +24,7 @@ export function locate(desc: DescMessage, root: Node, path: string): Placed {
       field = parent.fields.find((member) => member.name === name);
       next = entryFor(node, field ? [field] : (oneof?.fields ?? []));
       // OCI's JSON has no key for a subtype: its properties stand beside `type`.
-      if (isOciModel(parent) && field?.oneof) next = found;
+      if (isOciModel(parent) && field?.oneof && !node.isTxtpb) next = found;
     } else if (node.kind === "mapping" && field?.fieldKind === "map") {
       next = entriesByKey(node, field.mapKey).get(bare ?? unescapeKey(quoted));
     }

@@ -1,32 +1,15 @@
 // What a text format would lose of a message. The stock writers pass over most of it in silence.
-import {
-  type DescExtension,
-  isMessage,
-  type Registry,
-  ScalarType,
-  toJson,
-  type UnknownField,
-} from "@bufbuild/protobuf";
+import { type DescExtension, isMessage, type Registry, toJson, type UnknownField } from "@bufbuild/protobuf";
 import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
+import { isPackable, slotOf, tagOf } from "../../codegen/fields.js";
 import { FieldwiseError } from "../../error.js";
 import { quote } from "../../text.js";
 import { splitPaths } from "../mask-text.js";
 import { sample } from "../suggest.js";
-import { packedType } from "./fields.js";
+import { extensionField, fieldByKey, packedType } from "./fields.js";
 import { hasOwnForm } from "./well-known.js";
-
-const WIRE_TYPES = new Map<ScalarType | undefined, WireType>([
-  [ScalarType.STRING, WireType.LengthDelimited],
-  [ScalarType.BYTES, WireType.LengthDelimited],
-  [ScalarType.DOUBLE, WireType.Bit64],
-  [ScalarType.FIXED64, WireType.Bit64],
-  [ScalarType.SFIXED64, WireType.Bit64],
-  [ScalarType.FLOAT, WireType.Bit32],
-  [ScalarType.FIXED32, WireType.Bit32],
-  [ScalarType.SFIXED32, WireType.Bit32],
-]);
 
 /** The target of a conversion. */
 export interface Target {
@@ -39,11 +22,21 @@ export interface Target {
 export function refuseLosses(source: ReflectMessage, target: Target): void {
   const { desc, message } = source;
   if (message.$unknown?.length) refuseUnknown(source, target);
+  if (target.format !== "txtpb") refuseNamesakes(source, target);
   if (isMessage(message, AnySchema)) refuseAny(message, target);
   else if (target.format !== "txtpb" && isLeaf(source)) {
     // A time out of range, or a NaN in a Struct, has no JSON form. The stock writer says so, but not where.
     toJson(desc, message);
     if (isMessage(message, FieldMaskSchema)) refuseMask(message, target);
+  }
+}
+
+/** proto2 lets `foo_bar` and `fooBar` stand side by side, with one JSON name. */
+function refuseNamesakes(source: ReflectMessage, target: Target): void {
+  for (const field of source.fields) {
+    const owner = fieldByKey(source.desc, field.jsonName);
+    if (owner !== field && source.isSet(field))
+      refuse(target, `${field.name}, whose JSON name is also that of ${owner?.name}`, "convert to txtpb");
   }
 }
 
@@ -97,10 +90,10 @@ function isLeaf(source: ReflectMessage): boolean {
 
 /** Whether an extension's value can arrive with this wire type. `getExtension` does not check. */
 function fits(extension: DescExtension, wireType: WireType): boolean {
-  if (extension.message)
-    return wireType === (extension.delimitedEncoding ? WireType.StartGroup : WireType.LengthDelimited);
-  if (extension.fieldKind === "list" && wireType === WireType.LengthDelimited) return true;
-  return wireType === (WIRE_TYPES.get(extension.scalar) ?? WireType.Varint);
+  const slot = slotOf(extensionField(extension));
+  const isPacked =
+    extension.fieldKind === "list" && isPackable(slot) && wireType === WireType.LengthDelimited;
+  return isPacked || tagOf(slot) === tagOf(slot, wireType);
 }
 
 /** Whether an extension holds a number that its closed enum lacks, which `getExtension` drops. */

@@ -7,7 +7,13 @@ import {
   type Registry,
   setExtension,
 } from "@bufbuild/protobuf";
-import { type Path, pathToString, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import {
+  type Path,
+  pathToString,
+  protoSnakeCase,
+  type ReflectMessage,
+  reflect,
+} from "@bufbuild/protobuf/reflect";
 import { hasBehavior } from "../../behavior/field-behavior.js";
 import { MAX_DEPTH } from "../../limits.js";
 import { quote } from "../../text.js";
@@ -18,12 +24,13 @@ import {
   fail,
   isBare,
   isNull,
+  isTxtpb,
   type Mapping,
   type Node,
 } from "../document/node.js";
 import { atPath } from "../errors.js";
 import { advice } from "../suggest.js";
-import { extensionHolder, fieldByKey } from "./fields.js";
+import { extensionByKey, extensionHolder, fieldByKey, fieldByTextName } from "./fields.js";
 import { readEnum, readMapKey, readScalar } from "./scalars.js";
 import { hasOwnForm, readWellKnown } from "./well-known.js";
 
@@ -48,7 +55,7 @@ export class MessageReader {
     if (++this.depth > MAX_DEPTH)
       fail(node, `messages nest past the limit of ${MAX_DEPTH}`, "LIMIT_EXCEEDED");
     const target = reflect(desc, undefined, false);
-    if (hasOwnForm(desc)) readWellKnown(this, target, node);
+    if (hasOwnForm(desc) && !isTxtpb(node)) readWellKnown(this, target, node);
     else this.fields(target, node.kind === "mapping" ? node : expected(`an object (${desc.name})`, node));
     this.depth--;
     return target;
@@ -86,8 +93,13 @@ export class MessageReader {
 
   private fields(target: ReflectMessage, node: Mapping): void {
     const seen = new Map<number, Entry>();
+    const { desc } = target;
     for (const entry of node.entries) {
-      const field = fieldByKey(target.desc, entry.key) ?? this.extension(target.desc, entry);
+      const { key } = entry;
+      const field =
+        (node.isTxtpb ? fieldByTextName : fieldByKey)(desc, key) ??
+        extensionByKey(desc, key, this.registry) ??
+        fail(entry, `unknown key ${quote(key)} in ${desc.name}${keyAdvice(desc, key, node)}`);
       this.path.push(field);
       const earlier = seen.get(field.number);
       if (!earlier) {
@@ -115,13 +127,6 @@ export class MessageReader {
     if (rival) fail(entry, `cannot be set together with ${rival.name}: ${rival.oneof?.name} is a oneof`);
     this.field(target, field, node);
   }
-
-  private extension(desc: DescMessage, entry: Entry): DescExtension {
-    const name = /^\[(.*)\]$/.exec(entry.key)?.[1];
-    const extension = name === undefined ? undefined : this.registry.getExtension(name);
-    if (extension?.extendee.typeName === desc.typeName) return extension;
-    return fail(entry, `unknown key ${quote(entry.key)} in ${desc.name}${keyAdvice(desc, entry.key)}`);
-  }
 }
 
 function isSecret(field: DescField | DescExtension): boolean {
@@ -146,8 +151,10 @@ function valueFor(field: DescField | DescExtension, entry: Entry): Node | undefi
 }
 
 /** The end of a message about an unknown key, in the spelling that the key itself uses. */
-function keyAdvice(desc: DescMessage, key: string): string {
-  const spell = (field: DescField): string => (key.includes("_") ? field.name : field.jsonName);
+function keyAdvice(desc: DescMessage, key: string, { isTxtpb }: Mapping): string {
+  if (desc.proto.reservedName.includes(protoSnakeCase(key)))
+    return "; the schema has removed that field, and reserves its name";
+  const spell = (field: DescField): string => (isTxtpb || key.includes("_") ? field.name : field.jsonName);
   const oneof = desc.oneofs.find(({ name, localName }) => key === name || key === localName);
   if (oneof) return `; that is a oneof, so write one of ${oneof.fields.map(spell).join(", ")} in its place`;
   return advice(key, desc.fields.map(spell));

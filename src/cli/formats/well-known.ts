@@ -3,7 +3,7 @@ import { type DescField, type DescMessage, toBinary } from "@bufbuild/protobuf";
 import { protoSnakeCase, type ReflectMessage } from "@bufbuild/protobuf/reflect";
 import { hasCustomJsonRepresentation } from "@bufbuild/protobuf/wkt";
 import { quote } from "../../text.js";
-import { expected, fail, isScalar, type Node } from "../document/node.js";
+import { expected, fail, isScalar, isTxtpb, type Node } from "../document/node.js";
 import { splitPaths } from "../mask-text.js";
 import { fieldByKey, packedType } from "./fields.js";
 import type { MessageReader } from "./read-message.js";
@@ -53,7 +53,10 @@ function readAny(reader: MessageReader, node: Node): object {
   const entries = node.entries.filter(({ key }) => key !== "@type");
   const [first, second] = entries;
   // Some runtimes write Empty in the manner of the types with a form of their own.
-  const isWrapped = hasOwnForm(desc) || (desc.typeName === "google.protobuf.Empty" && first !== undefined);
+  const isWrapped =
+    hasOwnForm(desc) ||
+    isTxtpb(first?.value) ||
+    (desc.typeName === "google.protobuf.Empty" && first !== undefined);
   if (isWrapped && (first?.key !== "value" || second))
     fail(node, `an Any of ${desc.name} has just "@type" and "value"`);
   const payload = reader.message(desc, isWrapped && first ? first.value : { ...node, entries });

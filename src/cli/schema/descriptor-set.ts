@@ -28,17 +28,25 @@ export function readDescriptorSet(bytes: Uint8Array, fallback: readonly DescFile
     sorted.push(file);
   }
   for (const name of given.keys()) add(name);
-  const registry = createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file: sorted });
-  requireUtf8(registry);
-  return registry;
+  return losslessRegistry(sorted);
 }
 
-/** proto2 lets a string hold any bytes. Reading would replace the invalid ones, and so lose them in silence. */
-function requireUtf8(registry: FileRegistry): void {
+/** A registry of files that come after their imports, amended where protobuf-es would lose part of a proto2 message. */
+export function losslessRegistry(file: FileDescriptorProto[]): FileRegistry {
+  const registry = createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file });
   for (const type of registry) {
     const fields = type.kind === "message" ? type.fields : type.kind === "extension" ? [type] : [];
+    // A string may hold any bytes, and reading would replace the invalid ones.
     for (const field of fields) Object.assign(field, { utf8Validation: true });
+    if (type.kind !== "message") continue;
+    // `foo_bar` and `fooBar` would share a property.
+    const taken = new Set<string>();
+    for (const member of new Set([...type.members, ...type.fields])) {
+      while (taken.has(member.localName)) Object.assign(member, { localName: `${member.localName}$` });
+      taken.add(member.localName);
+    }
   }
+  return registry;
 }
 
 function decode(bytes: Uint8Array): FileDescriptorProto[] {

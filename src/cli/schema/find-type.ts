@@ -22,7 +22,9 @@ export function findType(registry: Registry, name: string): DescMessage {
   const lastPart = (typeName: string): string => typeName.slice(typeName.lastIndexOf(".") + 1);
   const near = nearest(lastPart(name), own.map(fullName), lastPart);
   const hint =
-    near.length > 0 ? `did you mean ${near.join(" or ")}?` : "--schema says where to find your own types";
+    near.length > 0
+      ? `did you mean ${near.join(" or ")}?`
+      : "it is no message of the schema, which --schema chooses";
   throw new FieldwiseError("NOT_FOUND", `unknown type ${quote(name)}; ${hint}`);
 }
 

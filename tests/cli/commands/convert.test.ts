@@ -49,6 +49,27 @@ describe("unknown fields", () => {
     expect(stderr).toContain(`${place}: ${format} cannot hold unknown field 63 of Part`);
   });
 
+  test.each([
+    [`a20103 ${UNKNOWN}`, "meta: unknown field 63 of Struct"],
+    [`a2010c 0a0a 0a0161 1205 2001 ${UNKNOWN}`, 'meta.fields["a"]: unknown field 63 of Value'],
+    ["a20107 0a05 0a0161 1200", 'meta.fields["a"]: a Value of no kind'],
+    [`ba0105 0801 ${UNKNOWN}`, "boxed: unknown field 63 of Int64Value"],
+    [
+      `aa0115 0a0b ${Buffer.from("a/test.Sink").toString("hex")} 1206 ba0103 ${UNKNOWN}`,
+      "any.boxed: unknown",
+    ],
+  ])("in a Struct or a wrapper are refused, dropped on request or kept by binpb: %s", (hex, message) => {
+    expect(fromHex(hex, "--to json")).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+    expect(fromHex(hex, "--to json --drop-unknown").status).toBe(0);
+    expect(fromHex(hex, "--to binpb").bytes.toString("hex")).toBe(hex.replaceAll(" ", ""));
+  });
+
+  test("in a wrapper stop an update too", () => {
+    const input = Buffer.from(`ba0103${UNKNOWN}`, "hex");
+    const { status, stderr } = run("update - all.json --from binpb -m small -t Sink -s set.binpb", { input });
+    expect([status, stderr]).toEqual([2, expect.stringContaining("boxed: unknown field 63")]);
+  });
+
   test("are dropped on request, and kept by binpb", () => {
     expect(fromHex(`1005 ${UNKNOWN}`, "--to yaml --drop-unknown").stdout).toBe("small: 5\n");
     expect(fromHex(`1005 ${UNKNOWN}`, "--to binpb").bytes.toString("hex")).toBe(`1005${UNKNOWN}`);
@@ -63,6 +84,21 @@ test.each([
   ["9a0107 08 ffffffffff7f", "at: cannot encode message google.protobuf.Timestamp"],
 ])("JSON refuses what else it cannot hold: %s", (hex, message) => {
   expect(fromHex(hex, "--to json")).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("JSON refuses a field whose JSON name another has", () => {
+  writeFileSync(path("twins.proto"), "message M { optional int32 a_b = 1; optional int32 aB = 2; }");
+  const twins = (to) =>
+    run(`convert - --from txtpb --to ${to} -t M -s twins.proto`, { input: "a_b: 1 aB: 2" });
+  expect(twins("json").stderr).toContain("json cannot hold a_b, whose JSON name is also that of aB");
+  expect(twins("txtpb").stdout).toBe("a_b: 1\naB: 2\n");
+});
+
+test("a plan shows a float from binary as it was typed", () => {
+  writeFileSync(path("none.json"), "{}");
+  const input = convert("- --from yaml --to binpb", "ratio: 0.1\nweights: [0.3]").bytes;
+  const { stdout } = run("plan none.json - --from binpb -t Sink -s set.binpb", { input });
+  expect(stdout.match(/0\.\d+/g)).toEqual(["0.1", "0.3"]);
 });
 
 test("txtpb refuses a type URL that it could not read back", () => {
@@ -86,7 +122,7 @@ test("binary input gets the generated codec's verdict", () => {
 
 test("an error in txtpb has its place and a suggestion", () => {
   expect(convert("- --from txtpb --to json", "small: 1\nchild {\n  smal: 2\n}\n").stderr).toBe(
-    '<stdin>:3:3: error: unknown field "smal" for message test.Sink; did you mean small?\n',
+    '<stdin>:3:3: error: child: unknown key "smal" in Sink; did you mean small?\n',
   );
 });
 
@@ -117,6 +153,19 @@ describe("files as editors save them", () => {
     expect(convert("- --from yaml --to json", "pin: 12x34").stderr).toBe(
       "<stdin>:1:6: error: pin: expected an integer, got (sensitive)\n",
     );
+  });
+
+  test.each([
+    ["yaml", "password: *hunter2"],
+    ["yaml", "password: !hunter2"],
+    ["yaml", "password: !a!hunter2"],
+    ["yaml", "password: |hunter2"],
+    ["yaml", "password: 'a'hunter2'"],
+    ["json", '{"password": hunter2}'],
+    ["txtpb", "password hunter2"],
+  ])("nor does one in the syntax of %s: %s", (format, text) => {
+    const { status, stderr } = convert(`- --from ${format} --to json`, text);
+    expect([status, stderr]).toEqual([2, expect.not.stringContaining("unter2")]);
   });
 
   test("a file past the size limit is refused", () => {

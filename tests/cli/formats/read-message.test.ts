@@ -107,10 +107,12 @@ describe("YAML that is wrong or ambiguous names its field and the cause, at the 
     ["at: ^2026-02-30T00:00:00Z", "not a time that exists"],
     ["at: ^2026-02-03T00:00:00", "date, time and zone"],
     ["blob: ^not base64!", "expected base64"],
-    ["displayName: !Ref ^x", 'unsupported YAML tag "!Ref"'],
+    ["displayName: !Ref ^x", "unsupported YAML tag"],
     ["displayName: ^*.example.com", "quote text that starts with *"],
     ["child: &a {child: ^*a}", "no complete anchor"],
     ["any: {'@type': ^a/b.C}", "is not in the schema"],
+    ["? ^labels\n#: |\n  a\nsmall: 1\nchild:\n  small: 2", "a key that follows"],
+    ['displayName: "C:^\\q\\q"', "Invalid escape"],
     ["child:\n^\tsmall: 1", "Tabs are not allowed"],
   ])("%j", (marked, message) => expectRefusal(parseYaml, marked, message));
 });
@@ -164,8 +166,10 @@ describe("limits", () => {
     expect(() => parseYaml(`- &a0 x\n${chain(300, (a) => `[${a}]`)}`)).toThrow("limit of 200 levels");
   });
 
-  test("a YAML file may not have millions of lines", () => {
-    expect(() => parseYaml("\n".repeat(2e6))).toThrow("limit of 1250000 lines");
+  test("a YAML file may not have millions of lines or values", () => {
+    expect(() => parseYaml("\n".repeat(3e6))).toThrow("limit of 2500000");
+    expect(() => parseYaml(`[${"a,".repeat(3e6)}]`)).toThrow("limit of 2500000");
+    expect(() => parseYaml("&a &a\n".repeat(1e5))).toThrow("nothing separates");
   });
 });
 

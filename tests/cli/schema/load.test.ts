@@ -81,7 +81,7 @@ test("without buf, the error says how to get it", () => {
 test.each([
   ["describe Book -s module", "ambiguous; write one of library.v1.Author.Book, library.v1.Book"],
   ["describe Clutser", "did you mean google.cloud.hypercomputecluster.v1beta.Cluster?"],
-  ["describe Zebra", "--schema says where"],
+  ["describe Zebra", "which --schema chooses"],
 ])("%s helps to find the type", (args, message) => {
   expect(run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
