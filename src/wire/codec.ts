@@ -3,7 +3,7 @@ import { FieldwiseError } from "../error.js";
 import { shorten } from "../text.js";
 import { Fault } from "./fault.js";
 import { locate } from "./locate.js";
-import { describe, isBytes } from "./message.js";
+import { describe, isBytes, NO_BYTES } from "./message.js";
 import { Reader } from "./reader.js";
 import { CONTRACT_VERSION } from "./version.js";
 import { Writer } from "./writer.js";
@@ -56,7 +56,9 @@ export function createCodec<Desc extends DescMessage>(
         $write(writer, message);
         return writer.result();
       } catch (error) {
-        throw error instanceof Fault ? explain(error, schema, writer.remains()) : error;
+        if (!(error instanceof Fault)) throw error;
+        // A fault at 0 is the whole message's. If that is too large, its lengths cannot be filled in.
+        throw explain(error, schema, error.offset === 0 ? NO_BYTES : writer.remains());
       } finally {
         writer.reset();
         idleWriter = writer;
@@ -86,9 +88,8 @@ export function createCodec<Desc extends DescMessage>(
 
 /** `offset` is for decoding. When encoding, the fault lies where the bytes end. */
 function explain(fault: Fault, schema: DescMessage, bytes: Uint8Array, offset?: number): FieldwiseError {
-  const path = [...locate(schema, bytes, offset ?? bytes.length), ...(fault.oneof ? [fault.oneof] : [])].join(
-    ".",
-  );
+  const steps = locate(schema, bytes, offset ?? bytes.length);
+  const path = steps.concat(fault.oneof ?? []).join(".");
   const action = `${offset === undefined ? "encode" : "decode"} ${schema.typeName}`;
   const place = `${path && ` at ${shorten(path, 200)}`}${offset === undefined ? "" : ` (byte ${offset})`}`;
   return new FieldwiseError(fault.code, `Cannot ${action}${place}: ${fault.problem}.`, { path, offset });

@@ -143,3 +143,11 @@ test("lengths are right on both sides of each size of varint, and of the scratch
     }
   }
 });
+
+test("2 GiB is too much in both directions", () => {
+  const huge = new Uint8Array(2 ** 31);
+  expect(thrownBy(() => three.toBinary(all({ oneAll: all({ oneBytes: huge }) }))).code).toBe(
+    "LIMIT_EXCEEDED",
+  );
+  expect(thrownBy(() => three.fromBinary(huge)).code).toBe("LIMIT_EXCEEDED");
+});
