@@ -20,11 +20,6 @@ export class FileError extends FieldwiseError {
   }
 }
 
-/** Blames a failure on a place, unless it has a file already. */
-export function inFile(cause: unknown, place: Place): FileError {
-  return cause instanceof FileError ? cause : new FileError(cause, place);
-}
-
 /** The same failure, with the field that it happened in at the head of its message. */
 export function atPath(cause: unknown, path: string): FieldwiseError {
   const { code, message, offset } = asFieldwiseError(cause);

@@ -7,7 +7,7 @@ import type { Node } from "./document/node.js";
 import { parseJson } from "./document/parse-json.js";
 import { parseTxtpb } from "./document/parse-txtpb.js";
 import { parseYaml } from "./document/parse-yaml.js";
-import { asFieldwiseError, FileError, inFile, type Place, usageError } from "./errors.js";
+import { asFieldwiseError, FileError, type Place, usageError } from "./errors.js";
 import { readBytes } from "./files.js";
 import { refuseFlattening } from "./formats/flattened.js";
 import { FORMATS, type Format, formatOf } from "./formats/format.js";
@@ -63,7 +63,7 @@ export async function readInput(
     if (keepAll) refuseFlattening(bytes, schema);
     return { message, place: () => ({ file }) };
   } catch (error) {
-    throw inFile(error, { file });
+    throw error instanceof FileError ? error : new FileError(error, { file });
   }
 }
 

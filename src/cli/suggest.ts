@@ -15,12 +15,17 @@ export function nearest(
   const tolerance = Math.min(3, Math.ceil(target.length / 4));
   const scores = candidates.map((candidate) => {
     const name = fold(spelling(candidate));
-    const edits = Math.abs(name.length - target.length) > tolerance ? Infinity : distance(name, target);
+    const edits = distance(name, target, tolerance);
     if (edits <= tolerance) return edits;
     return target.length > 2 && name.includes(target) ? tolerance + 1 : Infinity;
   });
   const best = scores.reduce((a, b) => Math.min(a, b), tolerance + 1);
   return candidates.filter((_, index) => scores[index] === best).slice(0, MAX_SUGGESTIONS);
+}
+
+/** Whether two names are within so many edits, leaving case and separators aside. */
+export function isNear(a: string, b: string, edits: number): boolean {
+  return distance(fold(a), fold(b), edits) <= edits;
 }
 
 /** The end of a message about an unknown name: the near misses, or else what there is to choose from. */
@@ -36,8 +41,9 @@ export function sample(names: readonly string[], length = 12): string {
   return names.slice(0, length).join(", ") + rest;
 }
 
-/** Edits from one text to another, where swapping two neighbours counts as one. */
-export function distance(a: string, b: string): number {
+/** Edits from one text to another, where swapping two neighbours counts as one. Past `limit`, it is rough. */
+function distance(a: string, b: string, limit: number): number {
+  if (Math.abs(a.length - b.length) > limit) return Infinity;
   const rows: number[][] = [];
   const at = (i: number, j: number): number => (i === 0 || j === 0 ? i + j : (rows[i]?.[j] ?? Infinity));
   for (let i = 1; i <= a.length; i++) {

@@ -1,4 +1,4 @@
-import { asFieldwiseError, inFile, usageError } from "../errors.js";
+import { asFieldwiseError, FileError, usageError } from "../errors.js";
 import { unflattened } from "../formats/flattened.js";
 import { FORMATS } from "../formats/format.js";
 import { readInput, sourcesOf } from "../input.js";
@@ -15,11 +15,13 @@ export async function convert(path: string, options: InputOptions & OutputOption
   const staysBinary = source.format === "binpb" && format === "binpb";
   const schema = staysBinary ? unflattened(loaded) : loaded;
   const input = await readInput(source, schema, { keepAll: !staysBinary && !options.dropUnknown });
+  let content: string | Uint8Array;
   try {
-    deliver(encode(input.message, format, schema, options), options.output);
+    content = encode(input.message, format, schema, options);
   } catch (error) {
     const { path } = asFieldwiseError(error);
-    throw inFile(error, path ? input.place(path) : { file: source.file });
+    throw new FileError(error, path ? input.place(path) : { file: source.file });
   }
+  deliver(content, options.output);
   return Exit.Fine;
 }

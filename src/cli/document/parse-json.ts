@@ -12,6 +12,7 @@ const MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^(?:\/[/*]|#)/, "JSON has no comments; YAML does"],
   [/^['‘’“”]/, "JSON strings take straight double quotes"],
   [/^(?:-?0\d|NaN|-?Infinity)/, "write it in double quotes"],
+  [/^```/, "remove the Markdown fence"],
   [/^(?:True|False|None)\b/, "JSON spells them true, false and null"],
 ];
 

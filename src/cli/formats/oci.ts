@@ -4,9 +4,19 @@ import { fromOciJson } from "../../apis/oci/from-json.js";
 import { isOciModel, modelOf } from "../../apis/oci/model.js";
 import { FieldwiseError } from "../../error.js";
 import { quote } from "../../text.js";
-import { type Entry, fail, isNull, type Mapping, type Node, type Scalar } from "../document/node.js";
+import {
+  type Entry,
+  fail,
+  isBare,
+  isNull,
+  isScalar,
+  type Mapping,
+  type Node,
+  type Scalar,
+} from "../document/node.js";
 import { asFieldwiseError, atPath } from "../errors.js";
-import { distance, fold } from "../suggest.js";
+import { fold, isNear } from "../suggest.js";
+import { BARE_MESSAGE } from "./read-message.js";
 import { readString, readUntyped } from "./scalars.js";
 
 /** Reads a document in OCI's JSON shape. A `FieldwiseError` has the property's path, and its offset in the text. */
@@ -26,7 +36,8 @@ function plain(node: Node, path: string, type: DescMessage | DescField | undefin
   if (node.kind !== "mapping") return within(path, () => scalar(node, type));
   const isMap = type?.kind === "field" && type.fieldKind === "map";
   const desc = type?.kind === "field" ? type.message : type;
-  const properties = desc && !isMap && isOciModel(desc) ? propertiesOf(desc, node) : undefined;
+  const properties =
+    desc && !isMap && isOciModel(desc) ? within(path, () => propertiesOf(desc, node)) : undefined;
   const members = new Map<string, unknown>();
   for (const entry of node.entries) {
     const { key } = entry;
@@ -36,6 +47,8 @@ function plain(node: Node, path: string, type: DescMessage | DescField | undefin
       within(inner, () => fail(entry, `duplicate key ${quote(key)}`));
     }
     if (properties && !properties.has(key)) within(inner, () => refuseSlip(entry, node, properties));
+    if (isBare(entry.value) && properties?.get(key)?.fieldKind === "message")
+      within(inner, () => fail(entry, BARE_MESSAGE));
     const isWrapper = path === "" && key === "data" && !properties?.has(key);
     members.set(
       key,
@@ -54,16 +67,20 @@ function propertiesOf(desc: DescMessage, node: Mapping): ReadonlyMap<string, Des
   const model = modelOf(desc);
   if (model.kind === "object") return model.bySpelling;
   const type = node.entries.find(({ key }) => key === "type")?.value;
-  const subtype = type && "text" in type ? model.subtypes.get(type.text) : undefined;
-  return subtype && propertiesOf(subtype.message, node);
+  if (type === undefined || !isScalar(type)) return undefined;
+  const subtype = model.subtypes.get(type.text);
+  if (subtype) return propertiesOf(subtype.message, node);
+  // The service adds types too, and a new one may well differ in one letter, as CPU does from GPU.
+  const meant = [...model.subtypes.keys()].find((known) =>
+    isNear(known, type.text, fold(known).length === fold(type.text).length ? 0 : 1),
+  );
+  return meant ? fail(type, `unknown type ${quote(type.text)}; did you mean ${meant}?`) : undefined;
 }
 
-/** The service adds properties, so unknown ones are kept. One letter away from a missing one, it is a slip. */
+/** The service adds properties, so unknown ones are kept. A letter or two away from a missing one, it is a slip. */
 function refuseSlip(entry: Entry, node: Mapping, properties: ReadonlyMap<string, DescField>): void {
-  const typed = fold(entry.key);
   for (const field of properties.values()) {
-    const name = fold(field.name);
-    if (Math.abs(name.length - typed.length) > 1 || distance(name, typed) > 1) continue;
+    if (!isNear(field.name, entry.key, field.name.length < 16 ? 1 : 2)) continue;
     if (node.entries.some(({ key }) => properties.get(key) === field)) continue;
     fail(entry, `unknown key ${quote(entry.key)} in ${field.parent.name}; did you mean ${field.jsonName}?`);
   }

@@ -34,6 +34,9 @@ import { extensionByKey, extensionHolder, fieldByKey, fieldByTextName } from "./
 import { readEnum, readMapKey, readScalar } from "./scalars.js";
 import { hasOwnForm, readWellKnown } from "./well-known.js";
 
+/** What is wrong with `key:` alone, for a message field. */
+export const BARE_MESSAGE = "has no value; write {} for an empty message, or null to leave it unset";
+
 /** Reads a document as a message. A `FieldwiseError` has the field's path, and its offset in the text. */
 export function readMessage(desc: DescMessage, root: Node, registry: Registry): Message {
   const reader = new MessageReader(registry);
@@ -145,7 +148,7 @@ function valueFor(field: DescField | DescExtension, entry: Entry): Node | undefi
   const isObject = field.message && (!hasOwnForm(field.message) || type === "google.protobuf.Struct");
   // Nobody names a member of a oneof in order to leave it out.
   if (isObject && field.oneof) return { kind: "mapping", offset: entry.offset, entries: [] };
-  if (isObject) fail(entry, "has no value; write {} for an empty message, or null to leave it unset");
+  if (isObject) fail(entry, BARE_MESSAGE);
   if (field.oneof) fail(entry, "has no value; give one, or write null to leave it unset");
   return undefined;
 }

@@ -210,6 +210,14 @@ describe("OCI types", () => {
     });
   });
 
+  test.each([
+    ["service_managed_fleet", 2],
+    ["SERVICE_MANAGED_FLET", 2],
+    ["SERVICE_MANAGED_TPU_FLEET", 0],
+  ])("tell a mistyped type from a new one: %s", (type, status) => {
+    expect(fleet("--from yaml --to json", `type: ${type}`).status).toBe(status);
+  });
+
   test("keep YAML's text as typed", () => {
     expect(fleet("--from yaml --to json", `${SHAPE}  shapeName: 1.10`).stdout).toContain(
       '"shapeName": "1.10"',
@@ -220,6 +228,8 @@ describe("OCI types", () => {
     ["  ocpus: 1.5", "3:10: error: shape.ocpus: expected an integer"],
     ["  ocpus: 1\n  ocpus: 2", '4:3: error: shape.ocpus: duplicate key "ocpus"'],
     ["  memoryInGB: 1", "did you mean memoryInGBs?"],
+    ["  ocpus: 1\nmaxConcurentTask: 4", "did you mean maxConcurrentTasks?"],
+    ["", "2:1: error: shape: has no value"],
     ["  serial: 9007199254740993", "would round it"],
   ])("refuse %j", (lines, message) => {
     expect(fleet("--from yaml --to json", SHAPE + lines).stderr).toContain(message);
