@@ -17,6 +17,8 @@ import { rows } from "./rows.js";
 type Figures = Record<string, Record<string, number>>;
 
 const PASSES = 3;
+/** The rows whose message grows when copies of it are joined. */
+const GROWING_ROWS = ["list", "descriptors", "trace", "packed"];
 const wanted = process.argv.slice(2);
 const chosen = rows.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
 const names = Object.keys(libraries);
@@ -62,6 +64,13 @@ printTable(
   chosen.map(({ name }) => ({ row: name, ...best(name, "size") })),
 );
 printTable(
-  "Memory for one large list",
-  names.map((library) => ({ library, ...work("memory", library, "list").list })),
+  "Peak resident megabytes, to decode and encode 20 MB of the row",
+  chosen
+    .filter(({ name }) => GROWING_ROWS.includes(name))
+    .map(({ name }) => ({
+      row: name,
+      ...Object.fromEntries(
+        names.map((library) => [library, work("memory", library, name)[name]?.peak ?? Number.NaN]),
+      ),
+    })),
 );

@@ -4,8 +4,8 @@ import { libraries, type Subject } from "./libraries.js";
 import { readInputs } from "./prepare.js";
 import { rows } from "./rows.js";
 
-/** How many copies of a row's first input are joined to make the large message of the memory test. */
-const COPIES = 50;
+/** The memory test joins copies of a row's first input into a message of this size. */
+const LARGE_BYTES = 20e6;
 
 /** Microseconds per message, and the size of the output as a share of the input's. */
 function time(subject: Subject, encoded: Uint8Array[]): Record<string, number> {
@@ -17,14 +17,11 @@ function time(subject: Subject, encoded: Uint8Array[]): Record<string, number> {
   return { decode, encode, size: total(messages.map(subject.encode)) / total(inputs) };
 }
 
-/** The process's peak resident megabytes after decoding a large message, and after encoding it as well. */
-function memory(subject: Subject, [first]: Uint8Array[]): Record<string, number> {
-  const peak = (): number => process.resourceUsage().maxRSS / 1024;
-  const input = Buffer.concat(Array(COPIES).fill(first));
-  const message = subject.decode(input);
-  const decode = peak();
-  subject.encode(message);
-  return { "input MB": input.length / 2 ** 20, "peak MB, decode": decode, "peak MB, then encode": peak() };
+/** The process's peak resident megabytes after decoding a large message and encoding it. */
+function memory(subject: Subject, [first = new Uint8Array(1)]: Uint8Array[]): Record<string, number> {
+  const input = Buffer.concat(Array(Math.ceil(LARGE_BYTES / first.length)).fill(first));
+  subject.encode(subject.decode(input));
+  return { peak: process.resourceUsage().maxRSS / 1024 };
 }
 
 const [mode, library = "", ...names] = process.argv.slice(2);

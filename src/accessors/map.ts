@@ -7,6 +7,7 @@ import {
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
 import { FieldwiseError } from "../error.js";
+import { setEntry } from "../set-entry.js";
 import { quote } from "../text.js";
 import { assertType, type NameOf, noSuch, property } from "./property.js";
 
@@ -122,9 +123,7 @@ class FieldMap implements MapView<MapKey, unknown> {
       const problem = `key ${key} does not fit the type ${ScalarType[mapKey].toLowerCase()}`;
       throw new FieldwiseError("INVALID_ARGUMENT", `${this.#field.name}: ${problem}`);
     }
-    // Assigning to `__proto__` would replace the prototype.
-    const entry = { value, enumerable: true, writable: true, configurable: true };
-    Object.defineProperty(this.#entries, name, entry);
+    setEntry(this.#entries, name, value);
     return this;
   }
 

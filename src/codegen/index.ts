@@ -3,17 +3,9 @@ import { emitCodec, emitFunctions } from "./emit.js";
 import { indent, Scope } from "./scope.js";
 
 /**
- * The source of a JavaScript module with the codec for a message that is known only by its descriptor.
- * The module imports nothing. Its default export takes the wire runtime and that same descriptor:
- *
- * ```ts
- * import * as wire from "../wire/index.js";
- *
- * const url = `data:text/javascript,${encodeURIComponent(emitStandalone(schema))}`;
- * const codec: wire.Codec = (await import(url)).default(wire, schema);
- * ```
- *
- * The code is what protoc-gen-fieldwise writes, for `root` and every message that it can hold.
+ * The source of the codec for a message that is known only by its descriptor: what protoc-gen-fieldwise writes,
+ * for `root` and every message that it can hold. It is an expression, a function that takes the wire runtime
+ * and that same descriptor, and returns the codec.
  */
 export function emitStandalone(root: DescMessage): string {
   // Each descriptor is reached through a field of one that was reached before it.
@@ -33,6 +25,6 @@ export function emitStandalone(root: DescMessage): string {
     importedCodec: () => undefined,
   });
   const codec = emitCodec(scope, root);
-  const body = [...lookups, ...emitFunctions(scope), `return ${codec};`];
-  return ["export default function (wire, schema0) {", ...indent(body), "}", ""].join("\n");
+  const body = ['"use strict";', ...lookups, ...emitFunctions(scope), `return ${codec};`];
+  return ["(function (wire, schema0) {", ...indent(body), "})"].join("\n");
 }

@@ -191,10 +191,10 @@ function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): strin
     declaration = `let value${scope.annotation((types) => `${type(types)} | undefined`)};`;
     result = `value ?? ${isJson(value) ? "{}" : `${scope.function("read", value.message)}(r, r.enterNothing())`}`;
   }
-  const store =
-    key.scalar === ScalarType.STRING
-      ? `r.put(${map}, key, ${result});`
-      : `${map}[${isNumber ? "key" : "key.toString()"}] = ${result};`;
+  const isText = key.scalar === ScalarType.STRING;
+  const store = isText
+    ? `r.put(${map}, key, ${result});`
+    : `${map}[${isNumber ? "key" : "key.toString()"}] = ${result};`;
   const closed = value.enum?.open === false ? value.enum : undefined;
   return [
     ...(closed ? ["const start = r.pos;"] : []),
@@ -202,7 +202,7 @@ function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): strin
     declaration,
     ...block("for (const stop = r.end(); r.before(stop); )", [
       "const part = r.tag();",
-      `if (part === ${tagOf(key)}) key = ${readValue(scope, key)};`,
+      `if (part === ${tagOf(key)}) key = ${isText && field.utf8Validation ? "r.key()" : readValue(scope, key)};`,
       `else if (part === ${tagOf(value)}) value = ${readValue(scope, value, "value")};`,
       "else r.skip(part);",
     ]),

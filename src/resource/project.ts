@@ -2,20 +2,12 @@ import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { type Mask, parseValidMask } from "../mask/parse.js";
 import { EACH } from "../mask/path.js";
 import { type MaskTree, WHOLE } from "../mask/tree.js";
+import { setEntry } from "../set-entry.js";
 import { messageRules } from "./compile.js";
 import { copyMessage } from "./copy.js";
 import { expectMessage, Location, type Parent } from "./location.js";
 import { maskedEntries } from "./merge-map.js";
-import {
-  getEntry,
-  type RawMap,
-  type RawMessage,
-  type RawValue,
-  read,
-  setEntry,
-  shallowCopy,
-  write,
-} from "./raw.js";
+import { getEntry, type RawMap, type RawMessage, type RawValue, read, shallowCopy, write } from "./raw.js";
 import type { MessageRules } from "./rules.js";
 
 /**

@@ -1,5 +1,6 @@
 // How protobuf-es lays a message out in memory. Its reflection API would allocate a wrapper at every step.
 import type { UnknownField } from "@bufbuild/protobuf";
+import { setEntry } from "../set-entry.js";
 import type { FieldRules, MemberRules, MessageRules, OneofRules } from "./rules.js";
 
 /** Whatever a field holds. Its {@link FieldRules} say what that is. */
@@ -81,12 +82,6 @@ export function shallowCopy(rules: MessageRules, message: RawMessage): RawMessag
 export function getEntry(map: RawMap | PatchedMap, key: string): RawValue {
   if (map instanceof PatchedMap) return map.changes.has(key) ? map.changes.get(key) : getEntry(map.base, key);
   return Object.hasOwn(map, key) ? map[key] : undefined;
-}
-
-/** Sets a map's value for a key, even for `__proto__`. */
-export function setEntry(map: RawMap, key: string, value: RawValue): void {
-  if (key !== "__proto__") map[key] = value;
-  else Object.defineProperty(map, key, { value, writable: true, enumerable: true, configurable: true });
 }
 
 /** A map's keys. */

@@ -1,5 +1,6 @@
 import * as bits from "./bits.js";
 import { Fault, MAX_BYTES, malformed, tooLarge } from "./fault.js";
+import { keySlot, MAX_KEY_BYTES, recentKeys } from "./keys.js";
 import { NO_BYTES } from "./message.js";
 import { decodeText, decodeWindow, isAscii, WINDOW_SIZE } from "./utf8.js";
 
@@ -162,6 +163,17 @@ export class Input {
       this.moveWindow(start);
     }
     return substring.call(this.window, start - this.windowStart, end - this.windowStart);
+  }
+
+  /** Reads a map's key, which has to be valid UTF-8. */
+  key(): string {
+    const start = this.pos + 1;
+    const length = this.input[this.pos] ?? PAST_END;
+    if (length > MAX_KEY_BYTES || start + MAX_KEY_BYTES > this.size) return this.string();
+    const slot = keySlot(this.view, start, length);
+    recentKeys[slot] ??= this.string();
+    this.pos = start + length;
+    return recentKeys[slot];
   }
 
   bytes(): Uint8Array<ArrayBuffer> {

@@ -17,12 +17,6 @@ export function messageClass<Desc extends DescMessage>(
   return Message as never;
 }
 
-/** Sets a map entry. Plain assignment to the key `__proto__` would replace the map's prototype. */
-export function setEntry<Value>(map: Record<string, Value>, key: string, value: Value): void {
-  if (key !== "__proto__") map[key] = value;
-  else Object.defineProperty(map, key, { value, writable: true, enumerable: true, configurable: true });
-}
-
 /** The built-in class of an object, such as `Map`, from whichever realm it comes. */
 function classOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);

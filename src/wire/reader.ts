@@ -1,8 +1,8 @@
 import type { Message } from "@bufbuild/protobuf";
 import { MAX_DEPTH } from "../limits.js";
+import { setEntry } from "../set-entry.js";
 import { malformed, tooDeep } from "./fault.js";
 import { Input } from "./input.js";
-import { setEntry } from "./message.js";
 
 /**
  * The cursor that generated code reads with. It is not for other use.

@@ -1,6 +1,6 @@
 // protobuf-es holds a google.protobuf.Struct field as plain JSON. These go between that and the wire directly.
 import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
-import { setEntry } from "./message.js";
+import { setEntry } from "../set-entry.js";
 import type { Reader } from "./reader.js";
 import type { Writer } from "./writer.js";
 
@@ -32,7 +32,7 @@ function readEntry(r: Reader, end: number, struct: JsonObject): void {
   let value: JsonValue = null;
   while (r.before(end)) {
     const tag = r.tag();
-    if (tag === KEY) key = r.string();
+    if (tag === KEY) key = r.key();
     else if (tag === VALUE) value = readValue(r, r.enter(), value);
     else r.skip(tag);
   }

@@ -9,11 +9,14 @@ const SHORT_INPUT = 128;
 /** Up to this many characters are encoded in JavaScript. */
 const SHORT_TEXT = 36;
 
+const LOW_BITS = 0x7f7f7f7f;
+
 const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
 const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
 
 const windowBytes = new Uint8Array(WINDOW_SIZE);
+const windowWords = new Int32Array(windowBytes.buffer);
 const windowView = new DataView(windowBytes.buffer);
 /** The first 0, 64, 128… bytes of the window. Making a view would cost a third of the call that it is for. */
 const windowPrefixes = Array.from({ length: WINDOW_SIZE / 64 + 1 }, (_, i) =>
@@ -30,8 +33,12 @@ export function isAscii(view: DataView, start: number, end: number): boolean {
   if (end - start < 4) {
     for (let i = start; i < end; i++) bits |= view.getUint8(i);
   } else {
-    bits = view.getInt32(end - 4, true);
-    for (let i = start; i < end - 4; i += 4) bits |= view.getInt32(i, true);
+    // Reading the last word more than once is cheaper than a loop whose length cannot be predicted.
+    const last = end - 4;
+    for (let i = start; i < end; i += 16) {
+      bits |= view.getInt32(Math.min(i, last), true) | view.getInt32(Math.min(i + 4, last), true);
+      bits |= view.getInt32(Math.min(i + 8, last), true) | view.getInt32(Math.min(i + 12, last), true);
+    }
   }
   return (bits & 0x80808080) === 0;
 }
@@ -42,10 +49,22 @@ export function isAscii(view: DataView, start: number, end: number): boolean {
  */
 export function decodeWindow(view: DataView, start: number, end: number): string {
   const length = end - start;
-  let i = 0;
-  for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & 0x7f7f7f7f, true);
+  let i = length > SHORT_INPUT ? fillWindow(view, start, length) : 0;
+  for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & LOW_BITS, true);
   for (; i < length; i++) windowView.setUint8(i, view.getUint8(start + i) & 0x7f);
   return lenientDecoder.decode(windowPrefixes[(length + 63) >> 6]);
+}
+
+/** One copy and then aligned words are quicker, where the length pays for the view. Returns how much it filled. */
+function fillWindow(view: DataView, start: number, length: number): number {
+  windowBytes.set(new Uint8Array(view.buffer, view.byteOffset + start, length));
+  for (let i = 0; 4 * i < length; i += 4) {
+    windowWords[i] = (windowWords[i] ?? 0) & LOW_BITS;
+    windowWords[i + 1] = (windowWords[i + 1] ?? 0) & LOW_BITS;
+    windowWords[i + 2] = (windowWords[i + 2] ?? 0) & LOW_BITS;
+    windowWords[i + 3] = (windowWords[i + 3] ?? 0) & LOW_BITS;
+  }
+  return length;
 }
 
 /** The text between two offsets. Invalid UTF-8 is a fault if `strict`, and otherwise becomes U+FFFD. */

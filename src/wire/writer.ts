@@ -229,7 +229,7 @@ export class Writer extends Output {
 
   /** The 32-bit integer that a map key spells, or else the key, to be refused. */
   numberKey(key: string | number): unknown {
-    const number = Number(key);
+    const number = +key;
     return `${number}` === key ? number : key;
   }
 

@@ -3,7 +3,7 @@ import * as wire from "../../src/wire/index.js";
 
 /** The generated codec for a descriptor, on the runtime in src/. */
 export async function codecFor(schema) {
-  const source = Buffer.from(emitStandalone(schema)).toString("base64");
+  const source = Buffer.from(`export default ${emitStandalone(schema)}`).toString("base64");
   return (await import(`data:text/javascript;base64,${source}`)).default(wire, schema);
 }
 

@@ -7,9 +7,7 @@ const codecs = new Map<DescMessage, wire.Codec>();
 
 /** The codec that protoc-gen-fieldwise would generate for a message, so that binary input gets the same verdicts. */
 export function codecFor(desc: DescMessage): wire.Codec {
-  const codec: wire.Codec =
-    codecs.get(desc) ??
-    runInThisContext(emitStandalone(desc).replace(/^export default/, '"use strict"; 0,'))(wire, desc);
+  const codec: wire.Codec = codecs.get(desc) ?? runInThisContext(emitStandalone(desc))(wire, desc);
   codecs.set(desc, codec);
   return codec;
 }

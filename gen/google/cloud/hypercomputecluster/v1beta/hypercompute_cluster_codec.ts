@@ -146,7 +146,7 @@ function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Clust
         let value: Cluster["labels"][string] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
-          if (part === 10) key = r.string();
+          if (part === 10) key = r.key();
           else if (part === 18) value = r.string();
           else r.skip(part);
         }
@@ -161,7 +161,7 @@ function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Clust
         let value: Cluster["networkResources"][string] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
-          if (part === 10) key = r.string();
+          if (part === 10) key = r.key();
           else if (part === 18) value = read$NetworkResource(r, r.enter(), value);
           else r.skip(part);
         }
@@ -173,7 +173,7 @@ function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Clust
         let value: Cluster["storageResources"][string] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
-          if (part === 10) key = r.string();
+          if (part === 10) key = r.key();
           else if (part === 18) value = read$StorageResource(r, r.enter(), value);
           else r.skip(part);
         }
@@ -185,7 +185,7 @@ function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Clust
         let value: Cluster["computeResources"][string] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
-          if (part === 10) key = r.string();
+          if (part === 10) key = r.key();
           else if (part === 18) value = read$ComputeResource(r, r.enter(), value);
           else r.skip(part);
         }
@@ -1218,7 +1218,7 @@ function read$ComputeInstanceSlurmNodeSet(r: Reader, end: number, m: ComputeInst
         let value: ComputeInstanceSlurmNodeSet["labels"][string] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
-          if (part === 10) key = r.string();
+          if (part === 10) key = r.key();
           else if (part === 18) value = r.string();
           else r.skip(part);
         }
@@ -1292,7 +1292,7 @@ function read$SlurmLoginNodes(r: Reader, end: number, m: SlurmLoginNodes = new$S
         let value: SlurmLoginNodes["labels"][string] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
-          if (part === 10) key = r.string();
+          if (part === 10) key = r.key();
           else if (part === 18) value = r.string();
           else r.skip(part);
         }
