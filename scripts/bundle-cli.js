@@ -1,13 +1,12 @@
-// Writes the two files that src/cli/main.ts starts from: the command line as one script, and V8's bytecode for it.
+// Bundles the command line into one script. Loading its 250 modules one by one would be half of a small run.
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
 
-const BUNDLE = "dist/src/cli/bundle.js";
+// CommonJS, because Node starts it sooner than a module.
+const BUNDLE = "dist/src/cli/main.cjs";
 
 const { metafile } = await build({
-  entryPoints: ["src/cli/run.ts"],
+  entryPoints: ["src/cli/main.ts"],
   outfile: BUNDLE,
   bundle: true,
   minify: true,
@@ -17,20 +16,11 @@ const { metafile } = await build({
   target: "node20",
   // The same parser as ES modules, and without a look at process.env for every token.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
-  define: { "import.meta.url": "mainUrl" },
-  banner: {
-    js: '// Includes third-party code: see bundle.js.LICENSES.txt.\n(function (require, mainUrl) { "use strict";',
-  },
-  footer: { js: "})" },
+  // Only `createRequire` is given it, and that takes a path too.
+  define: { "import.meta.url": "__filename" },
+  banner: { js: '// Includes third-party code: see main.cjs.LICENSES.txt.\n"use strict";' },
 });
-
-// V8 would put off compiling each function until it is called. It takes back bytecode only under the same flags.
-setFlagsFromString("--no-lazy");
-const script = new Script(readFileSync(BUNDLE, "utf8"));
-setFlagsFromString("--lazy");
-writeFileSync(`${BUNDLE}.${process.platform}-${process.arch}.cache`, script.createCachedData());
-
-chmodSync("dist/src/cli/main.js", 0o755);
+chmodSync(BUNDLE, 0o755);
 
 /** A package's licence file, or else the notice at the top of the source file. */
 function noticeFor(file) {

@@ -23,7 +23,7 @@ const scratch = (name: string): string => join(folder, name);
 const schema = scratch("schema.binpb");
 
 function fieldwise(...args: string[]): Command {
-  return [process.execPath, "dist/src/cli/main.js", ...args, "--type", TYPE];
+  return [process.execPath, "dist/src/cli/main.cjs", ...args, "--type", TYPE];
 }
 
 function convert(file: string, to: string): Command {

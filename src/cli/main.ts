@@ -1,20 +1,31 @@
 #!/usr/bin/env node
-// Starts run.ts from the bundle that scripts/bundle-cli.js writes. Most of a small run would go into compiling.
+import { CommanderError } from "commander";
+import { FieldwiseError } from "../error.js";
+import { printable } from "../text.js";
+import { createProgram } from "./program.js";
+import { Exit, printFailure, printReport } from "./report.js";
 
-// An `import` of these would load all that they otherwise load on demand.
-const { existsSync, readFileSync } = process.getBuiltinModule("node:fs");
-const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-const { Script } = process.getBuiltinModule("node:vm");
-
-const filename = `${import.meta.dirname}/bundle.js`;
-// V8 ignores the bytecode of another version of itself, but does not check the platform.
-const bytecode = `${filename}.${process.platform}-${process.arch}.cache`;
-const script = new Script(readFileSync(filename, "utf8"), {
-  filename,
-  cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early. The verdict stands.
+  if (error.code === "EPIPE") return;
+  printFailure(error);
+  process.exit(Exit.BadInput);
 });
 
-// Node 20 starts to optimize code that a small run has already finished with. Later versions lack the flag.
-if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=1000000");
+function fail(error: unknown): void {
+  const failure = printFailure(error);
+  if (process.argv.includes("--json")) printReport({ ok: false, error: failure });
+  process.exitCode = Exit.BadInput;
+}
 
-script.runInThisContext()(process.getBuiltinModule, import.meta.url);
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    if (!(error instanceof CommanderError)) return fail(error);
+    if (error.exitCode === 0) return;
+    // With no command, Commander has shown the help in place of an error.
+    if (error.code === "commander.help")
+      return fail(new FieldwiseError("INVALID_ARGUMENT", "name a command"));
+    const message = error.message.replace(/^error: |\.$/g, "").replace("\n(", " (");
+    fail(new FieldwiseError("INVALID_ARGUMENT", `${printable(message)}; see --help`));
+  });
