@@ -16,7 +16,7 @@ import { rows } from "./rows.js";
 
 type Figures = Record<string, Record<string, number>>;
 
-const PASSES = 3;
+const PASSES = 5;
 /** The rows whose message grows when copies of it are joined. */
 const GROWING_ROWS = ["list", "descriptors", "trace", "packed"];
 const wanted = process.argv.slice(2);

@@ -1,4 +1,4 @@
-// A call to TextDecoder or TextEncoder costs as much as some 40 characters do in JavaScript. These avoid most.
+// A call to TextDecoder or TextEncoder costs as much as some 60 characters do in JavaScript. These avoid most.
 import { malformed } from "./fault.js";
 
 /** The most input that one decoded string can keep alive, besides itself. */
@@ -7,7 +7,7 @@ export const WINDOW_SIZE = 1024;
 /** Up to this many bytes are decoded in JavaScript. Engines are slow at anything but ASCII. */
 const SHORT_INPUT = 128;
 /** Up to this many characters are encoded in JavaScript. */
-const SHORT_TEXT = 36;
+const SHORT_TEXT = 64;
 
 const LOW_BITS = 0x7f7f7f7f;
 

@@ -31,7 +31,7 @@ test("text of every length converts, alone and among others", () => {
 
 test("one other character is found at any place in ASCII", () => {
   for (const other of ["\x80", "\ufeff", "🎉", "\ud83c", "\udf89", "\udf89\ud83c"]) {
-    for (let length = 0; length < 45; length++) {
+    for (let length = 0; length < 70; length++) {
       checkBothWays(
         Array.from({ length: length + 1 }, (_, at) => letters(at) + other + letters(length - at)),
       );
