@@ -3,8 +3,6 @@ import type { FieldBehavior } from "../behavior/field-behavior.js";
 import type { Mask } from "../mask/parse.js";
 import type { Violation } from "../violation.js";
 
-export type { Violation, ViolationReason } from "../violation.js";
-
 /** The message that a request leads to, or every reason to refuse the request. */
 export type Result<T> = { ok: true; value: T } | { ok: false; violations: Violation[] };
 

@@ -19,7 +19,9 @@ const SAMPLE = "plan examples/cluster.json examples/desired.yaml --type Cluster"
 test("the sample in the manual is what plan prints", () => {
   const { status, stdout } = run(SAMPLE);
   expect(status).toBe(1);
-  expect(readFileSync(join(root, "docs/cli.md"), "utf8")).toContain(`$ fieldwise ${SAMPLE}\n${stdout}\`\`\``);
+  for (const page of ["README.md", "docs/cli.md"]) {
+    expect(readFileSync(join(root, page), "utf8")).toContain(`$ fieldwise ${SAMPLE}\n${stdout}\`\`\``);
+  }
 });
 
 test("colour is for terminals, or on request", () => {
