@@ -40,6 +40,11 @@ export function isDecimal({ field }: Slot): boolean {
   return "longAsString" in field && field.longAsString && isLong(field.scalar);
 }
 
+/** Whether a string may hold bytes that are not UTF-8, as in proto2. */
+export function isUnchecked({ scalar, field }: Slot): boolean {
+  return scalar === ScalarType.STRING && !field.utf8Validation;
+}
+
 /** Whether a scalar is a 64-bit integer. */
 export function isLong(scalar: ScalarType | undefined): boolean {
   return scalar !== undefined && ScalarType[scalar].endsWith("64");

@@ -16,6 +16,7 @@ import {
   isInherited,
   isJson,
   isPackable,
+  isUnchecked,
   keyOf,
   LENGTH_DELIMITED,
   literal,
@@ -175,10 +176,11 @@ function readValue(scope: Scope, slot: Slot, earlier?: string): string {
     return `${read}(r, ${end}${earlier === undefined ? "" : `, ${earlier}`})`;
   }
   if (slot.enum !== undefined) return "r.enum()";
-  if (slot.scalar === ScalarType.STRING && !slot.field.utf8Validation) return "r.string(false)";
+  if (isUnchecked(slot)) return "r.string(false)";
   return `r.${methodOf(slot)}()${isDecimal(slot) ? ".toString()" : ""}`;
 }
 
+/** An entry that the map cannot hold all of is an unknown field as a whole, as in upb. */
 function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): string[] {
   const [key, value] = entrySlots(field);
   const map = propertyOf(field);
@@ -195,17 +197,18 @@ function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): strin
   const store = isText
     ? `r.put(${map}, key, ${result});`
     : `${map}[${isNumber ? "key" : "key.toString()"}] = ${result};`;
-  const closed = value.enum?.open === false ? value.enum : undefined;
+  const fits = value.enum?.open === false ? `known && ${scope.local("is", value.enum)}(value)` : "known";
   return [
-    ...(closed ? ["const start = r.pos;"] : []),
+    "const start = r.pos;",
+    "let known = true;",
     `let key = ${zeroValue(scope, key)};`,
     declaration,
     ...block("for (const stop = r.end(); r.before(stop); )", [
       "const part = r.tag();",
-      `if (part === ${tagOf(key)}) key = ${isText && field.utf8Validation ? "r.key()" : readValue(scope, key)};`,
+      `if (part === ${tagOf(key)}) key = ${isText && !isUnchecked(key) ? "r.key()" : readValue(scope, key)};`,
       `else if (part === ${tagOf(value)}) value = ${readValue(scope, value, "value")};`,
-      "else r.skip(part);",
+      "else { r.skip(part); known = false; }",
     ]),
-    closed ? `if (${scope.local("is", closed)}(value)) ${store} else r.keep(m, tag, start);` : store,
+    `if (${fits}) ${store} else r.keep(m, tag, start);`,
   ];
 }

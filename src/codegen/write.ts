@@ -9,6 +9,7 @@ import {
   isJson,
   isLong,
   isRequired,
+  isUnchecked,
   LENGTH_DELIMITED,
   literal,
   methodOf,
@@ -130,6 +131,7 @@ function statement(parts: readonly string[]): string {
 }
 
 function writeValue(scope: Scope, slot: Slot, value: string, tag = tagOf(slot)): string[] {
+  if (isUnchecked(slot)) return [`w.string(${tag}, ${value}, false);`];
   if (slot.message === undefined)
     return [`w.${methodOf(slot)}(${tag}, ${isDecimal(slot) ? `w.decimal(${tag}, ${value})` : value});`];
   const write = isJson(slot) ? scope.host.runtime("writeStruct") : scope.function("write", slot.message);

@@ -3,7 +3,7 @@ import { FieldwiseError } from "../error.js";
 import { shorten } from "../text.js";
 import { Fault } from "./fault.js";
 import { locate } from "./locate.js";
-import { describe, isBytes, NO_BYTES } from "./message.js";
+import { describe, isBytes } from "./message.js";
 import { Reader } from "./reader.js";
 import { CONTRACT_VERSION } from "./version.js";
 import { Writer } from "./writer.js";
@@ -58,7 +58,7 @@ export function createCodec<Desc extends DescMessage>(
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         // A fault at 0 is the whole message's. If that is too large, its lengths cannot be filled in.
-        throw explain(error, schema, error.offset === 0 ? NO_BYTES : writer.remains());
+        throw explain(error, schema, error.offset === 0 ? new Uint8Array() : writer.remains());
       } finally {
         writer.reset();
         idleWriter = writer;

@@ -151,7 +151,7 @@ export class Input {
     return this.view.getFloat64(this.advance(8), true);
   }
 
-  /** Reads text. Where the schema asks for no validation, invalid UTF-8 becomes U+FFFD. */
+  /** Reads text. Where the schema asks for no validation, it may have stray bytes. */
   string(strict = true): string {
     const end = this.end();
     const start = this.pos;

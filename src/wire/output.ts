@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "../limits.js";
 import { MAX_BYTES, tooLarge } from "./fault.js";
-import { encodeText } from "./utf8.js";
+import { encodeText, restoreStrayBytes } from "./utf8.js";
 
 const INITIAL_CAPACITY = 4096;
 
@@ -90,11 +90,13 @@ export class Output {
   }
 
   /** Writes a length and UTF-8. */
-  protected text(text: string): void {
+  protected text(text: string, strict?: false): void {
     const { length } = text;
     this.reserve(3 * length);
     const start = this.pos + 1;
     this.pos = encodeText(text, length, this.buffer, this.view, start);
+    if (strict === false && this.pos - start !== length)
+      this.pos = restoreStrayBytes(text, this.buffer, start, this.pos);
     this.setLength(start);
   }
 

@@ -1,5 +1,5 @@
 // A call to TextDecoder or TextEncoder costs as much as some 60 characters do in JavaScript. These avoid most.
-import { malformed } from "./fault.js";
+import { Fault, malformed } from "./fault.js";
 
 /** The most input that one decoded string can keep alive, besides itself. */
 export const WINDOW_SIZE = 1024;
@@ -9,10 +9,23 @@ const SHORT_INPUT = 128;
 /** Up to this many characters are encoded in JavaScript. */
 const SHORT_TEXT = 64;
 
+/** A call with many more arguments could overflow the stack. */
+const MAX_ARGUMENTS = 4096;
+
 const LOW_BITS = 0x7f7f7f7f;
 
+/**
+ * A stray byte is one that is no part of valid UTF-8. Where a schema allows those, each is held as this plus its
+ * value, as by Python's surrogateescape. That is half a surrogate pair, which no valid text has.
+ */
+const STRAY_BASE = 0xdc00;
+const STRAY = /[\udc80-\udcff]/u;
+
+/** The longest string of V8, which has the lowest limit among engines. */
+const MAX_TEXT_BYTES = 2 ** 29 - 24;
+
 const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
-const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const windowDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
 
 const windowBytes = new Uint8Array(WINDOW_SIZE);
@@ -52,7 +65,7 @@ export function decodeWindow(view: DataView, start: number, end: number): string
   let i = length > SHORT_INPUT ? fillWindow(view, start, length) : 0;
   for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & LOW_BITS, true);
   for (; i < length; i++) windowView.setUint8(i, view.getUint8(start + i) & 0x7f);
-  return lenientDecoder.decode(windowPrefixes[(length + 63) >> 6]);
+  return windowDecoder.decode(windowPrefixes[(length + 63) >> 6]);
 }
 
 /** One copy and then aligned words are quicker, where the length pays for the view. Returns how much it filled. */
@@ -67,16 +80,41 @@ function fillWindow(view: DataView, start: number, length: number): number {
   return length;
 }
 
-/** The text between two offsets. Invalid UTF-8 is a fault if `strict`, and otherwise becomes U+FFFD. */
+/** The text between two offsets. Stray bytes are a fault if `strict`. */
 export function decodeText(input: Uint8Array, start: number, end: number, strict: boolean): string {
-  const units = end - start <= SHORT_INPUT ? decodeUnits(input, start, end) : undefined;
-  if (units !== undefined) return String.fromCharCode.apply(null, units);
-  try {
-    return (strict ? strictDecoder : lenientDecoder).decode(input.subarray(start, end));
-  } catch {
-    throw malformed("a string is not valid UTF-8", start);
+  if (end - start <= SHORT_INPUT) {
+    const units = decodeUnits(input, start, end);
+    if (units !== undefined) return String.fromCharCode.apply(null, units);
+  } else if (end - start > MAX_TEXT_BYTES) {
+    throw new Fault("LIMIT_EXCEEDED", `a string has more than ${MAX_TEXT_BYTES} bytes`, start);
+  } else {
+    try {
+      return strictDecoder.decode(input.subarray(start, end));
+    } catch {
+      // Invalid, like short text that has no units.
+    }
   }
+  if (strict) throw malformed("a string is not valid UTF-8", start);
+  return decodeWithStrayBytes(input, start, end);
 }
+
+function decodeWithStrayBytes(input: Uint8Array, start: number, end: number): string {
+  let text = "";
+  const units: number[] = [];
+  for (let i = start; i < end; ) {
+    const first = input[i] ?? 0;
+    const next = Math.min(i + 1 + (first > 0x7f ? trailingAfter(first) : 0), end);
+    const character = decodeUnits(input, i, next);
+    if (character === undefined) units.push(STRAY_BASE + first);
+    else units.push(...character);
+    i = character === undefined ? i + 1 : next;
+    if (i === end || units.length >= MAX_ARGUMENTS) text += String.fromCharCode(...units.splice(0));
+  }
+  return text;
+}
+
+/** How many more bytes a character has, by its first if that is not ASCII. */
+const trailingAfter = (first: number): number => (first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3);
 
 /** The UTF-16 code units of short text, or nothing if it is not valid UTF-8. */
 function decodeUnits(input: Uint8Array, start: number, end: number): number[] | undefined {
@@ -84,7 +122,7 @@ function decodeUnits(input: Uint8Array, start: number, end: number): number[] | 
   for (let i = start; i < end; count++) {
     let code = input[i++] ?? 0;
     if (code > 0x7f) {
-      const trailing = code < 0xe0 ? 1 : code < 0xf0 ? 2 : 3;
+      const trailing = trailingAfter(code);
       if (code < 0xc2 || code > 0xf4 || i + trailing > end) return undefined;
       code &= 0x3f >> trailing;
       for (const stop = i + trailing; i < stop; i++) {
@@ -134,6 +172,17 @@ export function encodeText(
     buffer[start + i] = unit;
   }
   return start + length;
+}
+
+/** Writes text again if it has stray bytes, over its plain encoding between two offsets. Returns where it ends. */
+export function restoreStrayBytes(text: string, buffer: Uint8Array, start: number, end: number): number {
+  if (!STRAY.test(text)) return end;
+  let pos = start;
+  for (const character of text) {
+    if (STRAY.test(character)) buffer[pos++] = charCodeAt.call(character, 0) - STRAY_BASE;
+    else pos = encodeRest(character, 0, buffer, pos);
+  }
+  return pos;
 }
 
 /** Like TextEncoder, this writes U+FFFD for half a surrogate pair. */

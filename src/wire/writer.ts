@@ -157,10 +157,11 @@ export class Writer extends Output {
     this.buffer[this.pos++] = value ? 1 : 0;
   }
 
-  string(tag: number, value: unknown): void {
+  /** `strict` is false where the schema asks for no validation, so that the text may have stray bytes. */
+  string(tag: number, value: unknown, strict?: false): void {
     this.tag(tag);
     if (typeof value !== "string") this.refuse("a string", value);
-    this.text(value);
+    this.text(value, strict);
   }
 
   bytes(tag: number, value: unknown): void {

@@ -116,11 +116,11 @@ describe("a number that a closed enum lacks", () => {
   });
 });
 
-test("a map entry may lack parts, repeat them, reorder them and have others", () => {
+test("a map entry may lack parts, repeat them and reorder them", () => {
   const input = join(
     named("mapStruct"),
     named("mapBytes", field(1, "k")),
-    named("byBool", field(2, "x"), [0x18, 1], [8, 0], [8, 1]),
+    named("byBool", field(2, "x"), [8, 0], [8, 1]),
     named("mapAll", field(2, [8, 1]), field(2, [0x18, 2])),
   );
   const expected = {
@@ -132,9 +132,30 @@ test("a map entry may lack parts, repeat them, reorder them and have others", ()
   assert.deepEqual(three.fromBinary(input), create(three.schema, expected));
 });
 
-test("invalid UTF-8 becomes U+FFFD where the schema asks for no validation", () => {
-  expect(two.fromBinary(BAD_TEXT).oneString).toBe("\ufffd");
-  expect(edition.fromBinary(field(604, [0xff])).unchecked).toBe("\ufffd");
+test.each([
+  ["another field", "mapString", "0a016b 120176 1801"],
+  ["a group", "mapAll", "0a016b 1b1c 1200"],
+  ["a value of another wire type", "mapString", "0a016b 1001"],
+  ["a key of another wire type", "byInt32", "0a016b 120176"],
+])("a map entry with %s is kept whole, as an unknown field", (_, name, entry) => {
+  const input = named(name, unhex(entry));
+  const message = three.fromBinary(input);
+  expect(message[name]).toEqual({});
+  expect(hex(three.toBinary(message))).toBe(hex(input));
+});
+
+test("invalid UTF-8 survives in every position where the schema asks for no validation", () => {
+  const input = join(
+    BAD_TEXT,
+    named("listString", [0xfe]),
+    named("listString", "a"),
+    named("mapString", field(1, [0xfe]), field(2, [0x80])),
+    named("mapString", field(1, [0xff]), field(2, [0x81])),
+    named("caseString", "Jos", [0xe9]),
+  );
+  expect(two.fromBinary(input).choice.value).toBe("Jos\udce9");
+  expect(hex(two.toBinary(two.fromBinary(input)))).toBe(hex(input));
+  expect(hex(edition.toBinary(edition.fromBinary(field(604, [0xff]))))).toBe(hex(field(604, [0xff])));
 });
 
 test("an extension is there for getExtension, and its text is checked if its file is the message's", () => {

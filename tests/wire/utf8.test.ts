@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { test } from "@jest/globals";
 import { compile } from "../support/compile.js";
-import { codecFor, field, hex } from "./support.js";
+import { codecFor, field, hex, varint } from "./support.js";
 
 const declaration = "message Texts { repeated string texts = 1; }";
 const strict = await codecFor(compile(declaration).getMessage("test.Texts"));
@@ -53,7 +53,7 @@ test("every code point converts", () => {
   }
 });
 
-test("byte sequences are accepted, refused and repaired as TextDecoder does it", () => {
+test("byte sequences are valid if TextDecoder says so, and otherwise refused or kept as they are", () => {
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   const leads = [
     0x41, 0x80, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xe1, 0xed, 0xef, 0xf0, 0xf1, 0xf4, 0xf5, 0xff,
@@ -68,8 +68,25 @@ test("byte sequences are accepted, refused and repaired as TextDecoder does it",
     // The unknown field after it starts with a byte that could pass for the rest of a character.
     const input = Uint8Array.of(...field(1, sequence), 0x80, 1, 0);
     const text = decoder.decode(Uint8Array.from(sequence));
-    assert.equal(lenient.fromBinary(input).texts[0], text);
+    assert.equal(hex(lenient.toBinary(lenient.fromBinary(input))), hex(input));
     if (text.includes("\ufffd")) assert.throws(() => strict.fromBinary(input), /not valid UTF-8/);
-    else assert.equal(strict.fromBinary(input).texts[0], text);
+    else for (const codec of [strict, lenient]) assert.equal(codec.fromBinary(input).texts[0], text);
   }
+});
+
+test.each([1, 20, 50_000])("stray bytes leave the text around them alone, %i times over", (count) => {
+  // The second half of this emoji's surrogate pair is also the stand-in for a byte.
+  const part = [...Buffer.from("aé💩"), 0xa9, 0xe8, 0xaa];
+  const input = field(1, Buffer.alloc(part.length * count, Buffer.from(part)));
+  const message = lenient.fromBinary(input);
+  assert.equal(message.texts[0], "aé💩\udca9\udce8\udcaa".repeat(count));
+  assert.equal(hex(lenient.toBinary(message)), hex(input));
+});
+
+test("checked text never gets a stray byte", () => checkBothWays(["\udcff", "\udcff".repeat(100)]));
+
+test("a string too long for the engine is past a limit, and not invalid", () => {
+  const input = new Uint8Array(6 + 2 ** 29);
+  input.set([10, ...varint(2 ** 29)]);
+  assert.throws(() => strict.fromBinary(input), { code: "LIMIT_EXCEEDED", path: "texts[0]" });
 });

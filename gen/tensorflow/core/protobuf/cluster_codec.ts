@@ -25,15 +25,17 @@ function read$JobDef(r: Reader, end: number, m: JobDef = new$JobDef()): JobDef {
     switch (tag) {
       case 10: m.name = r.string(); break;
       case 18: {
+        const start = r.pos;
+        let known = true;
         let key = 0;
         let value: JobDef["tasks"][number] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 8) key = r.int32();
           else if (part === 18) value = r.string();
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        m.tasks[key] = value;
+        if (known) m.tasks[key] = value; else r.keep(m, tag, start);
         break;
       }
       default: end = r.other(m, tag, end);

@@ -52,15 +52,17 @@ function read$JobDeviceFilters(r: Reader, end: number, m: JobDeviceFilters = new
     switch (tag) {
       case 10: m.name = r.string(); break;
       case 18: {
+        const start = r.pos;
+        let known = true;
         let key = 0;
         let value: JobDeviceFilters["tasks"][number] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 8) key = r.int32();
           else if (part === 18) value = read$TaskDeviceFilters(r, r.enter(), value);
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        m.tasks[key] = value ?? read$TaskDeviceFilters(r, r.enterNothing());
+        if (known) m.tasks[key] = value ?? read$TaskDeviceFilters(r, r.enterNothing()); else r.keep(m, tag, start);
         break;
       }
       default: end = r.other(m, tag, end);

@@ -450,7 +450,7 @@ function read$DescriptorProto(r: Reader, end: number, m: DescriptorProto = new$D
 function write$DescriptorProto(w: Writer, m: DescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto") w.refuseMessage("google.protobuf.DescriptorProto", m);
   let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
   v = w.list(18, m.field);
   for (let i = 0; i < v.length; i++) { w.enter(18); write$FieldDescriptorProto(w, v[i]); w.leave(); }
   v = w.list(26, m.nestedType);
@@ -467,7 +467,7 @@ function write$DescriptorProto(w: Writer, m: DescriptorProto | undefined): void 
   v = w.list(74, m.reservedRange);
   for (let i = 0; i < v.length; i++) { w.enter(74); write$DescriptorProto_ReservedRange(w, v[i]); w.leave(); }
   v = w.list(82, m.reservedName);
-  for (let i = 0; i < v.length; i++) w.string(82, v[i]);
+  for (let i = 0; i < v.length; i++) w.string(82, v[i], false);
   if (w.has(m, "visibility") && (v = m.visibility) !== undefined) w.int32(88, v);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
@@ -503,14 +503,14 @@ function read$EnumDescriptorProto(r: Reader, end: number, m: EnumDescriptorProto
 function write$EnumDescriptorProto(w: Writer, m: EnumDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumDescriptorProto") w.refuseMessage("google.protobuf.EnumDescriptorProto", m);
   let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
   v = w.list(18, m.value);
   for (let i = 0; i < v.length; i++) { w.enter(18); write$EnumValueDescriptorProto(w, v[i]); w.leave(); }
   if ((v = m.options) !== undefined) { w.enter(26); write$EnumOptions(w, v); w.leave(); }
   v = w.list(34, m.reservedRange);
   for (let i = 0; i < v.length; i++) { w.enter(34); write$EnumDescriptorProto_EnumReservedRange(w, v[i]); w.leave(); }
   v = w.list(42, m.reservedName);
-  for (let i = 0; i < v.length; i++) w.string(42, v[i]);
+  for (let i = 0; i < v.length; i++) w.string(42, v[i], false);
   if (w.has(m, "visibility") && (v = m.visibility) !== undefined) w.int32(48, v);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
@@ -541,7 +541,7 @@ function read$ServiceDescriptorProto(r: Reader, end: number, m: ServiceDescripto
 function write$ServiceDescriptorProto(w: Writer, m: ServiceDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.ServiceDescriptorProto") w.refuseMessage("google.protobuf.ServiceDescriptorProto", m);
   let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
   v = w.list(18, m.method);
   for (let i = 0; i < v.length; i++) { w.enter(18); write$MethodDescriptorProto(w, v[i]); w.leave(); }
   if ((v = m.options) !== undefined) { w.enter(26); write$ServiceOptions(w, v); w.leave(); }
@@ -616,11 +616,11 @@ function write$FileOptions(w: Writer, m: FileOptions | undefined): void {
       case "features": $features = m.features; break;
     }
   }
-  if ($java_package !== undefined) w.string(10, $java_package);
-  if ($java_outer_classname !== undefined) w.string(66, $java_outer_classname);
+  if ($java_package !== undefined) w.string(10, $java_package, false);
+  if ($java_outer_classname !== undefined) w.string(66, $java_outer_classname, false);
   if ($optimize_for !== undefined) w.int32(72, $optimize_for);
   if ($java_multiple_files !== undefined) w.bool(80, $java_multiple_files);
-  if ($go_package !== undefined) w.string(90, $go_package);
+  if ($go_package !== undefined) w.string(90, $go_package, false);
   if ($cc_generic_services !== undefined) w.bool(128, $cc_generic_services);
   if ($java_generic_services !== undefined) w.bool(136, $java_generic_services);
   if ($py_generic_services !== undefined) w.bool(144, $py_generic_services);
@@ -628,13 +628,13 @@ function write$FileOptions(w: Writer, m: FileOptions | undefined): void {
   if ($deprecated !== undefined) w.bool(184, $deprecated);
   if ($java_string_check_utf8 !== undefined) w.bool(216, $java_string_check_utf8);
   if ($cc_enable_arenas !== undefined) w.bool(248, $cc_enable_arenas);
-  if ($objc_class_prefix !== undefined) w.string(290, $objc_class_prefix);
-  if ($csharp_namespace !== undefined) w.string(298, $csharp_namespace);
-  if ($swift_prefix !== undefined) w.string(314, $swift_prefix);
-  if ($php_class_prefix !== undefined) w.string(322, $php_class_prefix);
-  if ($php_namespace !== undefined) w.string(330, $php_namespace);
-  if ($php_metadata_namespace !== undefined) w.string(354, $php_metadata_namespace);
-  if ($ruby_package !== undefined) w.string(362, $ruby_package);
+  if ($objc_class_prefix !== undefined) w.string(290, $objc_class_prefix, false);
+  if ($csharp_namespace !== undefined) w.string(298, $csharp_namespace, false);
+  if ($swift_prefix !== undefined) w.string(314, $swift_prefix, false);
+  if ($php_class_prefix !== undefined) w.string(322, $php_class_prefix, false);
+  if ($php_namespace !== undefined) w.string(330, $php_namespace, false);
+  if ($php_metadata_namespace !== undefined) w.string(354, $php_metadata_namespace, false);
+  if ($ruby_package !== undefined) w.string(362, $ruby_package, false);
   if ($features !== undefined) { w.enter(402); write$FeatureSet(w, $features); w.leave(); }
   v = w.list(7994, m.uninterpretedOption);
   for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
@@ -693,16 +693,16 @@ function write$FieldDescriptorProto(w: Writer, m: FieldDescriptorProto | undefin
       case "proto3Optional": $proto3_optional = m.proto3Optional; break;
     }
   }
-  if ($name !== undefined) w.string(10, $name);
-  if ($extendee !== undefined) w.string(18, $extendee);
+  if ($name !== undefined) w.string(10, $name, false);
+  if ($extendee !== undefined) w.string(18, $extendee, false);
   if ($number !== undefined) w.int32(24, $number);
   if ($label !== undefined) w.int32(32, $label);
   if ($type !== undefined) w.int32(40, $type);
-  if ($type_name !== undefined) w.string(50, $type_name);
-  if ($default_value !== undefined) w.string(58, $default_value);
+  if ($type_name !== undefined) w.string(50, $type_name, false);
+  if ($default_value !== undefined) w.string(58, $default_value, false);
   if ($options !== undefined) { w.enter(66); write$FieldOptions(w, $options); w.leave(); }
   if ($oneof_index !== undefined) w.int32(72, $oneof_index);
-  if ($json_name !== undefined) w.string(82, $json_name);
+  if ($json_name !== undefined) w.string(82, $json_name, false);
   if ($proto3_optional !== undefined) w.bool(136, $proto3_optional);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
@@ -762,7 +762,7 @@ function read$OneofDescriptorProto(r: Reader, end: number, m: OneofDescriptorPro
 function write$OneofDescriptorProto(w: Writer, m: OneofDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.OneofDescriptorProto") w.refuseMessage("google.protobuf.OneofDescriptorProto", m);
   let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
   if ((v = m.options) !== undefined) { w.enter(18); write$OneofOptions(w, v); w.leave(); }
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
@@ -876,7 +876,7 @@ function read$EnumValueDescriptorProto(r: Reader, end: number, m: EnumValueDescr
 function write$EnumValueDescriptorProto(w: Writer, m: EnumValueDescriptorProto | undefined): void {
   if (m?.$typeName !== "google.protobuf.EnumValueDescriptorProto") w.refuseMessage("google.protobuf.EnumValueDescriptorProto", m);
   let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v);
+  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
   if (w.has(m, "number") && (v = m.number) !== undefined) w.int32(16, v);
   if ((v = m.options) !== undefined) { w.enter(26); write$EnumValueOptions(w, v); w.leave(); }
   if ((v = m.$unknown) !== undefined) w.unknown(v);
@@ -994,9 +994,9 @@ function write$MethodDescriptorProto(w: Writer, m: MethodDescriptorProto | undef
       case "serverStreaming": $server_streaming = m.serverStreaming; break;
     }
   }
-  if ($name !== undefined) w.string(10, $name);
-  if ($input_type !== undefined) w.string(18, $input_type);
-  if ($output_type !== undefined) w.string(26, $output_type);
+  if ($name !== undefined) w.string(10, $name, false);
+  if ($input_type !== undefined) w.string(18, $input_type, false);
+  if ($output_type !== undefined) w.string(26, $output_type, false);
   if ($options !== undefined) { w.enter(34); write$MethodOptions(w, $options); w.leave(); }
   if ($client_streaming !== undefined) w.bool(40, $client_streaming);
   if ($server_streaming !== undefined) w.bool(48, $server_streaming);
@@ -1138,12 +1138,12 @@ function write$UninterpretedOption(w: Writer, m: UninterpretedOption | undefined
   }
   v = w.list(18, m.name);
   for (let i = 0; i < v.length; i++) { w.enter(18); write$UninterpretedOption_NamePart(w, v[i]); w.leave(); }
-  if ($identifier_value !== undefined) w.string(26, $identifier_value);
+  if ($identifier_value !== undefined) w.string(26, $identifier_value, false);
   if ($positive_int_value !== undefined) w.uint64(32, $positive_int_value);
   if ($negative_int_value !== undefined) w.int64(40, $negative_int_value);
   if ($double_value !== undefined) w.double(49, $double_value);
   if ($string_value !== undefined) w.bytes(58, $string_value);
-  if ($aggregate_value !== undefined) w.string(66, $aggregate_value);
+  if ($aggregate_value !== undefined) w.string(66, $aggregate_value, false);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
@@ -1430,7 +1430,7 @@ function read$UninterpretedOption_NamePart(r: Reader, end: number, m: Uninterpre
 function write$UninterpretedOption_NamePart(w: Writer, m: UninterpretedOption_NamePart | undefined): void {
   if (m?.$typeName !== "google.protobuf.UninterpretedOption.NamePart") w.refuseMessage("google.protobuf.UninterpretedOption.NamePart", m);
   let v;
-  if (w.has(m, "namePart") && (v = m.namePart) !== undefined) w.string(10, v);
+  if (w.has(m, "namePart") && (v = m.namePart) !== undefined) w.string(10, v, false);
   else w.refuseField(10, "a required value", undefined);
   if (w.has(m, "isExtension") && (v = m.isExtension) !== undefined) w.bool(16, v);
   else w.refuseField(16, "a required value", undefined);
@@ -1477,7 +1477,7 @@ function read$FieldOptions_EditionDefault(r: Reader, end: number, m: FieldOption
 function write$FieldOptions_EditionDefault(w: Writer, m: FieldOptions_EditionDefault | undefined): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions.EditionDefault") w.refuseMessage("google.protobuf.FieldOptions.EditionDefault", m);
   let v;
-  if (w.has(m, "value") && (v = m.value) !== undefined) w.string(18, v);
+  if (w.has(m, "value") && (v = m.value) !== undefined) w.string(18, v, false);
   if (w.has(m, "edition") && (v = m.edition) !== undefined) w.int32(24, v);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
@@ -1520,9 +1520,9 @@ function write$FieldOptions_FeatureSupport(w: Writer, m: FieldOptions_FeatureSup
   }
   if ($edition_introduced !== undefined) w.int32(8, $edition_introduced);
   if ($edition_deprecated !== undefined) w.int32(16, $edition_deprecated);
-  if ($deprecation_warning !== undefined) w.string(26, $deprecation_warning);
+  if ($deprecation_warning !== undefined) w.string(26, $deprecation_warning, false);
   if ($edition_removed !== undefined) w.int32(32, $edition_removed);
-  if ($removal_error !== undefined) w.string(42, $removal_error);
+  if ($removal_error !== undefined) w.string(42, $removal_error, false);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
@@ -1563,8 +1563,8 @@ function write$ExtensionRangeOptions_Declaration(w: Writer, m: ExtensionRangeOpt
     }
   }
   if ($number !== undefined) w.int32(8, $number);
-  if ($full_name !== undefined) w.string(18, $full_name);
-  if ($type !== undefined) w.string(26, $type);
+  if ($full_name !== undefined) w.string(18, $full_name, false);
+  if ($type !== undefined) w.string(26, $type, false);
   if ($reserved !== undefined) w.bool(40, $reserved);
   if ($repeated !== undefined) w.bool(48, $repeated);
   if ((v = m.$unknown) !== undefined) w.unknown(v);

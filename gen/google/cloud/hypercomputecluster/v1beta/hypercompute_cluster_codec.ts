@@ -142,54 +142,62 @@ function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Clust
       case 10: m.name = r.string(); break;
       case 74: m.description = r.string(); break;
       case 34: {
+        const start = r.pos;
+        let known = true;
         let key = "";
         let value: Cluster["labels"][string] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 10) key = r.key();
           else if (part === 18) value = r.string();
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        r.put(m.labels, key, value);
+        if (known) r.put(m.labels, key, value); else r.keep(m, tag, start);
         break;
       }
       case 18: m.createTime = read$Timestamp(r, r.enter(), m.createTime); break;
       case 26: m.updateTime = read$Timestamp(r, r.enter(), m.updateTime); break;
       case 80: m.reconciling = r.bool(); break;
       case 90: {
+        const start = r.pos;
+        let known = true;
         let key = "";
         let value: Cluster["networkResources"][string] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 10) key = r.key();
           else if (part === 18) value = read$NetworkResource(r, r.enter(), value);
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        r.put(m.networkResources, key, value ?? read$NetworkResource(r, r.enterNothing()));
+        if (known) r.put(m.networkResources, key, value ?? read$NetworkResource(r, r.enterNothing())); else r.keep(m, tag, start);
         break;
       }
       case 98: {
+        const start = r.pos;
+        let known = true;
         let key = "";
         let value: Cluster["storageResources"][string] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 10) key = r.key();
           else if (part === 18) value = read$StorageResource(r, r.enter(), value);
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        r.put(m.storageResources, key, value ?? read$StorageResource(r, r.enterNothing()));
+        if (known) r.put(m.storageResources, key, value ?? read$StorageResource(r, r.enterNothing())); else r.keep(m, tag, start);
         break;
       }
       case 106: {
+        const start = r.pos;
+        let known = true;
         let key = "";
         let value: Cluster["computeResources"][string] | undefined;
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 10) key = r.key();
           else if (part === 18) value = read$ComputeResource(r, r.enter(), value);
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        r.put(m.computeResources, key, value ?? read$ComputeResource(r, r.enterNothing()));
+        if (known) r.put(m.computeResources, key, value ?? read$ComputeResource(r, r.enterNothing())); else r.keep(m, tag, start);
         break;
       }
       case 66: m.orchestrator = read$Orchestrator(r, r.enter(), m.orchestrator); break;
@@ -1214,15 +1222,17 @@ function read$ComputeInstanceSlurmNodeSet(r: Reader, end: number, m: ComputeInst
     switch (tag) {
       case 10: m.startupScript = r.string(); break;
       case 18: {
+        const start = r.pos;
+        let known = true;
         let key = "";
         let value: ComputeInstanceSlurmNodeSet["labels"][string] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 10) key = r.key();
           else if (part === 18) value = r.string();
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        r.put(m.labels, key, value);
+        if (known) r.put(m.labels, key, value); else r.keep(m, tag, start);
         break;
       }
       case 26: m.bootDisk = read$BootDisk(r, r.enter(), m.bootDisk); break;
@@ -1288,15 +1298,17 @@ function read$SlurmLoginNodes(r: Reader, end: number, m: SlurmLoginNodes = new$S
       case 48: m.enableOsLogin = r.bool(); break;
       case 56: m.enablePublicIps = r.bool(); break;
       case 66: {
+        const start = r.pos;
+        let known = true;
         let key = "";
         let value: SlurmLoginNodes["labels"][string] = "";
         for (const stop = r.end(); r.before(stop); ) {
           const part = r.tag();
           if (part === 10) key = r.key();
           else if (part === 18) value = r.string();
-          else r.skip(part);
+          else { r.skip(part); known = false; }
         }
-        r.put(m.labels, key, value);
+        if (known) r.put(m.labels, key, value); else r.keep(m, tag, start);
         break;
       }
       case 98: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(r, r.enter())); break;
