@@ -31,6 +31,9 @@ import {
 } from "./fields.js";
 import { block, indent, type Scope, type Types } from "./scope.js";
 
+/** TypeScript refuses to check a chain of some thousand `||`. */
+const MAX_ALTERNATIVES = 64;
+
 /** The declarations that decode a message. */
 export function emitRead(scope: Scope, message: DescMessage): string[] {
   const shape = scope.annotation((types) => types.shape(message));
@@ -80,7 +83,17 @@ export function emitEnumTest(scope: Scope, desc: DescEnum): string[] {
       return first === last ? `n === ${first}` : `(n >= ${first} && n <= ${last})`;
     });
   const signature = `(n${scope.annotation(() => "number")})${scope.annotation(() => "boolean")}`;
-  return [`function ${scope.local("is", desc)}${signature} {`, `  return ${tests.join(" || ")};`, "}"];
+  const body =
+    tests.length <= MAX_ALTERNATIVES
+      ? [`return ${tests.join(" || ")};`]
+      : [
+          "switch (n) {",
+          ...indent([...numbers].map((n) => `case ${n}:`)),
+          "    return true;",
+          "}",
+          "return false;",
+        ];
+  return [`function ${scope.local("is", desc)}${signature} {`, ...indent(body), "}"];
 }
 
 /** The function that makes an empty message, with exactly the properties that `create` gives it. */
@@ -93,7 +106,9 @@ function emitNew(scope: Scope, message: DescMessage): string[] {
   });
   if (!hasPrototype(message)) {
     const properties = members.map(({ member, value }) => `, ${keyOf(member)}: ${value}`);
-    return [head, `  return { $typeName: ${typeName}${properties.join("")} };`, "}"];
+    // TypeScript takes Object's method for the value of an unset field such as `hasOwnProperty`.
+    const cast = scope.host.types && message.fields.some(isInherited) ? " as never" : "";
+    return [head, `  return { $typeName: ${typeName}${properties.join("")} }${cast};`, "}"];
   }
   const { host } = scope;
   const blank = scope.local("Blank", message);

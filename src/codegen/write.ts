@@ -22,30 +22,41 @@ import {
 } from "./fields.js";
 import { block, indent, type Scope } from "./scope.js";
 
-/** The function that encodes a message, in the order of field numbers as the stock runtime does. */
+/** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
+const MAX_FIELDS = 256;
+
+/** The declarations that encode a message, in the order of field numbers as the stock runtime does. */
 export function emitWrite(scope: Scope, message: DescMessage): string[] {
-  const parameters = [
-    `w${scope.annotation((types) => types.runtime("Writer"))}`,
-    `m${scope.annotation((types) => `${types.shape(message)} | undefined`)}`,
-  ];
+  const declare = (verb: string, orElse: string, body: readonly string[]): string[] => {
+    const parameters = [
+      `w${scope.annotation((types) => types.runtime("Writer"))}`,
+      `m${scope.annotation((types) => types.shape(message) + orElse)}`,
+    ];
+    const signature = `${scope.local(verb, message)}(${parameters.join(", ")})${scope.annotation(() => "void")}`;
+    return [`function ${signature} {`, ...indent(body), "}"];
+  };
   const typeName = literal(message.typeName);
   const fields = message.fields.toSorted((a, b) => a.number - b.number);
-  const gathered = gatherable(fields);
-  const body = fields.flatMap((field, index) =>
-    field.oneof === undefined
-      ? writeField(scope, field, gathered)
-      : writeOneof(scope, field.oneof, fields, index),
-  );
+  const gathered = fields.length > MAX_FIELDS ? [] : gatherable(fields);
+  const steps = fields
+    .map((field, index) =>
+      field.oneof === undefined
+        ? writeField(scope, field, gathered)
+        : writeOneof(scope, field.oneof, fields, index),
+    )
+    .filter((lines) => lines.length > 0);
+  const parts: string[][] = [];
+  while (steps.length > MAX_FIELDS) parts.push(steps.splice(0, MAX_FIELDS).flat());
   return [
-    `function ${scope.local("write", message)}(${parameters.join(", ")})${scope.annotation(() => "void")} {`,
-    ...indent([
+    ...parts.flatMap((part, index) => [...declare(`writePart${index}`, "", ["let v;", ...part]), ""]),
+    ...declare("write", " | undefined", [
       `if (m?.$typeName !== ${typeName}) w.refuseMessage(${typeName}, m);`,
       `let ${["v", ...gathered.map(variableOf)].join(", ")};`,
       ...gather(gathered),
-      ...body,
+      ...parts.map((_, index) => `${scope.local(`writePart${index}`, message)}(w, m);`),
+      ...steps.flat(),
       "if ((v = m.$unknown) !== undefined) w.unknown(v);",
     ]),
-    "}",
   ];
 }
 

@@ -7,6 +7,8 @@ import { root, scratchFolder } from "../support/compile.js";
 import { schemas } from "../wire/schemas.js";
 import { generate } from "./generate.js";
 
+const times = (count, declare) => Array.from({ length: count }, (_, i) => declare(i + 1)).join("\n");
+
 const protos = {
   "shop/order.proto": `syntax = "proto3"; package shop;
     import "shop/item.proto"; import "money/money.proto"; import "google/protobuf/timestamp.proto";
@@ -33,6 +35,14 @@ const protos = {
     message Uint8Array { optional bytes length = 1; optional Uint8Array is_prototype_of = 2; }
     message Reader {} message Writer {} message Codec {} message createCodec {} message ObjectCodec {} message NO_BYTES { map<int32, bytes> b = 1; }
     message A { message B { optional int32 x = 1; } } message A_B { optional string y = 1; } message ASchema {}`,
+  "inherited.proto": 'syntax = "proto3"; message Inherited { optional int32 has_own_property = 1; }',
+  "wide.proto": `syntax = "proto2"; package wide;
+    enum Sparse { ${times(2500, (n) => `V${n} = ${2 * n};`)} }
+    message Wide {
+      ${times(1100, (n) => `optional int32 f${n} = ${2 * n};`)}
+      oneof apart { int32 early = 1; int32 late = 3001; }
+      repeated Sparse sparse = 3000;
+    }`,
   "empty.proto": 'syntax = "proto3"; enum Only { ONLY = 0; }',
 };
 
@@ -107,6 +117,12 @@ test("follows protoc-gen-es's import options", () => {
   generate(proto, join(project, "mapped"), options, ...only("shop"));
   expect(read("mapped/shop/order_codec.ts")).toContain('from "@acme/protos/money/money_pb.js"');
   expect(read("mapped/shop/order_codec.ts")).toContain('from "./item_codec.ts"');
+});
+
+test("a message may have a thousand fields, and a closed enum thousands of gaps", () => {
+  const init = `{ ...Object.fromEntries(codec.schema.fields.slice(0, 1100).map(({ name, number }) => [name, number])),
+    apart: { case: "late", value: 1 }, sparse: [2, 5000] }`;
+  expect(roundTrip("import", "js/wide_codec.js", "WideCodec", init)).toBe("wide.Wide");
 });
 
 describe("names that mean something in JavaScript", () => {

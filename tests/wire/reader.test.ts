@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { create, fromBinary, getExtension, isFieldSet } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
-import { compileFiles } from "../support/compile.js";
+import { compile, compileFiles } from "../support/compile.js";
 import { schemas } from "./schemas.js";
 import { codecFor, field, hex, thrownBy, unhex, varint } from "./support.js";
 
@@ -107,6 +107,13 @@ describe("a number that a closed enum lacks", () => {
     const message = two.fromBinary(named("flippedKind", [1, 9, 2]));
     expect(message.flippedKind).toEqual([1, 2]);
     expect(message.$unknown).toEqual([{ no: numberOf("flippedKind"), wireType: 0, data: Uint8Array.of(9) }]);
+  });
+
+  test("is told from the values of an enum with many gaps", async () => {
+    const values = Array.from({ length: 100 }, (_, i) => `V${i} = ${2 * i};`).join(" ");
+    const types = compile(`enum E { ${values} } message M { repeated E e = 1; }`, 'syntax = "proto2";');
+    const codec = await codecFor(types.getMessage("test.M"));
+    expect(codec.fromBinary(field(1, [0, 1, 2, 125, 126])).e).toEqual([0, 2, 126]);
   });
 
   test("takes its whole map entry along", () => {
