@@ -1,6 +1,7 @@
 import {
   chmodSync,
   createReadStream,
+  lstatSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -27,8 +28,8 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 /** Replaces a file in one step, so that a failure leaves the old one whole. Its mode and symbolic links stay. */
 export function replaceFile(path: string, content: string | Uint8Array): void {
   const old = statSync(path, { throwIfNoEntry: false });
-  if (old && !old.isFile()) {
-    // A pipe or a device, such as /dev/stdout.
+  if (old ? !old.isFile() : lstatSync(path, { throwIfNoEntry: false })) {
+    // A pipe, a device such as /dev/stdout, or a link to a file that is yet to be made: nothing there can be lost.
     writeFileSync(path, content);
     return;
   }

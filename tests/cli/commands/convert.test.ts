@@ -194,6 +194,13 @@ describe("-o", () => {
     expect(statSync(path("real.yaml")).mode & 0o777).toBe(0o600);
     expect(readdirSync(folder).filter((name) => name.endsWith(".tmp"))).toEqual([]);
   });
+
+  test("makes the file that a dangling link names, and keeps the link", () => {
+    symlinkSync("future.yaml", path("dangling.yaml"));
+    expect(fromHex("1005", "-o dangling.yaml").status).toBe(0);
+    expect(read("future.yaml")).toBe("small: 5\n");
+    expect(lstatSync(path("dangling.yaml")).isSymbolicLink()).toBe(true);
+  });
 });
 
 describe("OCI types", () => {
