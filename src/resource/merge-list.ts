@@ -77,8 +77,9 @@ function mergeRest(
   }
   if (edits.length === 0 && removed.length === 0 && !moved) return undefined;
   withElements(after, edits);
-  for (const index of removed) edits.push(replacement(at.element(index), stored[index], undefined));
-  const edit = composite(at, stored, after, edits);
+  // Removals come first, so that a plan for an edited keyless element reads old, then new.
+  const removals = removed.map((index) => replacement(at.element(index), stored[index], undefined));
+  const edit = composite(at, stored, after, removals.length === 0 ? edits : removals.concat(edits));
   return moved && !at.field.unordered ? { ...edit, weight: Weight.Real, reorders: true } : edit;
 }
 

@@ -26,7 +26,7 @@ test("in a keyed list, changes go down to the field while the mask takes the lis
     { parts: [{ id: "a" }, { id: "b", size: "1" }] },
     { parts: [{ id: "b", size: "2" }, { id: "c" }] },
   );
-  expect(summary(result)).toEqual(["change parts[0].size!", "add parts[1]", "remove parts[0]"]);
+  expect(summary(result)).toEqual(["remove parts[0]", "change parts[0].size!", "add parts[1]"]);
   expect(result).toMatchObject({ paths: ["parts"], replace: ["parts[0]"] });
 });
 
