@@ -1,4 +1,5 @@
-export { findInitializationErrors, getAllFields, getStringBytes } from "./fields.js";
+export { getAllFields, getStringBytes } from "./fields.js";
+export { findInitializationErrors } from "./initialization.js";
 export { type MapKey, type MapView, mapView } from "./map.js";
 export {
   type CaseHandlers,

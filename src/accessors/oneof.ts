@@ -6,6 +6,7 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
+import { holdsJson } from "../descriptors.js";
 import { assertType, fieldValue, type NameOf, noSuch, type Oneof, oneofProperty } from "./property.js";
 
 /** The names of a message's oneofs. An ordinary message with a field called `case` is not one. */
@@ -108,8 +109,5 @@ function defaultValue(field: DescField): unknown {
     const value = field.getDefaultValue() ?? scalarZeroValue(field.scalar, false);
     return field.longAsString ? String(value) : value;
   }
-  // protobuf-es holds a Struct as plain JSON, except inside a Value.
-  const isJson =
-    field.message?.typeName === "google.protobuf.Struct" && field.parent.typeName !== "google.protobuf.Value";
-  return isJson ? {} : field.message && create(field.message);
+  return holdsJson(field) ? {} : field.message && create(field.message);
 }

@@ -1,6 +1,7 @@
 // What one input file may hold. docs/cli.md states these.
 import { MAX_DEPTH } from "../limits.js";
 
+/** Bytes in a mebibyte. */
 export const MIB = 2 ** 20;
 
 /** Bytes in a file. */

@@ -1,9 +1,10 @@
 // The incompatible changes that https://google.aip.dev/203 lists.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { hasBehavior } from "../behavior/field-behavior.js";
+import { reachable } from "../descriptors.js";
 import { actsAs, isMutable, isWritable } from "./effective.js";
 import type { Rule, Subject } from "./rule.js";
-import { reachable, type Schema } from "./schema.js";
+import type { Schema } from "./schema.js";
 
 /** A field of a message that both versions have. */
 export interface FieldChange extends Subject {

@@ -8,11 +8,8 @@ import {
   type MessageInitShape,
 } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
-import type {
-  Declarations,
-  FileDescriptor,
-  FileLocationSchema,
-} from "../../gen/buf/plugin/check/v1/check_pb.js";
+import type { FileDescriptor, FileLocationSchema } from "../../gen/buf/plugin/check/v1/check_pb.js";
+import { importsFirst } from "../descriptors.js";
 
 /** One version of a schema, with its imports. */
 export interface Schema {
@@ -25,7 +22,9 @@ export interface Schema {
 
 /** Links the files of a request. */
 export function loadSchema(files: readonly FileDescriptor[]): Schema {
-  const file = importsFirst(files.flatMap(({ fileDescriptorProto }) => fileDescriptorProto ?? [])).map(
+  const given = files.flatMap(({ fileDescriptorProto }) => fileDescriptorProto ?? []);
+  const byName = new Map(given.map((file) => [file.name, file]));
+  const file = importsFirst(byName.keys(), (name) => byName.get(name)).map(
     ({ $typeName, $unknown, ...declarations }) => create(FileDescriptorProtoSchema, declarations),
   );
   const types = [...createFileRegistry(create(FileDescriptorSetSchema, { file }))];
@@ -34,34 +33,6 @@ export function loadSchema(files: readonly FileDescriptor[]): Schema {
     methods: types.flatMap((type) => (type.kind === "service" ? type.methods : [])),
     imports: new Set(files.filter(({ isImport }) => isImport).map((file) => file.fileDescriptorProto?.name)),
   };
-}
-
-/** `createFileRegistry` needs each file after its imports, and buf sends them in any order. */
-function importsFirst(files: readonly Declarations[]): Declarations[] {
-  const pending = new Map(files.map((file) => [file.name, file]));
-  const ordered: Declarations[] = [];
-  const visit = (name: string): void => {
-    const file = pending.get(name);
-    if (file === undefined) return;
-    pending.delete(name);
-    file.dependency.forEach(visit);
-    ordered.push(file);
-  };
-  for (const { name } of files) visit(name);
-  return ordered;
-}
-
-/** `roots` and every message that they lead to through fields that `follow` accepts. */
-export function reachable(
-  roots: Iterable<DescMessage>,
-  follow: (field: DescField) => boolean,
-): Set<DescMessage> {
-  const found = new Set(roots);
-  // A Set's iterator also visits what is added on the way.
-  for (const message of found) {
-    for (const field of message.fields) if (field.message && follow(field)) found.add(field.message);
-  }
-  return found;
 }
 
 // Field numbers in descriptor.proto, of which a source path is made.

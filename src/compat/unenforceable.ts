@@ -1,8 +1,9 @@
 // Without a list key, an edited element looks like one removed and another added, which IMMUTABLE allows.
 import type { DescField, DescMessage, DescMethod } from "@bufbuild/protobuf";
 import { identifierField, listKeyField } from "../behavior/identity.js";
+import { reachable } from "../descriptors.js";
 import { actsAs, isMutable, isWritable } from "./effective.js";
-import { reachable, type Schema } from "./schema.js";
+import type { Schema } from "./schema.js";
 
 /** For each mutable list with no key whose elements hold an IMMUTABLE field, the nearest such field. */
 export function unenforceableImmutables(schema: Schema): Map<DescField, DescField> {
@@ -24,10 +25,10 @@ export function unenforceableImmutables(schema: Schema): Map<DescField, DescFiel
 function updatableMessages(messages: readonly DescMessage[], methods: readonly DescMethod[]): DescMessage[] {
   const isResource = (message: DescMessage): boolean => identifierField(message) !== undefined;
   const fixedFields = messages.flatMap(({ fields }) => fields.filter((field) => !isMutable(field)));
-  const fixedSomewhere = reachable(
-    [...fixedFields.flatMap(({ message }) => message ?? []), ...methods.map(({ output }) => output)],
-    () => true,
-  );
+  const fixedSomewhere = reachable([
+    ...fixedFields.flatMap(({ message }) => message ?? []),
+    ...methods.map(({ output }) => output),
+  ]);
   const roots = messages.filter((message) => isResource(message) || !fixedSomewhere.has(message));
   return [...reachable([...roots, ...methods.map(({ input }) => input)], isMutable)].filter(
     (message) => isResource(message) || !/(Request|Response)$/.test(message.name),

@@ -1,5 +1,6 @@
-import { createRegistry, type DescFile, type DescService, type Registry } from "@bufbuild/protobuf";
+import { createRegistry, type DescService, type Registry } from "@bufbuild/protobuf";
 import { BadRequestSchema } from "../../gen/google/rpc/error_details_pb.js";
+import { withImports } from "../descriptors.js";
 import { FieldwiseError } from "../error.js";
 
 /**
@@ -13,9 +14,6 @@ export function createServiceRegistry(services: readonly DescService[], extra?: 
       "expected a list of services, such as [HypercomputeCluster]",
     );
   }
-  const files = new Set<DescFile>([BadRequestSchema.file, ...services.map(({ file }) => file)]);
-  for (const file of files) {
-    for (const dependency of file.dependencies) files.add(dependency);
-  }
+  const files = withImports([BadRequestSchema.file, ...services.map(({ file }) => file)]);
   return createRegistry(...files, extra ?? createRegistry());
 }

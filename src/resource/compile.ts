@@ -2,6 +2,7 @@ import { create, type DescField, type DescMessage, type DescOneof, ScalarType } 
 import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import type { FieldBehavior } from "../behavior/field-behavior.js";
 import { identifierField } from "../behavior/identity.js";
+import { holdsJson } from "../descriptors.js";
 import { isLeaf } from "../mask/path.js";
 import { type Annotations, SCHEMA_ANNOTATIONS } from "./options.js";
 import { markTraits, NO_TRAITS } from "./prune.js";
@@ -152,12 +153,12 @@ function isPackedPayload(field: DescField): boolean {
   return field.parent.typeName === "google.protobuf.Any" && field.name === "value";
 }
 
-function valueType({ fieldKind, message, oneof, parent, scalar }: DescField): ValueType {
+function valueType(field: DescField): ValueType {
+  const { fieldKind, message, oneof, scalar } = field;
   if (message === undefined) return scalarType(scalar);
   if (fieldKind === "message" && !oneof && isWrapperDesc(message))
     return scalarType(message.fields[0].scalar);
-  const isJson = message.typeName === "google.protobuf.Struct" && parent.typeName !== "google.protobuf.Value";
-  return isJson ? "json" : "message";
+  return holdsJson(field) ? "json" : "message";
 }
 
 function scalarType(scalar: ScalarType | undefined): ValueType {

@@ -1,6 +1,7 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { type BehaviorLookup, FIELD_BEHAVIORS, fieldBehaviors } from "../behavior/field-behavior.js";
 import { canBeKey, listKeyField } from "../behavior/identity.js";
+import { reachable } from "../descriptors.js";
 import { FieldwiseError } from "../error.js";
 import { quote } from "../text.js";
 import type { ResourceOptions } from "./types.js";
@@ -21,9 +22,7 @@ export function resolveOptions(schema: DescMessage, options: ResourceOptions): A
   if (Object.keys({ ...behaviors, ...listKeys }).length === 0) return SCHEMA_ANNOTATIONS;
 
   const fields = reachableFields(schema);
-  const fieldNamed = (name: string): DescField =>
-    fields.get(name) ??
-    refuse(`${quote(name, 200)} is not the full name of a field within ${schema.typeName}`);
+  const fieldNamed = (name: string): DescField => fields.get(name) ?? refuseName(name, schema, fields);
 
   const added = new Map(
     Object.entries(behaviors).map(([name, list]) => {
@@ -54,15 +53,18 @@ function declaredKey(list: DescField, name: string): DescField {
 }
 
 function reachableFields(schema: DescMessage): Map<string, DescField> {
-  const fields = new Map<string, DescField>();
-  const messages = new Set([schema]);
-  for (const message of messages) {
-    for (const field of message.fields) {
-      fields.set(`${message.typeName}.${field.name}`, field);
-      if (field.message !== undefined) messages.add(field.message);
-    }
-  }
-  return fields;
+  const fields = [...reachable([schema])].flatMap((message) => message.fields);
+  return new Map(fields.map((field) => [`${field.parent.typeName}.${field.name}`, field]));
+}
+
+/** The usual slips are a name without its package, and a field's name in camel case. */
+function refuseName(name: string, schema: DescMessage, fields: ReadonlyMap<string, DescField>): never {
+  const [meant] =
+    [...fields].find(([fullName, { parent, localName }]) =>
+      [fullName, `${parent.typeName}.${localName}`].some((spelling) => `.${spelling}`.endsWith(`.${name}`)),
+    ) ?? [];
+  const hint = meant === undefined ? "" : `; did you mean ${meant}?`;
+  refuse(`${quote(name, 200)} is not the full name of a field within ${schema.typeName}${hint}`);
 }
 
 function refuse(problem: string): never {

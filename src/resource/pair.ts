@@ -3,6 +3,7 @@ import { type Fingerprint, fingerprint } from "./compare.js";
 import { expectMessage, type Location } from "./location.js";
 import { isBlank, type RawList, type RawMessage, read } from "./raw.js";
 
+/** Which elements of two lists are the same ones. */
 export interface Pairing {
   /** For each element of the patch, its index in stored, or undefined if it is new. */
   readonly sources: readonly (number | undefined)[];

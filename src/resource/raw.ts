@@ -7,12 +7,15 @@ import type { FieldRules, MemberRules, MessageRules, OneofRules } from "./rules.
 // biome-ignore lint/suspicious/noExplicitAny: the type is only known from a descriptor, at run time
 export type RawValue = any;
 
+/** A message of any type, by local field name. */
 export type RawMessage = {
   $typeName: string;
   $unknown?: UnknownField[] | undefined;
   [property: string]: RawValue;
 };
+/** A list field's value. */
 export type RawList = readonly RawValue[];
+/** A map field's value. */
 export type RawMap = Record<string, RawValue>;
 
 /** A map with some entries set or (to undefined) deleted, at the cost of those entries alone. */

@@ -6,6 +6,7 @@ import type { RawMessage } from "./raw.js";
 /** How protobuf-es holds one value. A wrapper is unboxed to its scalar, and a Struct is `"json"`. */
 export type ValueType = "primitive" | "float" | "double" | "bytes" | "json" | "message";
 
+/** A field's layout, and the behaviors that take effect on it. */
 export interface FieldRules {
   readonly kind: "field";
   readonly desc: DescField;
@@ -38,6 +39,7 @@ export interface FieldRules {
   listKey: FieldRules | undefined;
 }
 
+/** A oneof and its members. */
 export interface OneofRules {
   readonly kind: "oneof";
   readonly desc: DescOneof;
@@ -48,11 +50,13 @@ export interface OneofRules {
   readonly required: boolean;
 }
 
+/** One property of a message. */
 export type MemberRules = FieldRules | OneofRules;
 
 /** Something that a walk looks for, and that most branches of a schema lack. */
 export type Trait = "required" | "inputOnly" | "secret" | "inputOnlyOrAny";
 
+/** A message type's fields, arranged for each walk. */
 export interface MessageRules {
   readonly desc: DescMessage;
   readonly typeName: string;

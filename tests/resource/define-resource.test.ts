@@ -55,6 +55,11 @@ describe("options", () => {
     [{ listKeys: { "widgets.v1.Widget.line": "text" } }, "not the full name of a field"],
     [{ listKeys: { "widgets.v1.Widget.tags": "text" } }, "not a list of messages"],
     [{ listKeys: { "widgets.v1.Widget.lines": "txet" } }, "no singular string or integer field"],
+    [{ listKeys: { "Widget.parts": "note" } }, "did you mean widgets.v1.Widget.parts?"],
+    [
+      { behaviors: { "widgets.v1.Widget.addressLine1": [] } },
+      "did you mean widgets.v1.Widget.address_line_1?",
+    ],
     [{ behaviors: { "widgets.v1.Order.ref": ["REQUIRED"] } }, "not the full name of a field"],
     [{ behaviors: { "widgets.v1.Widget.note": ["immutable"] } }, "must be a list of"],
   ])("%j is refused at once", (options, problem) => {

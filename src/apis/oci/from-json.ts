@@ -22,17 +22,17 @@ export function readDocument<T>(
   read: (model: unknown, location: Location) => T,
 ): T {
   const location = new Location("MALFORMED_TEXT");
-  return isObject(json) && isCliWrapper(schema, json)
+  return isObject(json) && json.data !== undefined && isCliWrapper(schema, Object.keys(json))
     ? location.at("data", () => read(json.data, location))
     : read(json, location);
 }
 
-/** A model may gain a property named `data`, so a wrapper is an object with nothing of the model in it. */
-function isCliWrapper(schema: DescMessage, json: Record<string, unknown>): boolean {
+/** Whether an object with these keys is the CLI's wrapper. A model may gain a `data`, so it must have nothing of the model. */
+export function isCliWrapper(schema: DescMessage, keys: readonly string[]): boolean {
   const model = modelOf(schema);
   const belongs = (key: string): boolean =>
     key === "type" || (model.kind === "object" && model.bySpelling.has(key));
-  return json.data !== undefined && !Object.keys(json).some(belongs);
+  return keys.includes("data") && !keys.some(belongs);
 }
 
 function readModel<Desc extends DescMessage>(

@@ -1,5 +1,6 @@
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
 import { identifierField } from "../../behavior/identity.js";
+import { reachable } from "../../descriptors.js";
 import { messageBelow } from "../../mask/path.js";
 import { type Annotations, resolveOptions } from "../../resource/options.js";
 import { printable } from "../../text.js";
@@ -18,8 +19,7 @@ export async function describe(typeName: string, options: RuleOptions): Promise<
 }
 
 function report(root: DescMessage, { behaviorsOf, listKeyOf }: Annotations): object {
-  const reached = new Set([root]);
-  for (const { fields } of reached) for (const field of fields) reached.add(messageBelow(field) ?? root);
+  const reached = reachable([root], (field) => messageBelow(field) !== undefined);
   const messages = [...reached].map(({ typeName, fields }) => ({
     type: typeName,
     fields: fields.map((field) => ({

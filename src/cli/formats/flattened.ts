@@ -2,6 +2,7 @@
 // unknown fields. It goes by the types' names, so under other names they are messages like any other.
 import type { DescFile, DescMessage } from "@bufbuild/protobuf";
 import { reflect } from "@bufbuild/protobuf/reflect";
+import { reachable } from "../../descriptors.js";
 import { FieldwiseError } from "../../error.js";
 import { codecFor } from "../schema/codec.js";
 import { losslessRegistry } from "../schema/descriptor-set.js";
@@ -43,9 +44,7 @@ function isFlattened({ file }: DescMessage): boolean {
 }
 
 function mayHoldFlattened(root: DescMessage): boolean {
-  const reached = new Set([root]);
-  for (const { fields } of reached) for (const { message } of fields) reached.add(message ?? root);
-  return [...reached].some(
+  return [...reachable([root])].some(
     (desc) =>
       isFlattened(desc) || desc.typeName === "google.protobuf.Any" || desc.proto.extensionRange.length > 0,
   );

@@ -1,4 +1,5 @@
 import type { DescField, DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { isCliWrapper } from "../../apis/oci/from-json.js";
 import { isOciModel } from "../../apis/oci/model.js";
 import { type Entry, isBare, isNull, type Mapping, type Node, type Placed } from "../document/node.js";
 import { readMapKey } from "./scalars.js";
@@ -36,11 +37,9 @@ export function locate(desc: DescMessage, root: Node, path: string): Placed {
 
 /** The `oci` CLI puts its output under `data`. */
 function unwrap(desc: DescMessage, root: Node): Node {
-  if (!isOciModel(desc) || root.kind !== "mapping" || root.entries.some(({ key }) => key === "type"))
-    return root;
-  return (
-    (entryFor(root, desc.fields) ? undefined : root.entries.find(({ key }) => key === "data")?.value) ?? root
-  );
+  if (!isOciModel(desc) || root.kind !== "mapping") return root;
+  const keys = root.entries.map(({ key }) => key);
+  return isCliWrapper(desc, keys) ? (root.entries[keys.indexOf("data")]?.value ?? root) : root;
 }
 
 function entryFor(node: Mapping, fields: readonly DescField[]): Entry | undefined {

@@ -7,8 +7,10 @@ import { file_google_cloud_hypercomputecluster_v1beta_operation_metadata } from 
 import { file_google_rpc_error_details } from "../../../gen/google/rpc/error_details_pb.js";
 import { file_tensorflow_core_protobuf_cluster } from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
 import { file_tensorflow_core_protobuf_device_filters } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
+import { withImports } from "../../descriptors.js";
 
-const files = new Set<DescFile>([
+/** The bundled APIs and what they import, with the well-known types, which any Any may hold. */
+export const bundledFiles: readonly DescFile[] = withImports([
   file_google_cloud_hypercomputecluster_v1beta_hypercompute_cluster,
   file_google_cloud_hypercomputecluster_v1beta_operation_metadata,
   file_google_rpc_error_details,
@@ -24,7 +26,3 @@ const files = new Set<DescFile>([
   wkt.file_google_protobuf_timestamp,
   wkt.file_google_protobuf_wrappers,
 ]);
-for (const file of files) for (const dependency of file.dependencies) files.add(dependency);
-
-/** The bundled APIs and what they import, with the well-known types, which any Any may hold. */
-export const bundledFiles: readonly DescFile[] = [...files];

@@ -5,29 +5,22 @@ import {
   type FileDescriptorProto,
   FileDescriptorSetSchema,
 } from "@bufbuild/protobuf/wkt";
+import { importsFirst } from "../../descriptors.js";
 import { FieldwiseError } from "../../error.js";
 import { quote } from "../../text.js";
 
 /** Reads a descriptor set with its files in any order. Imports that it leaves out are taken from `fallback`. */
 export function readDescriptorSet(bytes: Uint8Array, fallback: readonly DescFile[]): FileRegistry {
   const given = new Map(decode(bytes).map((file) => [file.name, file]));
-  const seen = new Set<string>();
-  const sorted: FileDescriptorProto[] = [];
-  function add(name: string): void {
-    if (seen.has(name)) return;
-    seen.add(name);
+  const sorted = importsFirst(given.keys(), (name) => {
     const file = given.get(name) ?? fallback.find(({ proto }) => proto.name === name)?.proto;
-    if (!file) {
-      throw new FieldwiseError(
-        "NOT_FOUND",
-        `the descriptor set lacks ${quote(name)}; write it with --include_imports`,
-      );
-    }
-    for (const dependency of file.dependency) add(dependency);
-    file.messageType.forEach(addJsonNames);
-    sorted.push(file);
-  }
-  for (const name of given.keys()) add(name);
+    if (file) return file;
+    throw new FieldwiseError(
+      "NOT_FOUND",
+      `the descriptor set lacks ${quote(name)}; write it with --include_imports`,
+    );
+  });
+  for (const file of sorted) file.messageType.forEach(addJsonNames);
   return losslessRegistry(sorted);
 }
 
