@@ -52,7 +52,9 @@ export function parsePath(schema: DescMessage, path: string): Step[] | PathProbl
       }
       step = parseField(message, segment);
     } else {
-      return { problem: `${formatPath(steps)} is one value, and can only be masked whole` };
+      const isTextKey = typeof steps.at(-1) === "string" && hasTextKeys(steps.at(-2));
+      const hint = isTextKey ? "; a key with a dot goes in backticks" : "";
+      return { problem: `${formatPath(steps)} is one value, and can only be masked whole${hint}` };
     }
     if (typeof step === "object") {
       if ("problem" in step) return step;
@@ -104,7 +106,17 @@ function parseField(message: DescMessage, { text, quoted }: Segment): DescField 
   if (field !== undefined) return field;
   const members = message.oneofs.find(({ name }) => name === text)?.fields.map(({ name }) => name);
   if (members !== undefined) return { problem: `${text} is a oneof; name a member: ${members.join(", ")}` };
-  return { problem: `${message.name} has no field ${quote(text)}` };
+  return { problem: `${message.name} has no field ${quote(text)}${syntaxHint(text)}` };
+}
+
+/** For a name that is written in another syntax, such as that of a violation's path. */
+function syntaxHint(name: string): string {
+  if (name.includes(",")) return "; give each path by itself";
+  return name.includes("[") ? "; a mask has no brackets: write map.key, or name a list whole" : "";
+}
+
+function hasTextKeys(step: Step | undefined): boolean {
+  return typeof step === "object" && step.fieldKind === "map" && step.mapKey === ScalarType.STRING;
 }
 
 const spellingCache = new WeakMap<DescMessage, Map<string, DescField>>();

@@ -110,7 +110,9 @@ function tooDeep(at: Location): FieldwiseError {
 
 function wrongType(rules: MessageRules, at: Parent, value: RawValue): FieldwiseError {
   const found =
-    typeof value?.$typeName === "string" ? quote(value.$typeName, 200) : "something that is not a message";
+    typeof value?.$typeName === "string"
+      ? quote(value.$typeName, 200)
+      : "something that is not a message; make one with create() or fromJson()";
   const message = `${at ? `${at.label}: ` : ""}expected ${rules.typeName}, got ${found}`;
   return new FieldwiseError("INVALID_VALUE", message, { path: at?.path });
 }

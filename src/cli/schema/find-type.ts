@@ -5,7 +5,7 @@ import { usageError } from "../errors.js";
 import { nearest, sample } from "../suggest.js";
 
 /** The message with this full name, or else the only one whose full name ends in it. */
-export function findType(registry: Registry, name: string): DescMessage {
+export function findType(registry: Registry, name: string, isBundled: boolean): DescMessage {
   const exact = registry.getMessage(name.replace(/^\./, ""));
   if (exact) return exact;
   const messages = [...registry].filter((desc) => desc.kind === "message");
@@ -21,11 +21,9 @@ export function findType(registry: Registry, name: string): DescMessage {
   }
   const lastPart = (typeName: string): string => typeName.slice(typeName.lastIndexOf(".") + 1);
   const near = nearest(lastPart(name), own.map(fullName), lastPart);
-  const hint =
-    near.length > 0
-      ? `did you mean ${near.join(" or ")}?`
-      : "it is no message of the schema, which --schema chooses";
-  throw new FieldwiseError("NOT_FOUND", `unknown type ${quote(name)}; ${hint}`);
+  const where = isBundled ? "the bundled APIs (--schema chooses another schema)" : "this schema";
+  const hint = near.length > 0 ? `; did you mean ${near.join(" or ")}?` : "";
+  throw new FieldwiseError("NOT_FOUND", `no message ${quote(name)} in ${where}${hint}`);
 }
 
 function fullName(desc: DescMessage): string {

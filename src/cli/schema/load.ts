@@ -16,7 +16,7 @@ export interface Schema {
 /** Finds a type in the schema at `path`, or else among the bundled APIs. */
 export async function loadSchema(typeName: string, path: string | undefined): Promise<Schema> {
   const registry = path === undefined ? createRegistry(...bundledFiles) : await ownRegistry(path);
-  return { desc: findType(registry, typeName), registry };
+  return { desc: findType(registry, typeName, path === undefined), registry };
 }
 
 async function ownRegistry(path: string): Promise<Registry> {

@@ -81,7 +81,8 @@ test("without buf, the error says how to get it", () => {
 test.each([
   ["describe Book -s module", "ambiguous; write one of library.v1.Author.Book, library.v1.Book"],
   ["describe Clutser", "did you mean google.cloud.hypercomputecluster.v1beta.Cluster?"],
-  ["describe Zebra", "which --schema chooses"],
+  ["describe Service", "in the bundled APIs (--schema chooses another schema); did you mean"],
+  ["describe Zebra -s module", 'no message "Zebra" in this schema\n'],
 ])("%s helps to find the type", (args, message) => {
   expect(run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
