@@ -17,7 +17,7 @@ export function positionsIn(text: string): (offset: number) => Position {
 }
 
 /** The least number below `end` that passes a test which all greater ones pass too, or else `end`. */
-export function firstWhere(end: number, test: (index: number) => boolean): number {
+function firstWhere(end: number, test: (index: number) => boolean): number {
   let [low, high] = [0, end];
   while (low < high) {
     const middle = (low + high) >> 1;

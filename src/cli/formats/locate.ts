@@ -1,7 +1,7 @@
 import type { DescField, DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { isCliWrapper } from "../../apis/oci/from-json.js";
 import { isOciModel } from "../../apis/oci/model.js";
 import { type Entry, isBare, isNull, type Mapping, type Node, type Placed } from "../document/node.js";
+import { isWrapped } from "./oci.js";
 import { readMapKey } from "./scalars.js";
 
 /** A name or a subscript. The stock `parsePath` refuses some integer keys. */
@@ -35,11 +35,9 @@ export function locate(desc: DescMessage, root: Node, path: string): Placed {
   return found;
 }
 
-/** The `oci` CLI puts its output under `data`. */
 function unwrap(desc: DescMessage, root: Node): Node {
-  if (!isOciModel(desc) || root.kind !== "mapping") return root;
-  const keys = root.entries.map(({ key }) => key);
-  return isCliWrapper(desc, keys) ? (root.entries[keys.indexOf("data")]?.value ?? root) : root;
+  if (!isOciModel(desc) || root.kind !== "mapping" || !isWrapped(desc, root)) return root;
+  return root.entries.find(({ key }) => key === "data")?.value ?? root;
 }
 
 function entryFor(node: Mapping, fields: readonly DescField[]): Entry | undefined {

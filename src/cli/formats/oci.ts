@@ -1,6 +1,6 @@
 // From a document to the plain JSON that `fromOciJson` takes, and from its errors back to the document.
 import { type DescField, type DescMessage, type Message, ScalarType } from "@bufbuild/protobuf";
-import { fromOciJson } from "../../apis/oci/from-json.js";
+import { fromOciJson, isCliWrapper } from "../../apis/oci/from-json.js";
 import { isOciModel, modelOf } from "../../apis/oci/model.js";
 import { FieldwiseError } from "../../error.js";
 import { quote } from "../../text.js";
@@ -30,6 +30,12 @@ export function readOci(desc: DescMessage, root: Node): Message {
   }
 }
 
+/** Whether a document is the `oci` CLI's output, which has the model under `data`. */
+export function isWrapped(desc: DescMessage, root: Mapping): boolean {
+  const keys = root.entries.map(({ key }) => key);
+  return isCliWrapper(desc, keys);
+}
+
 /** `type` is what the schema expects of the node, or of each of its items, if it says. */
 function plain(node: Node, path: string, type: DescMessage | DescField | undefined): unknown {
   if (node.kind === "list") return node.items.map((item, index) => plain(item, `${path}[${index}]`, type));
@@ -49,7 +55,7 @@ function plain(node: Node, path: string, type: DescMessage | DescField | undefin
     if (properties && !properties.has(key)) within(inner, () => refuseSlip(entry, node, properties));
     if (isBare(entry.value) && properties?.get(key)?.fieldKind === "message")
       within(inner, () => fail(entry, BARE_MESSAGE));
-    const isWrapper = path === "" && key === "data" && !properties?.has(key);
+    const isWrapper = path === "" && key === "data" && desc !== undefined && isWrapped(desc, node);
     members.set(
       key,
       plain(entry.value, inner, isMap ? (desc ?? type) : isWrapper ? desc : properties?.get(key)),

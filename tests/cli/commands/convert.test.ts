@@ -225,6 +225,11 @@ describe("OCI types", () => {
     expect(fleet("--from yaml --to json", `type: ${type}`).status).toBe(status);
   });
 
+  test("keep a new property named data, and do not check it as the model", () => {
+    const json = { type: "SERVICE_MANAGED_FLEET", data: { type: "service_managed_fleet" } };
+    expect(JSON.parse(fleet("--from json --to json", JSON.stringify(json)).stdout)).toEqual(json);
+  });
+
   test("keep YAML's text as typed", () => {
     expect(fleet("--from yaml --to json", `${SHAPE}  shapeName: 1.10`).stdout).toContain(
       '"shapeName": "1.10"',
