@@ -1,2 +1,2 @@
-/** How deep messages may nest, the root included. The same as in protobuf's C++ and Java runtimes. */
+/** How deep messages may nest, the root included. Other protobuf runtimes stop at about this depth too. */
 export const MAX_DEPTH = 100;

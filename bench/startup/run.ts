@@ -15,7 +15,7 @@ type Row = { step: string; ms: number };
 const folder = join(root, ".cache/bench-startup");
 const PLUGINS = {
   "protoc-gen-es": { local: [bin("protoc-gen-es")], include_imports: true },
-  "protoc-gen-fieldwise": { local: [process.execPath, join(root, "dist/src/codegen/main.js")] },
+  "protoc-gen-fieldwise": { local: [process.execPath, join(root, "dist/src/codegen/main.cjs")] },
 };
 
 const load = (name: string, from: string): string => `const ${name} = await import("${from}");`;

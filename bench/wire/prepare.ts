@@ -75,7 +75,7 @@ function generate(files: readonly string[]): void {
   ];
   const plugins = [
     { local: bin("protoc-gen-es"), out: ownFolder, opt },
-    { local: [process.execPath, join(root, "dist/src/codegen/main.js")], out: ownFolder, opt },
+    { local: [process.execPath, join(root, "dist/src/codegen/main.cjs")], out: ownFolder, opt },
     {
       local: bin("protoc-gen-ts_proto", bench),
       out: join(peerFolder, "ts-proto"),

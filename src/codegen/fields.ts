@@ -1,6 +1,7 @@
 // How each kind of field looks on the wire and in a protobuf-es message.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
 import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { holdsJson } from "../descriptors.js";
 
 /** The wire type of a value that is preceded by its length. */
 export const LENGTH_DELIMITED = 2;
@@ -52,7 +53,7 @@ export function isLong(scalar: ScalarType | undefined): boolean {
 
 /** Whether a Struct is held as plain JSON. */
 export function isJson({ message, field }: Slot): boolean {
-  return message?.typeName === "google.protobuf.Struct" && field.parent.typeName !== "google.protobuf.Value";
+  return message !== undefined && holdsJson(field);
 }
 
 /** The `value` field of a wrapper that is held as its bare value. */

@@ -34,7 +34,7 @@ const baseUrl = `http://${address}:${port}`;
 const sessionManager = new Http2SessionManager(baseUrl);
 afterAll(async () => {
   sessionManager.abort();
-  await once(server.close(), "close");
+  await promisify(server.close).call(server);
 });
 
 const jsonOptions = { registry: createServiceRegistry([HypercomputeCluster]) };
