@@ -1,9 +1,51 @@
 // What several folders need to know of descriptors.
-import type { DescField, DescFile, DescMessage } from "@bufbuild/protobuf";
+import { type DescField, type DescFile, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
 
 /** Whether protobuf-es holds a field's values as plain JSON, as it does a Struct anywhere but in a Value. */
 export function holdsJson({ message, parent }: DescField): boolean {
   return message?.typeName === "google.protobuf.Struct" && parent.typeName !== "google.protobuf.Value";
+}
+
+/** The `value` field of a wrapper that protobuf-es holds as its bare value: a singular one outside a oneof. */
+export function unboxedField({ fieldKind, message, oneof }: DescField): DescField | undefined {
+  return fieldKind === "message" && oneof === undefined && isWrapperDesc(message)
+    ? message.fields[0]
+    : undefined;
+}
+
+/** Whether a field is proto2's `required`, which is not the REQUIRED field behavior. */
+export function isLegacyRequired(field: DescField): boolean {
+  return field.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+}
+
+/** The least and the greatest value of an integer type. */
+export function integerRange(type: ScalarType): readonly [min: bigint, max: bigint] {
+  switch (type) {
+    case ScalarType.INT32:
+    case ScalarType.SINT32:
+    case ScalarType.SFIXED32:
+      return [-0x8000_0000n, 0x7fff_ffffn];
+    case ScalarType.UINT32:
+    case ScalarType.FIXED32:
+      return [0n, 0xffff_ffffn];
+    case ScalarType.UINT64:
+    case ScalarType.FIXED64:
+      return [0n, 0xffff_ffff_ffff_ffffn];
+    default:
+      return [-0x8000_0000_0000_0000n, 0x7fff_ffff_ffff_ffffn];
+  }
+}
+
+/** Whether an integer type can hold a value. */
+export function fitsInteger(type: ScalarType, value: number | bigint): boolean {
+  const [min, max] = integerRange(type);
+  return (typeof value === "bigint" || Number.isInteger(value)) && value >= min && value <= max;
+}
+
+/** The full name of the type that an Any's URL stands for. */
+export function typeNameInUrl(typeUrl: string): string {
+  return typeUrl.slice(typeUrl.lastIndexOf("/") + 1);
 }
 
 /** These messages, and all that they can hold through the fields that `follows` picks, nearest first. */

@@ -8,8 +8,7 @@ import {
   type ReflectMessage,
   reflect,
 } from "@bufbuild/protobuf/reflect";
-import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
-import { reachable } from "../descriptors.js";
+import { isLegacyRequired, reachable } from "../descriptors.js";
 import { FieldwiseError } from "../error.js";
 import { MAX_DEPTH } from "../limits.js";
 import type { MapKey } from "./map.js";
@@ -34,7 +33,7 @@ export function findInitializationErrors<Desc extends DescMessage>(
     for (const field of fieldsToSearch(parent.desc)) {
       path.push(field);
       if (!parent.isSet(field)) {
-        if (isRequired(field)) missing.push(pathToString(path));
+        if (isLegacyRequired(field)) missing.push(pathToString(path));
       } else if (field.message !== undefined) {
         descend(parent.get(field), depth);
       }
@@ -67,7 +66,7 @@ function fieldsToSearch(desc: DescMessage): readonly DescField[] {
   let fields = searches.get(desc);
   if (fields === undefined) {
     fields = desc.fields.filter(
-      (field) => isRequired(field) || (field.message && holdsRequired(field.message)),
+      (field) => isLegacyRequired(field) || (field.message && holdsRequired(field.message)),
     );
     searches.set(desc, fields);
   }
@@ -75,9 +74,5 @@ function fieldsToSearch(desc: DescMessage): readonly DescField[] {
 }
 
 function holdsRequired(desc: DescMessage): boolean {
-  return [...reachable([desc])].some(({ fields }) => fields.some(isRequired));
-}
-
-function isRequired(field: DescField): boolean {
-  return field.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+  return [...reachable([desc])].some(({ fields }) => fields.some(isLegacyRequired));
 }

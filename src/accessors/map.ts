@@ -6,6 +6,7 @@ import {
   ScalarType,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
+import { fitsInteger } from "../descriptors.js";
 import { FieldwiseError } from "../error.js";
 import { setEntry } from "../set-entry.js";
 import { quote } from "../text.js";
@@ -74,15 +75,6 @@ export function mapView(schema: DescMessage, message: Message, name: string, key
 
 type MapField = DescField & { fieldKind: "map" };
 
-const UNSIGNED = [ScalarType.UINT32, ScalarType.FIXED32, ScalarType.UINT64, ScalarType.FIXED64];
-
-/** Whether a key of the right JavaScript type is one that the wire can carry. */
-function fits(key: MapKey, type: ScalarType): boolean {
-  const isUnsigned = UNSIGNED.includes(type);
-  if (typeof key === "number") return key === (isUnsigned ? key >>> 0 : key | 0);
-  return typeof key !== "bigint" || key === (isUnsigned ? BigInt.asUintN(64, key) : BigInt.asIntN(64, key));
-}
-
 class FieldMap implements MapView<MapKey, unknown> {
   readonly #message: Message;
   readonly #field: MapField;
@@ -119,7 +111,7 @@ class FieldMap implements MapView<MapKey, unknown> {
   set(key: MapKey, value: unknown): this {
     const name = this.#toProperty(key);
     const { mapKey } = this.#field;
-    if (!fits(key, mapKey)) {
+    if ((typeof key === "number" || typeof key === "bigint") && !fitsInteger(mapKey, key)) {
       const problem = `key ${key} does not fit the type ${ScalarType[mapKey].toLowerCase()}`;
       throw new FieldwiseError("INVALID_ARGUMENT", `${this.#field.name}: ${problem}`);
     }

@@ -4,6 +4,7 @@ import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 
 const FIELD_BEHAVIOR = 1052;
 const RESOURCE = 1053;
+const RESOURCE_REFERENCE = 1055;
 
 /** The numbers in a field's `google.api.field_behavior` option. */
 export function behaviorNumbers(field: DescField): number[] {
@@ -12,7 +13,16 @@ export function behaviorNumbers(field: DescField): number[] {
 
 /** Whether a message has the `google.api.resource` option. */
 export function hasResourceOption(message: DescMessage): boolean {
-  return message.proto.options?.$unknown?.some(({ no }) => no === RESOURCE) ?? false;
+  return hasOption(message, RESOURCE);
+}
+
+/** Whether a field has the `google.api.resource_reference` option. */
+export function refersToResource(field: DescField): boolean {
+  return hasOption(field, RESOURCE_REFERENCE);
+}
+
+function hasOption({ proto }: DescMessage | DescField, number: number): boolean {
+  return proto.options?.$unknown?.some(({ no }) => no === number) ?? false;
 }
 
 function varints({ wireType, data }: UnknownField): number[] {

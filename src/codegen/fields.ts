@@ -1,7 +1,7 @@
 // How each kind of field looks on the wire and in a protobuf-es message.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
-import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
-import { holdsJson } from "../descriptors.js";
+import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
+import { holdsJson, unboxedField } from "../descriptors.js";
 
 /** The wire type of a value that is preceded by its length. */
 export const LENGTH_DELIMITED = 2;
@@ -58,8 +58,7 @@ export function isJson({ message, field }: Slot): boolean {
 
 /** The `value` field of a wrapper that is held as its bare value. */
 export function unboxed({ message, field }: Slot): DescField | undefined {
-  const bare = field.fieldKind === "message" && field.oneof === undefined && isWrapperDesc(field.message);
-  return bare ? message?.fields[0] : undefined;
+  return message && unboxedField(field);
 }
 
 /** The tag of a slot, or with `wireType` the tag of a packed list or a map entry. */
@@ -97,11 +96,6 @@ export function zeroOf(slot: Slot): string {
 /** Whether a singular field tells "unset" from its zero value. */
 export function hasPresence(field: DescField): boolean {
   return field.presence !== FeatureSet_FieldPresence.IMPLICIT;
-}
-
-/** Whether a field is proto2's `required`. */
-export function isRequired(field: DescField): boolean {
-  return field.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
 }
 
 /** Whether protobuf-es keeps the message's defaults on a prototype. */

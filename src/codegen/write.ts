@@ -1,5 +1,6 @@
 // Writes the function that encodes a message. In it `w` is the writer and `m` the message.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
+import { isLegacyRequired } from "../descriptors.js";
 import {
   entrySlots,
   hasPresence,
@@ -8,7 +9,6 @@ import {
   isInherited,
   isJson,
   isLong,
-  isRequired,
   isUnchecked,
   LENGTH_DELIMITED,
   literal,
@@ -120,7 +120,7 @@ function writeField(scope: Scope, field: DescField, gathered: readonly DescField
     : ["v", isSet(field)];
   const value = inner ? `{ $typeName: ${literal(inner.parent.typeName)}, value: ${held} }` : held;
   const write = `if (${test}) ${statement(writeValue(scope, slot, value))}`;
-  return isRequired(field)
+  return isLegacyRequired(field)
     ? [write, `else w.refuseField(${tagOf(slot)}, "a required value", undefined);`]
     : [write];
 }

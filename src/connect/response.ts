@@ -1,5 +1,6 @@
 import { type DescMessage, fromBinary, type Message, type Registry } from "@bufbuild/protobuf";
 import { AnySchema } from "@bufbuild/protobuf/wkt";
+import { typeNameInUrl } from "../descriptors.js";
 import { FieldwiseError } from "../error.js";
 import { messageRules } from "../resource/compile.js";
 import { expectDepth, Location, type Parent } from "../resource/location.js";
@@ -36,7 +37,7 @@ export function createResponseFilter(registry: Registry, annotations: Annotation
   /** How to edit what an Any holds. Undefined if its type has nothing to drop. */
   function contents({ typeUrl, value }: RawMessage, at: Parent): EditorOf | undefined {
     if (typeUrl === "" && value.length === 0) return undefined;
-    const typeName: string = typeUrl.slice(typeUrl.lastIndexOf("/") + 1);
+    const typeName = typeNameInUrl(typeUrl);
     const schema = registry.getMessage(typeName);
     if (schema === undefined) {
       const problem = `cannot check ${quote(typeName, 200)} for INPUT_ONLY fields, as the server's registry lacks that type`;

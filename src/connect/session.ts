@@ -1,7 +1,6 @@
-import type { DescField, DescMethod } from "@bufbuild/protobuf";
+import type { DescMethod } from "@bufbuild/protobuf";
 import type { BehaviorLookup } from "../behavior/field-behavior.js";
-
-const RESOURCE_REFERENCE = 1055;
+import { refersToResource } from "../behavior/options.js";
 
 /**
  * Whether a stream's first message opens a session that the others continue, as in Pub/Sub's StreamingPull. No
@@ -12,8 +11,4 @@ export function opensSession({ name, input }: DescMethod, behaviorsOf: BehaviorL
     input.name === `${name}Request` &&
     input.fields.some((field) => behaviorsOf(field).includes("REQUIRED") && refersToResource(field))
   );
-}
-
-function refersToResource(field: DescField): boolean {
-  return field.proto.options?.$unknown?.some(({ no }) => no === RESOURCE_REFERENCE) ?? false;
 }

@@ -1,5 +1,6 @@
 // The syntax of one mask path (AIP-161), in both directions.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { fitsInteger } from "../descriptors.js";
 import { FieldwiseError } from "../error.js";
 import { MAX_DEPTH } from "../limits.js";
 import { quote } from "../text.js";
@@ -146,8 +147,5 @@ function parseElement(field: DescField, { text, quoted }: Segment): Step | PathP
 }
 
 function isIntegerKey(type: ScalarType, text: string): boolean {
-  if (!/^(0|-?[1-9]\d{0,19})$/.test(text)) return false;
-  const name = ScalarType[type];
-  const wrap = /^(UINT|FIXED)/.test(name) ? BigInt.asUintN : BigInt.asIntN;
-  return wrap(name.endsWith("64") ? 64 : 32, BigInt(text)) === BigInt(text);
+  return /^(0|-?[1-9]\d{0,19})$/.test(text) && fitsInteger(type, BigInt(text));
 }

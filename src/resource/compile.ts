@@ -1,8 +1,7 @@
 import { create, type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
-import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import type { FieldBehavior } from "../behavior/field-behavior.js";
 import { identifierField } from "../behavior/identity.js";
-import { holdsJson } from "../descriptors.js";
+import { holdsJson, isLegacyRequired, unboxedField } from "../descriptors.js";
 import { isLeaf } from "../mask/path.js";
 import { type Annotations, SCHEMA_ANNOTATIONS } from "./options.js";
 import { markTraits, NO_TRAITS } from "./prune.js";
@@ -104,7 +103,7 @@ class Compilation {
     const identifier = isRoot && desc === identifierField(desc.parent, this.#annotations.behaviorsOf);
     const isAssigned = outputOnly || (isRoot && has("IDENTIFIER"));
     const mustHaveContent = !isAssigned && has("REQUIRED");
-    const mustBeSet = !isAssigned && desc.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+    const mustBeSet = !isAssigned && isLegacyRequired(desc);
     const type = valueType(desc);
     const shape = desc.fieldKind === "list" || desc.fieldKind === "map" ? desc.fieldKind : "single";
     const zero =
@@ -154,10 +153,8 @@ function isPackedPayload(field: DescField): boolean {
 }
 
 function valueType(field: DescField): ValueType {
-  const { fieldKind, message, oneof, scalar } = field;
+  const { message, scalar } = unboxedField(field) ?? field;
   if (message === undefined) return scalarType(scalar);
-  if (fieldKind === "message" && !oneof && isWrapperDesc(message))
-    return scalarType(message.fields[0].scalar);
   return holdsJson(field) ? "json" : "message";
 }
 

@@ -6,6 +6,7 @@ import {
   type Registry,
 } from "@bufbuild/protobuf";
 import { type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import { typeNameInUrl } from "../../descriptors.js";
 
 const tables = new WeakMap<DescMessage, Map<string, DescField>>();
 
@@ -41,7 +42,7 @@ export function extensionByKey(
 
 /** The type that an Any's URL names, if the registry has it. */
 export function packedType(typeUrl: string, registry: Registry): DescMessage | undefined {
-  return registry.getMessage(typeUrl.slice(typeUrl.lastIndexOf("/") + 1));
+  return registry.getMessage(typeNameInUrl(typeUrl));
 }
 
 /** An extension in the form of a field. */

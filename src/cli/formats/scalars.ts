@@ -1,6 +1,7 @@
 // What a typed scalar means, given the type that the schema asks for.
 import { type DescEnum, ScalarType } from "@bufbuild/protobuf";
 import type { ScalarValue } from "@bufbuild/protobuf/reflect";
+import { integerRange } from "../../descriptors.js";
 import {
   type Entry,
   expected,
@@ -36,15 +37,11 @@ export function readScalar(type: ScalarType, node: Node): ScalarValue {
     case ScalarType.INT32:
     case ScalarType.SINT32:
     case ScalarType.SFIXED32:
-      return Number(readInteger(node, -0x8000_0000n, 0x7fff_ffffn));
     case ScalarType.UINT32:
     case ScalarType.FIXED32:
-      return Number(readInteger(node, 0n, 0xffff_ffffn));
-    case ScalarType.UINT64:
-    case ScalarType.FIXED64:
-      return readInteger(node, 0n, 0xffff_ffff_ffff_ffffn);
+      return Number(readInteger(node, type));
     default:
-      return readInteger(node, -0x8000_0000_0000_0000n, 0x7fff_ffff_ffff_ffffn);
+      return readInteger(node, type);
   }
 }
 
@@ -127,7 +124,8 @@ function numberText(node: Node, what: string): string {
   return HEX_OR_OCTAL.test(node.text) ? BigInt(node.text).toString() : node.text;
 }
 
-function readInteger(node: Node, min: bigint, max: bigint): bigint {
+function readInteger(node: Node, type: ScalarType): bigint {
+  const [min, max] = integerRange(type);
   const text = numberText(node, "an integer");
   const value = /^-?\d{1,20}$/.test(text) ? BigInt(text) : wholeNumber(text);
   if (value === undefined) expected("an integer", node);
