@@ -16,4 +16,4 @@ breaking:
     - FIELDWISE
 plugins:
   # buf-plugin-fieldwise, from source so that checks need no build.
-  - plugin: [node, --import, tsx, src/compat/main.ts]
+  - plugin: [node, --import, tsx, src/buf-plugin/main.ts]

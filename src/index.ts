@@ -1,10 +1,18 @@
 export * from "./accessors/index.js";
-export { type FieldBehavior, fieldBehaviors, hasBehavior } from "./behavior/field-behavior.js";
-export { type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./error.js";
-export { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "./mask/algebra.js";
-export { type Mask, validateMask } from "./mask/parse.js";
-export { quoteMaskKey } from "./mask/path.js";
-export { defineResource } from "./resource/define-resource.js";
-export { applyReadMask } from "./resource/project.js";
-export type { Change, Plan, PlanOptions, Resource, ResourceOptions, Result } from "./resource/types.js";
-export type { Violation, ViolationReason } from "./violation.js";
+export type { Violation, ViolationReason } from "./core/index.js";
+export { type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./core/index.js";
+export {
+  intersectMasks,
+  type Mask,
+  maskCovers,
+  normalizeMask,
+  quoteMaskKey,
+  subtractMasks,
+  unionMasks,
+  validateMask,
+} from "./mask/index.js";
+export { applyReadMask } from "./message/index.js";
+export type { Change, Plan, PlanOptions, Resource, Result } from "./resource/index.js";
+export { defineResource } from "./resource/index.js";
+export type { ResourceOptions } from "./schema/index.js";
+export { type FieldBehavior, fieldBehaviors, hasBehavior } from "./schema/index.js";

@@ -8,9 +8,8 @@ import {
   type ReflectMessage,
   reflect,
 } from "@bufbuild/protobuf/reflect";
-import { isLegacyRequired, reachable } from "../descriptors.js";
-import { FieldwiseError } from "../error.js";
-import { MAX_DEPTH } from "../limits.js";
+import { FieldwiseError, MAX_DEPTH } from "../core/index.js";
+import { isLegacyRequired, reachable } from "../schema/index.js";
 import type { MapKey } from "./map.js";
 import { assertType } from "./property.js";
 

@@ -6,10 +6,8 @@ import {
   ScalarType,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
-import { fitsInteger } from "../descriptors.js";
-import { FieldwiseError } from "../error.js";
-import { setEntry } from "../set-entry.js";
-import { quote } from "../text.js";
+import { FieldwiseError, quote, setEntry } from "../core/index.js";
+import { fitsInteger } from "../schema/index.js";
 import { assertType, type NameOf, noSuch, property } from "./property.js";
 
 interface KeyTypes {

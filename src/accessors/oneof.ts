@@ -6,7 +6,7 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
-import { holdsJson } from "../descriptors.js";
+import { holdsJson } from "../schema/index.js";
 import { assertType, fieldValue, type NameOf, noSuch, type Oneof, oneofProperty } from "./property.js";
 
 /** The names of a message's oneofs. An ordinary message with a field called `case` is not one. */

@@ -1,7 +1,6 @@
 // The accessors' signatures check names while compiling. These check them again for callers without types.
 import type { DescField, DescMessage, Message } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../error.js";
-import { quote } from "../text.js";
+import { FieldwiseError, quote } from "../core/index.js";
 
 /** A oneof, as protobuf-es holds it. */
 export type Oneof = { case: string; value: unknown } | { case: undefined; value?: undefined };

@@ -1,5 +1,4 @@
-import { FieldwiseError, isFieldwiseError } from "../error.js";
-import { printable, shorten } from "../text.js";
+import { FieldwiseError, isFieldwiseError, printable, shorten } from "../core/index.js";
 
 /** Where something is in the user's files, as far as that is known. */
 export interface Place {

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { FieldwiseError } from "../error.js";
-import { printable } from "../text.js";
+import { FieldwiseError, printable } from "../core/index.js";
 import { createProgram } from "./program.js";
 import { Exit, printFailure, printReport } from "./report.js";
 

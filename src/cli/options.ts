@@ -1,7 +1,7 @@
-import type { ResourceOptions } from "../resource/types.js";
-import { quote } from "../text.js";
+import { quote } from "../core/index.js";
+import type { ResourceOptions } from "../schema/index.js";
 import { usageError } from "./errors.js";
-import type { Format } from "./formats/format.js";
+import type { Format } from "./io/format.js";
 
 /** The options of every command that applies a resource's rules. */
 export interface RuleOptions {

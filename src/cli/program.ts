@@ -6,7 +6,7 @@ import { convert } from "./commands/convert.js";
 import { describe } from "./commands/describe.js";
 import { plan } from "./commands/plan.js";
 import { update } from "./commands/update.js";
-import { FORMATS } from "./formats/format.js";
+import { FORMATS } from "./io/format.js";
 
 const OVERVIEW = `
 Examples:

@@ -1,7 +1,7 @@
 // How findings and failures reach the user, as text or as JSON.
 import { styleText } from "node:util";
 import type { JsonValue } from "@bufbuild/protobuf";
-import { printJson } from "./document/print.js";
+import { printJson } from "../text/index.js";
 import { asFieldwiseError, FileError, type Place, placePrefix } from "./errors.js";
 
 /** The exit codes. */

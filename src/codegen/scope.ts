@@ -1,4 +1,5 @@
-import type { DescEnum, DescMessage } from "@bufbuild/protobuf";
+import type { DescEnum, DescFile, DescMessage } from "@bufbuild/protobuf";
+import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import type * as wire from "../wire/index.js";
 
 /** How the module that is being written refers to things outside it. Each function returns source text. */
@@ -61,6 +62,23 @@ export function uniqueName(name: string, taken: Set<string>): string {
   if (taken.has(name)) return uniqueName(`${name}$`, taken);
   taken.add(name);
   return name;
+}
+
+/** Gives the names under which a generated file exports something for each message, such as `ClusterCodec`. */
+export function exportNames(suffix: string): (file: DescFile) => ReadonlyMap<DescMessage, string> {
+  const byFile = new WeakMap<DescFile, Map<DescMessage, string>>();
+  return (file) => {
+    let names = byFile.get(file);
+    if (names === undefined) {
+      const taken = new Set<string>();
+      const messages = [...nestedTypes(file)].filter((type) => type.kind === "message");
+      names = new Map(
+        messages.map((message) => [message, uniqueName(identifierOf(message) + suffix, taken)]),
+      );
+      byFile.set(file, names);
+    }
+    return names;
+  };
 }
 
 /** Lines, one level further in. */

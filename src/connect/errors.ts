@@ -5,9 +5,8 @@ import {
   BadRequest_FieldViolationSchema,
   BadRequestSchema,
 } from "../../gen/google/rpc/error_details_pb.js";
-import { FieldwiseError } from "../error.js";
-import { printable, shorten } from "../text.js";
-import type { Violation, ViolationReason } from "../violation.js";
+import type { Violation, ViolationReason } from "../core/index.js";
+import { FieldwiseError, printable, shorten } from "../core/index.js";
 
 /** gRPC clients drop trailers past 8 KiB. This leaves room for the framing and a server's own. */
 const TRAILER_BYTES = 6000;

@@ -1,6 +1,5 @@
+export type { FieldwiseOptions } from "../service/index.js";
+export { createRequestCheck, createServiceRegistry, type RequestCheck } from "../service/index.js";
 export { type ConnectErrorOptions, fromConnectError, type Refusal, toConnectError } from "./errors.js";
 export { createFieldwiseInterceptor } from "./interceptor.js";
-export type { FieldwiseOptions } from "./options.js";
-export { createServiceRegistry } from "./registry.js";
-export { createRequestCheck, type RequestCheck } from "./request.js";
 export { createServerOptions, type ServerOptions } from "./server-options.js";

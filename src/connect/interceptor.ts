@@ -1,12 +1,16 @@
 import type { DescMessage, DescService, Message } from "@bufbuild/protobuf";
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
-import { isFieldwiseError } from "../error.js";
+import { isFieldwiseError } from "../core/index.js";
+import {
+  annotationsOf,
+  createRequestCheck,
+  createResponseFilter,
+  createServiceRegistry,
+  type FieldwiseOptions,
+  opensSession,
+  type ResponseFilter,
+} from "../service/index.js";
 import { summarize, toConnectError } from "./errors.js";
-import { annotationsOf, type FieldwiseOptions } from "./options.js";
-import { createServiceRegistry } from "./registry.js";
-import { createRequestCheck } from "./request.js";
-import { createResponseFilter, type ResponseFilter } from "./response.js";
-import { opensSession } from "./session.js";
 
 /**
  * An interceptor for the unary and streaming calls of any service. It refuses a request that lacks a REQUIRED

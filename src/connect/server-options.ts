@@ -1,8 +1,8 @@
 import type { DescService } from "@bufbuild/protobuf";
 import type { ConnectRouterOptions, Interceptor } from "@connectrpc/connect";
+import type { FieldwiseOptions } from "../service/index.js";
+import { createServiceRegistry } from "../service/index.js";
 import { createFieldwiseInterceptor } from "./interceptor.js";
-import type { FieldwiseOptions } from "./options.js";
-import { createServiceRegistry } from "./registry.js";
 
 /** The default of gRPC servers. Connect's own is 4 GiB. */
 const READ_MAX_BYTES = 4 * 2 ** 20;

@@ -1,6 +1,6 @@
 // Masks as sets of fields. Each function throws INVALID_MASK for a path that does not fit the schema.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../error.js";
+import { FieldwiseError } from "../core/index.js";
 import { type Mask, parseValidMask } from "./parse.js";
 import { EACH, type Step } from "./path.js";
 import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";

@@ -1,7 +1,6 @@
 import type { DescMessage } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../error.js";
-import { printable, shorten } from "../text.js";
-import type { Violation } from "../violation.js";
+import type { Violation } from "../core/index.js";
+import { FieldwiseError, printable, shorten } from "../core/index.js";
 import { mayBeMangled } from "./json-form.js";
 import { EACH, parsePath, type Step } from "./path.js";
 import type { MaskTree } from "./tree.js";

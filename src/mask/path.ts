@@ -1,9 +1,7 @@
 // The syntax of one mask path (AIP-161), in both directions.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { fitsInteger } from "../descriptors.js";
-import { FieldwiseError } from "../error.js";
-import { MAX_DEPTH } from "../limits.js";
-import { quote } from "../text.js";
+import { FieldwiseError, MAX_DEPTH, quote } from "../core/index.js";
+import { fitsInteger, isLeaf } from "../schema/index.js";
 import { afterJson } from "./json-form.js";
 
 /** `*` after a list or map. */
@@ -20,11 +18,6 @@ export interface PathProblem {
 interface Segment {
   readonly text: string;
   readonly quoted: boolean;
-}
-
-/** Whether masks, violations and plans treat a type as one value, with no paths inside it. */
-export function isLeaf(message: DescMessage): boolean {
-  return message.typeName.startsWith("google.protobuf.");
 }
 
 /** The message whose fields can follow `field`, or one of its elements, in a path. */

@@ -54,3 +54,13 @@ export function treePaths(tree: MaskTree | undefined): string[] {
   if (tree !== undefined) collect(tree, []);
   return paths.sort();
 }
+
+/** The keys that a mask reaches without covering the whole map, and what it says about each. */
+export function maskedEntries(map: object, mask: MaskTree): [string, MaskTree][] {
+  const entries: [string, MaskTree][] = [];
+  for (const key of mask.children?.has(EACH) ? Object.keys(map) : namedKeys(mask)) {
+    const child = below(mask, key);
+    if (child !== undefined) entries.push([key, child]);
+  }
+  return entries;
+}

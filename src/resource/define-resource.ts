@@ -1,14 +1,13 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../error.js";
-import type { Violation } from "../violation.js";
-import { rootRules } from "./compile.js";
-import { copyMessage } from "./copy.js";
-import { INPUT_FIELDS, type Omission, omit, SERVER_FIELDS } from "./omit.js";
-import { resolveOptions } from "./options.js";
-import { plan } from "./plan.js";
-import type { RawMessage } from "./raw.js";
-import { missingFields } from "./required.js";
-import type { Resource, ResourceOptions, Result } from "./types.js";
+import type { Violation } from "../core/index.js";
+import { FieldwiseError } from "../core/index.js";
+import type { RawMessage } from "../message/index.js";
+import { copyMessage, INPUT_FIELDS, type Omission, omit, SERVER_FIELDS } from "../message/index.js";
+import type { ResourceOptions } from "../schema/index.js";
+import { resolveOptions, rootRules } from "../schema/index.js";
+import { missingFields } from "./checks/required.js";
+import { plan } from "./plan/plan.js";
+import type { Resource, Result } from "./types.js";
 import { Updater } from "./update.js";
 
 /**

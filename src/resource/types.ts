@@ -1,18 +1,9 @@
 import type { DescField, Message } from "@bufbuild/protobuf";
-import type { FieldBehavior } from "../behavior/field-behavior.js";
-import type { Mask } from "../mask/parse.js";
-import type { Violation } from "../violation.js";
+import type { Violation } from "../core/index.js";
+import type { Mask } from "../mask/index.js";
 
 /** The message that a request leads to, or every reason to refuse the request. */
 export type Result<T> = { ok: true; value: T } | { ok: false; violations: Violation[] };
-
-/** What `defineResource` cannot read from the schema. Fields go by full name, as in `pkg.Message.field`. */
-export interface ResourceOptions {
-  /** For a list of messages, the name of the element's field that tells elements apart. */
-  readonly listKeys?: Readonly<Record<string, string>>;
-  /** Behaviors to add to a field's own, for a schema that you cannot annotate. */
-  readonly behaviors?: Readonly<Record<string, readonly FieldBehavior[]>>;
-}
 
 /** One difference between a live resource and what an update would make of it. */
 export interface Change {

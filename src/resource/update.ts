@@ -1,19 +1,19 @@
 // One update, from the mask to the verdict. Validating, applying and planning differ only in what they keep.
-import { createMaskParser } from "../mask/cache.js";
-import { type Mask, maskViolations, type ParsedMask, pathsOf } from "../mask/parse.js";
-import type { MaskTree } from "../mask/tree.js";
-import type { Violation } from "../violation.js";
-import { isEtag } from "./compile.js";
-import { etagMismatch, newerSchemaConflicts } from "./conflicts.js";
-import { type Edit, Weight } from "./edit.js";
-import { forbiddenEdits, immutableViolation } from "./immutable.js";
-import { impliedMask } from "./implied-mask.js";
-import { expectMessage } from "./location.js";
-import { misfits } from "./mask-fit.js";
-import { mergeFields, withEdits } from "./merge.js";
-import type { RawMessage } from "./raw.js";
-import { missingAfterUpdate } from "./required.js";
-import type { FieldRules, MessageRules } from "./rules.js";
+
+import type { Violation } from "../core/index.js";
+import type { MaskTree } from "../mask/index.js";
+import { createMaskParser, type Mask, maskViolations, type ParsedMask, pathsOf } from "../mask/index.js";
+import type { RawMessage } from "../message/index.js";
+import { expectMessage } from "../message/index.js";
+import type { FieldRules, MessageRules } from "../schema/index.js";
+import { isEtag } from "../schema/index.js";
+import { etagMismatch, newerSchemaConflicts } from "./checks/conflicts.js";
+import { forbiddenEdits, immutableViolation } from "./checks/immutable.js";
+import { misfits } from "./checks/mask-fit.js";
+import { missingAfterUpdate } from "./checks/required.js";
+import { type Edit, Weight } from "./merge/edit.js";
+import { impliedMask } from "./merge/implied-mask.js";
+import { mergeFields, withEdits } from "./merge/merge.js";
 
 /** An update that has been worked out. */
 export interface Outcome {

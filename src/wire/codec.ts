@@ -1,6 +1,5 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../error.js";
-import { shorten } from "../text.js";
+import { FieldwiseError, shorten } from "../core/index.js";
 import { Fault } from "./fault.js";
 import { locate } from "./locate.js";
 import { describe, isBytes } from "./message.js";

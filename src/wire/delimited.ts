@@ -1,6 +1,6 @@
 // Streams in which a varint gives each message's length, as in Java's writeDelimitedTo and Go's protodelim.
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { type ErrorCode, FieldwiseError, isFieldwiseError } from "../error.js";
+import { type ErrorCode, FieldwiseError, isFieldwiseError } from "../core/index.js";
 import type { Codec } from "./codec.js";
 import { describe, isBytes, NO_BYTES } from "./message.js";
 

@@ -1,6 +1,5 @@
 import type { Message } from "@bufbuild/protobuf";
-import { MAX_DEPTH } from "../limits.js";
-import { setEntry } from "../set-entry.js";
+import { MAX_DEPTH, setEntry } from "../core/index.js";
 import { malformed, tooDeep } from "./fault.js";
 import { Input } from "./input.js";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { clone } from "@bufbuild/protobuf";
 import { pathToString, reflect } from "@bufbuild/protobuf/reflect";
 import { applyReadMask, hasBehavior } from "fieldwise";
-import { listKeyField } from "../../src/behavior/identity.js";
+import { listKeyField } from "../../src/schema/identity.js";
 import {
   childrenOf,
   isOpen,

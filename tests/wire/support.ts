@@ -1,4 +1,4 @@
-import { emitStandalone } from "../../src/codegen/index.js";
+import { emitStandalone } from "../../src/codegen/binary/standalone.js";
 import * as wire from "../../src/wire/index.js";
 
 /** The generated codec for a descriptor, on the runtime in src/. */

@@ -1,5 +1,5 @@
 import { create, type DescField, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
-import { quote } from "../../text.js";
+import { quote } from "../../core/index.js";
 import { copyObject } from "./leaves.js";
 import { isObject, Location } from "./location.js";
 import { modelOf } from "./model.js";

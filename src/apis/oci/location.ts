@@ -1,6 +1,4 @@
-import { type ErrorCode, FieldwiseError } from "../../error.js";
-import { MAX_DEPTH } from "../../limits.js";
-import { printable, quote, shorten } from "../../text.js";
+import { type ErrorCode, FieldwiseError, MAX_DEPTH, printable, quote, shorten } from "../../core/index.js";
 
 /** In a Struct, one level of JSON is three messages on the wire: the Struct, a map entry and a Value. */
 const MAX_JSON_DEPTH = Math.floor(MAX_DEPTH / 3) - 1;

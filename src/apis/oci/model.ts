@@ -1,6 +1,6 @@
 // Reads the conventions at the top of fleet.proto out of a descriptor.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../../error.js";
+import { FieldwiseError } from "../../core/index.js";
 
 /** A model whose `type` property selects a subtype. */
 export interface UnionModel {

@@ -1,5 +1,5 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../../error.js";
+import { FieldwiseError } from "../../core/index.js";
 import { LEAVES, type Leaf } from "./leaves.js";
 import { isObject, type Location } from "./location.js";
 

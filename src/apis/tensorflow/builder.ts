@@ -3,7 +3,7 @@ import {
   type ClusterDeviceFilters,
   ClusterDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
-import { FieldwiseError } from "../../error.js";
+import { FieldwiseError } from "../../core/index.js";
 import { assertList, formatDeviceName, parseDeviceName } from "./device-name.js";
 
 /** Collects filters task by task, like `tf.config.experimental.ClusterDeviceFilters`. */

@@ -1,5 +1,4 @@
-import { FieldwiseError } from "../../error.js";
-import { quote } from "../../text.js";
+import { FieldwiseError, quote } from "../../core/index.js";
 
 /** The parts of a device name or filter. An absent part is open: it matches anything. */
 export interface DeviceName {

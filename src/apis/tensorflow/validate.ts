@@ -4,8 +4,7 @@ import {
   ClusterDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
 import { assertType } from "../../accessors/property.js";
-import { isFieldwiseError } from "../../error.js";
-import { printable, quote } from "../../text.js";
+import { isFieldwiseError, printable, quote } from "../../core/index.js";
 import { type DeviceName, indexProblem, parseDeviceName, wordProblem } from "./device-name.js";
 
 const SEVERITIES = {

@@ -3,8 +3,7 @@ import {
   type ClusterDeviceFilters,
   ClusterDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
-import { FieldwiseError } from "../../error.js";
-import { quote } from "../../text.js";
+import { FieldwiseError, quote } from "../../core/index.js";
 import { DeviceIndex } from "./device-index.js";
 import { parseDeviceName } from "./device-name.js";
 import { validateDeviceFilters } from "./validate.js";

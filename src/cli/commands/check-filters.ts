@@ -9,8 +9,8 @@ import {
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
 import { type DeviceFilterFinding, validateDeviceFilters } from "../../apis/tensorflow/validate.js";
 import { usageError } from "../errors.js";
-import { formatOf } from "../formats/format.js";
-import { readInput, sourcesOf } from "../input.js";
+import { formatOf } from "../io/format.js";
+import { readInput, sourcesOf } from "../io/input.js";
 import type { InputOptions } from "../options.js";
 import { loadSchema } from "../schema/load.js";
 

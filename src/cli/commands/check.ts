@@ -1,6 +1,6 @@
-import { defineResource } from "../../resource/define-resource.js";
+import { defineResource } from "../../resource/index.js";
 import { placePrefix } from "../errors.js";
-import { readInput, sourcesOf } from "../input.js";
+import { readInput, sourcesOf } from "../io/input.js";
 import { type InputOptions, resourceOptions } from "../options.js";
 import {
   Exit,

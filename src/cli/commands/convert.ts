@@ -1,9 +1,9 @@
 import { asFieldwiseError, FileError, usageError } from "../errors.js";
-import { unflattened } from "../formats/flattened.js";
-import { FORMATS } from "../formats/format.js";
-import { readInput, sourcesOf } from "../input.js";
+import { unflattened } from "../io/flattened.js";
+import { FORMATS } from "../io/format.js";
+import { readInput, sourcesOf } from "../io/input.js";
+import { deliver, encode, type OutputOptions, outputFormat } from "../io/output.js";
 import type { InputOptions } from "../options.js";
-import { deliver, encode, type OutputOptions, outputFormat } from "../output.js";
 import { Exit } from "../report.js";
 import { loadSchema } from "../schema/load.js";
 

@@ -1,13 +1,11 @@
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
-import { identifierField } from "../../behavior/identity.js";
-import { reachable } from "../../descriptors.js";
-import { messageBelow } from "../../mask/path.js";
-import { type Annotations, resolveOptions } from "../../resource/options.js";
-import { printable } from "../../text.js";
+import { printable } from "../../core/index.js";
+import { messageBelow } from "../../mask/index.js";
+import { type Annotations, identifierField, reachable, resolveOptions } from "../../schema/index.js";
+import { sample } from "../../text/index.js";
 import { type RuleOptions, resourceOptions } from "../options.js";
 import { Exit, type Paint, paintFor, printLines, printReport } from "../report.js";
 import { loadSchema } from "../schema/load.js";
-import { sample } from "../suggest.js";
 
 /** `fieldwise describe`. Gives the exit code. */
 export async function describe(typeName: string, options: RuleOptions): Promise<number> {

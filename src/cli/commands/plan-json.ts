@@ -5,7 +5,7 @@ import {
   type JsonValue,
   toJson,
 } from "@bufbuild/protobuf";
-import type { Change } from "../../resource/types.js";
+import type { Change } from "../../resource/index.js";
 
 /** A change, with its values in protobuf's JSON. */
 export interface JsonChange extends Omit<Change, "field"> {

@@ -1,7 +1,7 @@
 import { type JsonValue, ScalarType } from "@bufbuild/protobuf";
-import type { Change, Plan } from "../../resource/types.js";
-import { printable } from "../../text.js";
-import { printJson, printYaml } from "../document/print.js";
+import { printable } from "../../core/index.js";
+import type { Change, Plan } from "../../resource/index.js";
+import { printJson, printYaml } from "../../text/index.js";
 import { counted, findingLine, type Paint } from "../report.js";
 import { changeAsJson } from "./plan-json.js";
 

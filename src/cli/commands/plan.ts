@@ -1,10 +1,9 @@
 import { createRegistry } from "@bufbuild/protobuf";
 import { reflect } from "@bufbuild/protobuf/reflect";
-import { defineResource } from "../../resource/define-resource.js";
-import type { PlanOptions } from "../../resource/types.js";
-import { shortenFloats } from "../formats/floats.js";
-import { walk } from "../formats/walk.js";
-import { readInput, sourcesOf } from "../input.js";
+import type { PlanOptions } from "../../resource/index.js";
+import { defineResource } from "../../resource/index.js";
+import { shortenFloats, walk } from "../../text/index.js";
+import { readInput, sourcesOf } from "../io/input.js";
 import { type InputOptions, resourceOptions } from "../options.js";
 import { Exit, paintFor, printLines, printReport } from "../report.js";
 import { loadSchema } from "../schema/load.js";

@@ -1,9 +1,9 @@
-import { defineResource } from "../../resource/define-resource.js";
+import { defineResource } from "../../resource/index.js";
+import { splitPaths } from "../../text/index.js";
 import { usageError } from "../errors.js";
-import { readInput, sourcesOf } from "../input.js";
-import { splitPaths } from "../mask-text.js";
+import { readInput, sourcesOf } from "../io/input.js";
+import { asJson, deliver, encode, type OutputOptions, outputFormat } from "../io/output.js";
 import { type InputOptions, resourceOptions } from "../options.js";
-import { asJson, deliver, encode, type OutputOptions, outputFormat } from "../output.js";
 import { counted, Exit, findingLine, paintFor, printLines, printReport } from "../report.js";
 import { loadSchema } from "../schema/load.js";
 

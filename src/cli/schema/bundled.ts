@@ -7,7 +7,7 @@ import { file_google_cloud_hypercomputecluster_v1beta_operation_metadata } from 
 import { file_google_rpc_error_details } from "../../../gen/google/rpc/error_details_pb.js";
 import { file_tensorflow_core_protobuf_cluster } from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
 import { file_tensorflow_core_protobuf_device_filters } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
-import { withImports } from "../../descriptors.js";
+import { withImports } from "../../schema/index.js";
 
 /** The bundled APIs and what they import, with the well-known types, which any Any may hold. */
 export const bundledFiles: readonly DescFile[] = withImports([

@@ -13,8 +13,7 @@ import {
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { FieldwiseError } from "../../error.js";
-import { printable } from "../../text.js";
+import { FieldwiseError, printable } from "../../core/index.js";
 
 const require = createRequire(import.meta.url);
 /** Comments and strings are matched too, so that an import inside one is passed over. */

@@ -5,9 +5,8 @@ import {
   type FileDescriptorProto,
   FileDescriptorSetSchema,
 } from "@bufbuild/protobuf/wkt";
-import { importsFirst } from "../../descriptors.js";
-import { FieldwiseError } from "../../error.js";
-import { quote } from "../../text.js";
+import { FieldwiseError, quote } from "../../core/index.js";
+import { importsFirst } from "../../schema/index.js";
 
 /** Reads a descriptor set with its files in any order. Imports that it leaves out are taken from `fallback`. */
 export function readDescriptorSet(bytes: Uint8Array, fallback: readonly DescFile[]): FileRegistry {

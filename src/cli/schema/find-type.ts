@@ -1,8 +1,7 @@
 import type { DescMessage, Registry } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../../error.js";
-import { quote } from "../../text.js";
+import { FieldwiseError, quote } from "../../core/index.js";
+import { nearest, sample } from "../../text/index.js";
 import { usageError } from "../errors.js";
-import { nearest, sample } from "../suggest.js";
 
 /** The message with this full name, or else the only one whose full name ends in it. */
 export function findType(registry: Registry, name: string, isBundled: boolean): DescMessage {

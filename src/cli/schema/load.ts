@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { createRegistry, type DescMessage, type Registry } from "@bufbuild/protobuf";
 import { FileError } from "../errors.js";
-import { readBytes } from "../files.js";
+import { readBytes } from "../io/files.js";
 import { bundledFiles } from "./bundled.js";
 import { compileProtos } from "./compile.js";
 import { readDescriptorSet } from "./descriptor-set.js";

@@ -1,0 +1,146 @@
+// When two values count as equal: NaN equals NaN, floats have 32 bits, and an UNORDERED_LIST is a multiset.
+// OUTPUT_ONLY and unknown fields never count.
+import { base64Encode } from "@bufbuild/protobuf/wire";
+import type { MessageRules } from "../schema/index.js";
+import { expectDepth, expectMessage, Location } from "./location.js";
+import {
+  getEntry,
+  isEmpty,
+  keysOf,
+  type RawList,
+  type RawMap,
+  type RawMessage,
+  type RawValue,
+  read,
+} from "./raw.js";
+
+/** Stands for a value: two values in one field of the root are equal when their fingerprints are the same key to a `Map`. */
+export type Fingerprint = string | number | bigint | boolean;
+
+/** Numbers for the list elements of one walk, without which each level of nested lists would read all below it. */
+interface Numbering {
+  readonly numbers: Map<string, number>;
+  readonly exact: Map<RawMessage, number>;
+  /** With sticky fields aside. */
+  readonly loose: Map<RawMessage, number>;
+}
+
+const numberings = new WeakMap<Location, Numbering>();
+
+/** Whether two values that are not messages are alike to the last bit, so that either will do. */
+export function identical(at: Location, a: RawValue, b: RawValue): boolean {
+  switch (at.field.type) {
+    case "bytes":
+      return a.length === b.length && a.every((byte: number, index: number) => byte === b[index]);
+    case "json":
+      return identicalJson(at, a, b, at.depth);
+    default:
+      return Object.is(a, b);
+  }
+}
+
+/** Whether two single values are equal. */
+export function equal(at: Location, a: RawValue, b: RawValue): boolean {
+  const first = fingerprint(at, a, false);
+  const second = fingerprint(at, b, false);
+  return first === second || Object.is(first, second);
+}
+
+/** Whether two values of the list at `at` are equal. */
+export function equalLists(at: Location, a: RawList, b: RawList): boolean {
+  if (a.length !== b.length) return false;
+  if (!at.field.unordered) return a.every((element, index) => equal(at.element(index), element, b[index]));
+  const unmatched = new Map<Fingerprint, number>();
+  const count = (element: RawValue, index: number, change: number): number => {
+    const print = fingerprint(at.element(index), element, false);
+    const total = (unmatched.get(print) ?? 0) + change;
+    unmatched.set(print, total);
+    return total;
+  };
+  for (const [index, element] of a.entries()) count(element, index, 1);
+  return b.every((element, index) => count(element, index, -1) >= 0);
+}
+
+/** The fingerprint of a single value or one element. */
+export function fingerprint(at: Location, value: RawValue, ignoreSticky: boolean): Fingerprint {
+  const { type, message } = at.field;
+  if (type === "float") return Math.fround(value);
+  if (type === "bytes") return base64Encode(value);
+  if (type === "json") return jsonText(at, value, at.depth);
+  if (message === undefined) return value;
+  expectMessage(message, at, value);
+  if (typeof at.subscript !== "number") return messageText(message, at, value, ignoreSticky);
+  const { numbers, exact, loose } = numberingOf(at.top);
+  const known = ignoreSticky ? loose : exact;
+  let number = known.get(value);
+  if (number === undefined) {
+    const text = messageText(message, at, value, ignoreSticky);
+    number = numbers.get(text) ?? numbers.size;
+    numbers.set(text, number);
+    known.set(value, number);
+  }
+  return number;
+}
+
+function numberingOf(top: Location): Numbering {
+  let numbering = numberings.get(top);
+  if (numbering === undefined) {
+    numbering = { numbers: new Map(), exact: new Map(), loose: new Map() };
+    numberings.set(top, numbering);
+  }
+  return numbering;
+}
+
+function messageText(rules: MessageRules, at: Location, value: RawMessage, ignoreSticky: boolean): string {
+  let text = "{";
+  for (const field of rules.writable) {
+    const child = ignoreSticky && field.sticky ? undefined : read(value, field);
+    // `===` lets -0 pass for 0.
+    if (child === field.zero || isEmpty(field, child)) continue;
+    text += `${field.desc.number}=${fieldText(new Location(at, field), child, ignoreSticky)}`;
+  }
+  return `${text}}`;
+}
+
+function fieldText(at: Location, value: RawValue, ignoreSticky: boolean): string {
+  const { shape, unordered } = at.field;
+  const text = (where: Location, single: RawValue): string =>
+    delimited(fingerprint(where, single, ignoreSticky));
+  if (shape === "single") return text(at, value);
+  if (shape === "map") return entriesText(value, (key) => text(at.element(key), getEntry(value, key)));
+  const elements: string[] = value.map((element: RawValue, index: number) =>
+    text(at.element(index), element),
+  );
+  return `[${(unordered ? elements.sort() : elements).join("")}]`;
+}
+
+function entriesText(map: RawMap, valueText: (key: string) => string): string {
+  const keys = keysOf(map).sort();
+  return `{${keys.map((key) => delimited(key) + valueText(key)).join("")}}`;
+}
+
+/** A length in front keeps parts apart. Escaping them would double the text at every level. */
+function delimited(print: Fingerprint): string {
+  const text = String(print);
+  return `${text.length}:${text}`;
+}
+
+function jsonText(at: Location, json: RawValue, depth: number): string {
+  if (typeof json !== "object" || json === null) return typeof json + delimited(json);
+  expectDepth(at, depth);
+  if (Array.isArray(json)) return `[${json.map((child) => jsonText(at, child, depth + 1)).join("")}]`;
+  return entriesText(json, (key) => jsonText(at, json[key], depth + 1));
+}
+
+function identicalJson(at: Location, a: RawValue, b: RawValue, depth: number): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return Object.is(a, b);
+  expectDepth(at, depth);
+  const same = (first: RawValue, second: RawValue): boolean => identicalJson(at, first, second, depth + 1);
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, i) => same(x, b[i]));
+  const keys = Object.keys(a);
+  return (
+    !Array.isArray(b) &&
+    keys.length === Object.keys(b).length &&
+    keys.every((k) => same(a[k], getEntry(b, k)))
+  );
+}

@@ -1,0 +1,67 @@
+// Deep copies. Results are drafted from parts of the arguments, and copied once on the way out.
+
+import type { MessageRules } from "../schema/index.js";
+import { expectDepth, expectMessage, Location, type Parent } from "./location.js";
+import {
+  caseOf,
+  mapEntries,
+  type RawList,
+  type RawMap,
+  type RawMessage,
+  type RawValue,
+  read,
+} from "./raw.js";
+
+/** A message that shares nothing with `message`, laid out as `create` would. */
+export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage): RawValue {
+  expectMessage(rules, at, message);
+  const copy: RawMessage = rules.prototype === undefined ? {} : Object.create(rules.prototype);
+  copy.$typeName = rules.typeName;
+  for (const member of rules.members) {
+    if (member.kind === "oneof") {
+      const field = caseOf(message, member);
+      copy[member.localName] = field
+        ? { case: field.localName, value: copyValue(new Location(at, field), read(message, field)) }
+        : { case: undefined };
+    } else {
+      const value = read(message, member);
+      if (value === undefined) continue;
+      copy[member.localName] = typeof value === "object" ? copyValue(new Location(at, member), value) : value;
+    }
+  }
+  if (message.$unknown !== undefined) {
+    copy.$unknown = message.$unknown.map((unknown) => ({ ...unknown, data: new Uint8Array(unknown.data) }));
+  }
+  return copy;
+}
+
+/** A copy of whatever stands at `at`: a field's value, or one element of it. */
+export function copyValue(at: Location, value: RawValue): RawValue {
+  const { shape, type, message } = at.field;
+  if (shape !== "single" && at.subscript === undefined)
+    return shape === "list" ? copyList(at, value) : copyMap(at, value);
+  if (message !== undefined) return copyMessage(message, at, value);
+  // Not `slice`, which for a Node Buffer is a view.
+  if (type === "bytes") return new Uint8Array(value);
+  return type === "json" ? copyJson(at, value, at.depth) : value;
+}
+
+function copyList(at: Location, list: RawList): RawList {
+  const copy = list.slice();
+  if (at.field.type !== "primitive")
+    for (let i = 0; i < copy.length; i++) copy[i] = copyValue(at.element(i), copy[i]);
+  return copy;
+}
+
+function copyMap(at: Location, map: RawMap): RawMap {
+  return mapEntries(map, (value, key) =>
+    typeof value === "object" ? copyValue(at.element(key), value) : value,
+  );
+}
+
+function copyJson(at: Location, json: RawValue, depth: number): RawValue {
+  if (typeof json !== "object" || json === null) return json;
+  expectDepth(at, depth);
+  const copyChild = (child: RawValue): RawValue => copyJson(at, child, depth + 1);
+  return Array.isArray(json) ? json.map(copyChild) : mapEntries(json, copyChild);
+}

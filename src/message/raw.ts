@@ -1,0 +1,115 @@
+// How protobuf-es lays a message out in memory. Its reflection API would allocate a wrapper at every step.
+import { setEntry } from "../core/index.js";
+import type {
+  FieldRules,
+  MemberRules,
+  MessageRules,
+  OneofRules,
+  RawMessage,
+  RawValue,
+} from "../schema/index.js";
+
+export type { RawMessage, RawValue };
+
+/** A list field's value. */
+export type RawList = readonly RawValue[];
+/** A map field's value. */
+export type RawMap = Record<string, RawValue>;
+
+/** A map with some entries set or (to undefined) deleted, at the cost of those entries alone. */
+export class PatchedMap {
+  constructor(
+    readonly base: RawMap,
+    readonly changes: ReadonlyMap<string, RawValue>,
+  ) {}
+}
+
+/** A field's value: undefined if it has explicit presence and is unset. */
+export function read(message: RawMessage, field: FieldRules): RawValue {
+  if (field.oneof !== undefined) {
+    const selected = message[field.oneof.localName];
+    return selected?.case === field.localName ? selected.value : undefined;
+  }
+  if (field.inheritsDefault && !Object.hasOwn(message, field.localName)) return undefined;
+  return message[field.localName] ?? field.zero;
+}
+
+/** Sets a field, or clears it for undefined. */
+export function write(message: RawMessage, field: FieldRules, value: RawValue): void {
+  if (field.oneof === undefined) message[field.localName] = value ?? field.zero;
+  else
+    message[field.oneof.localName] =
+      value === undefined ? { case: undefined } : { case: field.localName, value };
+}
+
+/** The member that a oneof has set. */
+export function caseOf(message: RawMessage, oneof: OneofRules): FieldRules | undefined {
+  const selected: string | undefined = message[oneof.localName]?.case;
+  return selected === undefined ? undefined : oneof.cases.get(selected);
+}
+
+/** The field that a member stands for in this message: itself, or the oneof's case. */
+export function fieldOf(message: RawMessage, member: MemberRules): FieldRules | undefined {
+  return member.kind === "field" ? member : caseOf(message, member);
+}
+
+/** Whether a value is unset, a zero without explicit presence, or a list or map with no entries. */
+export function isEmpty(field: FieldRules, value: RawValue): boolean {
+  if (value === undefined) return true;
+  if (field.shape === "map") return !hasEntries(value);
+  if (field.zero === undefined) return false;
+  if (field.shape === "list" || field.type === "bytes") return value.length === 0;
+  // The wire format tells -0 from 0.
+  return value === field.zero && !Object.is(value, -0);
+}
+
+/** Whether a field is empty, or holds a string or bytes of no length. */
+export function isBlank(field: FieldRules, value: RawValue): boolean {
+  return value === "" || isEmpty(field, value) || (field.type === "bytes" && value.length === 0);
+}
+
+/** Whether a message holds fields that its schema does not know. */
+export function hasUnknownFields(message: RawMessage): boolean {
+  return message.$unknown !== undefined && message.$unknown.length > 0;
+}
+
+/** A message with the same values, which can be written to. */
+export function shallowCopy(rules: MessageRules, message: RawMessage): RawMessage {
+  // Not a spread, which is several times slower once it has seen many types.
+  return Object.assign(rules.prototype === undefined ? {} : Object.create(rules.prototype), message);
+}
+
+/** A map's value for a key, whatever `Object.prototype` has by that name. */
+export function getEntry(map: RawMap | PatchedMap, key: string): RawValue {
+  if (map instanceof PatchedMap) return map.changes.has(key) ? map.changes.get(key) : getEntry(map.base, key);
+  return Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+/** A map's keys. */
+export function keysOf(map: RawMap | PatchedMap): string[] {
+  if (!(map instanceof PatchedMap)) return Object.keys(map);
+  const { base, changes } = map;
+  const keys = Object.keys(base).filter((key) => !changes.has(key) || changes.get(key) !== undefined);
+  for (const key of changes.keys()) if (!Object.hasOwn(base, key)) keys.push(key);
+  return keys;
+}
+
+/** Whether a map or Struct has an entry. */
+export function hasEntries(map: RawMap | PatchedMap): boolean {
+  if (map instanceof PatchedMap)
+    for (const value of map.changes.values()) if (value !== undefined) return true;
+  return keysOf(map).length > 0;
+}
+
+/** A new map with what `convert` makes of each value, but for those it makes undefined. */
+export function mapEntries(
+  map: RawMap | PatchedMap,
+  convert: (value: RawValue, key: string) => RawValue,
+): RawMap {
+  const converted: RawMap = {};
+  for (const key of keysOf(map)) {
+    const value = convert(map instanceof PatchedMap ? getEntry(map, key) : map[key], key);
+    if (value !== undefined) setEntry(converted, key, value);
+  }
+  return converted;
+}

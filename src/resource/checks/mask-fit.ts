@@ -1,0 +1,150 @@
+// A path through a key or `*` can fit the schema and still not fit the two messages.
+
+import { quote } from "../../core/index.js";
+import {
+  covers,
+  EACH,
+  type MaskTree,
+  mangledSpellings,
+  mayBeMangled,
+  namedKeys,
+  type Step,
+} from "../../mask/index.js";
+import {
+  expectMessage,
+  getEntry,
+  keysOf,
+  Location,
+  type Parent,
+  type RawList,
+  type RawMap,
+  type RawMessage,
+  read,
+} from "../../message/index.js";
+import type { MessageRules } from "../../schema/index.js";
+import { keyOf } from "../merge/pair.js";
+
+/** What is wrong with each path that does not fit `stored` and `patch`. */
+export function misfits(
+  rules: MessageRules,
+  stored: RawMessage,
+  patch: RawMessage,
+  mask: MaskTree,
+): Map<string, string> {
+  const fit = new Fit(mask);
+  fit.message(rules, undefined, stored, patch, mask);
+  const problems = new Map<string, string>();
+  for (const [{ sources = [] }, problem] of fit.problems ?? [])
+    for (const path of sources) problems.set(path, problem);
+  return problems;
+}
+
+/**
+ * Finds masked keys that look like what FieldMask's JSON form makes of another key, and gives that key for
+ * each. Going ahead would delete the masked key, and skip the one that the caller meant.
+ */
+export function mangledKeys(masked: readonly string[], stored: RawMap, patch: RawMap): Map<string, string> {
+  const found = new Map<string, string>();
+  const suspects = masked.filter((key) => mayBeMangled(key) && getEntry(patch, key) === undefined);
+  if (suspects.length === 0) return found;
+  const isMasked = new Set(masked);
+  const spellings = (map: RawMap): Map<string, string> =>
+    mangledSpellings(keysOf(map).filter((key) => !isMasked.has(key)));
+  const inPatch = spellings(patch);
+  const inStored = suspects.every((key) => Object.hasOwn(stored, key)) ? undefined : spellings(stored);
+  for (const key of suspects) {
+    const meant = inPatch.get(key) ?? (Object.hasOwn(stored, key) ? undefined : inStored?.get(key));
+    if (meant !== undefined) found.set(key, meant);
+  }
+  return found;
+}
+
+class Fit {
+  problems: Map<MaskTree, string> | undefined;
+
+  constructor(readonly root: MaskTree) {}
+
+  message(rules: MessageRules, at: Parent, stored: RawMessage, patch: RawMessage, mask: MaskTree): void {
+    expectMessage(rules, at, stored);
+    expectMessage(rules, at, patch);
+    for (const [step, child] of mask.children ?? []) {
+      const field = rules.fields.get(step);
+      if (field === undefined || field.outputOnly || child.children === undefined) continue;
+      const method = field.shape === "single" ? "value" : field.shape;
+      this[method](new Location(at, field), read(stored, field), read(patch, field), child);
+    }
+  }
+
+  value(at: Location, stored: RawMessage | undefined, patch: RawMessage | undefined, mask: MaskTree): void {
+    const rules = at.field.message;
+    if (rules === undefined || mask.children === undefined || (stored ?? patch) === undefined) return;
+    this.message(rules, at, stored ?? rules.empty, patch ?? rules.empty, mask);
+  }
+
+  list(at: Location, stored: RawList, patch: RawList, mask: MaskTree): void {
+    const each = mask.children?.get(EACH);
+    if (each === undefined) return;
+    if (stored.length !== patch.length) {
+      this.#report(
+        at,
+        each,
+        `* goes by position, but ${at.label} has ${stored.length} elements and the patch has ${patch.length}`,
+      );
+      return;
+    }
+    for (const [index, sent] of patch.entries()) {
+      const element = at.element(index);
+      const key = keyOf(element, sent);
+      if (key !== undefined && key !== keyOf(element, stored[index])) {
+        this.#report(
+          at,
+          each,
+          `* goes by position, but the patch has another ${at.field.listKey?.desc.name} at ${element.label}`,
+        );
+        return;
+      }
+      this.value(element, stored[index], sent, each);
+    }
+  }
+
+  map(at: Location, stored: RawMap, patch: RawMap, mask: MaskTree): void {
+    const mangled = mangledKeys(namedKeys(mask), stored, patch);
+    for (const [step, child] of mask.children ?? []) {
+      if (typeof step !== "string") {
+        this.#everyEntry(at, stored, patch, child);
+      } else if (mangled.has(step)) {
+        const meant = at.isWithin("secret") ? "another key" : quote(mangled.get(step) ?? "");
+        this.#report(
+          at,
+          child,
+          `this is what a mask's JSON form makes of ${meant}; mask the whole map instead`,
+        );
+      } else {
+        this.value(at.element(step), getEntry(stored, step), getEntry(patch, step), child);
+      }
+    }
+  }
+
+  #everyEntry(at: Location, stored: RawMap, patch: RawMap, each: MaskTree): void {
+    const keys = Object.keys(stored);
+    if (keys.length !== Object.keys(patch).length || !keys.every((key) => Object.hasOwn(patch, key))) {
+      this.#report(at, each, `* goes by key, but the patch has other keys than ${at.label}`);
+      return;
+    }
+    for (const key of keys) this.value(at.element(key), stored[key], patch[key], each);
+  }
+
+  #report(at: Location, step: MaskTree, problem: string): void {
+    // A path through `*` and one through a key can overlap, and what either replaces whole need not fit.
+    if (covers(this.root, stepsTo(at))) return;
+    this.problems ??= new Map();
+    this.problems.set(step, problem);
+  }
+}
+
+function stepsTo(at: Parent): Step[] {
+  if (at === undefined) return [];
+  const steps: Step[] = [...stepsTo(at.parent), at.field.desc];
+  if (at.subscript !== undefined) steps.push(typeof at.subscript === "string" ? at.subscript : EACH);
+  return steps;
+}

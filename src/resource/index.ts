@@ -1,0 +1,3 @@
+export { missingFields } from "./checks/required.js";
+export { defineResource } from "./define-resource.js";
+export type { Change, Plan, PlanOptions, Resource, Result } from "./types.js";

@@ -1,0 +1,91 @@
+// What several folders need to know of descriptors.
+import { type DescField, type DescFile, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+
+/** Whether protobuf-es holds a field's values as plain JSON, as it does a Struct anywhere but in a Value. */
+export function holdsJson({ message, parent }: DescField): boolean {
+  return message?.typeName === "google.protobuf.Struct" && parent.typeName !== "google.protobuf.Value";
+}
+
+/** The `value` field of a wrapper that protobuf-es holds as its bare value: a singular one outside a oneof. */
+export function unboxedField({ fieldKind, message, oneof }: DescField): DescField | undefined {
+  return fieldKind === "message" && oneof === undefined && isWrapperDesc(message)
+    ? message.fields[0]
+    : undefined;
+}
+
+/** Whether a field is proto2's `required`, which is not the REQUIRED field behavior. */
+export function isLegacyRequired(field: DescField): boolean {
+  return field.presence === FeatureSet_FieldPresence.LEGACY_REQUIRED;
+}
+
+/** The least and the greatest value of an integer type. */
+export function integerRange(type: ScalarType): readonly [min: bigint, max: bigint] {
+  switch (type) {
+    case ScalarType.INT32:
+    case ScalarType.SINT32:
+    case ScalarType.SFIXED32:
+      return [-0x8000_0000n, 0x7fff_ffffn];
+    case ScalarType.UINT32:
+    case ScalarType.FIXED32:
+      return [0n, 0xffff_ffffn];
+    case ScalarType.UINT64:
+    case ScalarType.FIXED64:
+      return [0n, 0xffff_ffff_ffff_ffffn];
+    default:
+      return [-0x8000_0000_0000_0000n, 0x7fff_ffff_ffff_ffffn];
+  }
+}
+
+/** Whether an integer type can hold a value. */
+export function fitsInteger(type: ScalarType, value: number | bigint): boolean {
+  const [min, max] = integerRange(type);
+  return (typeof value === "bigint" || Number.isInteger(value)) && value >= min && value <= max;
+}
+
+/** The full name of the type that an Any's URL stands for. */
+export function typeNameInUrl(typeUrl: string): string {
+  return typeUrl.slice(typeUrl.lastIndexOf("/") + 1);
+}
+
+/** These messages, and all that they can hold through the fields that `follows` picks, nearest first. */
+export function reachable(
+  roots: Iterable<DescMessage>,
+  follows: (field: DescField) => boolean = () => true,
+): Set<DescMessage> {
+  const reached = new Set(roots);
+  for (const { fields } of reached) {
+    for (const field of fields) if (field.message !== undefined && follows(field)) reached.add(field.message);
+  }
+  return reached;
+}
+
+/** These files, and all that they import. */
+export function withImports(roots: Iterable<DescFile>): DescFile[] {
+  const files = new Set(roots);
+  for (const file of files) for (const dependency of file.dependencies) files.add(dependency);
+  return [...files];
+}
+
+/** The files that `find` has for these names and their imports, each after its imports, as `createFileRegistry` needs. */
+export function importsFirst<File extends { readonly dependency: readonly string[] }>(
+  names: Iterable<string>,
+  find: (name: string) => File | undefined,
+): File[] {
+  const seen = new Set<string>();
+  const ordered: File[] = [];
+  function visit(name: string): void {
+    const file = seen.has(name) ? undefined : find(name);
+    seen.add(name);
+    if (file === undefined) return;
+    file.dependency.forEach(visit);
+    ordered.push(file);
+  }
+  for (const name of names) visit(name);
+  return ordered;
+}
+
+/** Whether masks, violations and plans treat a type as one value, with no paths inside it. */
+export function isLeaf(message: DescMessage): boolean {
+  return message.typeName.startsWith("google.protobuf.");
+}

@@ -1,0 +1,90 @@
+// What the walks need to know about a schema, worked out once per descriptor by `compile.ts`.
+import type { DescField, DescMessage, DescOneof, UnknownField } from "@bufbuild/protobuf";
+
+/** Whatever a field holds. Its {@link FieldRules} say what that is. */
+// biome-ignore lint/suspicious/noExplicitAny: the type is only known from a descriptor, at run time
+export type RawValue = any;
+
+/** A message of any type, by local field name. */
+export type RawMessage = {
+  $typeName: string;
+  $unknown?: UnknownField[] | undefined;
+  [property: string]: RawValue;
+};
+
+/** How protobuf-es holds one value. A wrapper is unboxed to its scalar, and a Struct is `"json"`. */
+export type ValueType = "primitive" | "float" | "double" | "bytes" | "json" | "message";
+
+/** A field's layout, and the behaviors that take effect on it. */
+export interface FieldRules {
+  readonly kind: "field";
+  readonly desc: DescField;
+  readonly localName: string;
+  readonly oneof: OneofRules | undefined;
+  readonly shape: "single" | "list" | "map";
+  /** Of the value, or of each element. */
+  readonly type: ValueType;
+  /** Set when `type` is `"message"`. */
+  readonly message: MessageRules | undefined;
+  /** What the field holds when it is empty: undefined with explicit presence. Never to be handed out. */
+  readonly zero: unknown;
+  /** Whether an unset field reads its default from the message's prototype (proto2 and editions). */
+  readonly inheritsDefault: boolean;
+  /** Whether `===` on the message's property says that two messages agree on the field. */
+  readonly isPlain: boolean;
+  readonly outputOnly: boolean;
+  readonly inputOnly: boolean;
+  readonly immutable: boolean;
+  /** `"presence"` is proto2's `required`, for which any value will do. */
+  readonly required: "content" | "presence" | undefined;
+  readonly unordered: boolean;
+  /** Whether clients cannot be expected to send it back, so that only naming it clears it. */
+  readonly sticky: boolean;
+  /** Whether its value stays out of messages and plans. */
+  readonly secret: boolean;
+  /** Whether it names the resource. Only a root has such a field. */
+  readonly identifier: boolean;
+  /** For a list of messages: the field that tells elements apart. */
+  listKey: FieldRules | undefined;
+}
+
+/** A oneof and its members. */
+export interface OneofRules {
+  readonly kind: "oneof";
+  readonly desc: DescOneof;
+  readonly localName: string;
+  /** The members, by their `case`. */
+  readonly cases: Map<string | undefined, FieldRules>;
+  /** Whether one member has to be set. */
+  readonly required: boolean;
+}
+
+/** One property of a message. */
+export type MemberRules = FieldRules | OneofRules;
+
+/** Something that a walk looks for, and that most branches of a schema lack. */
+export type Trait = "required" | "inputOnly" | "secret" | "inputOnlyOrAny";
+
+/** A message type's fields, arranged for each walk. */
+export interface MessageRules {
+  readonly desc: DescMessage;
+  readonly typeName: string;
+  readonly isLeaf: boolean;
+  /** A message with nothing set. Never to be handed out. */
+  readonly empty: RawMessage;
+  /** Where unset fields read their defaults, if they do. */
+  readonly prototype: object | undefined;
+  /** The message's properties: fields outside oneofs, and oneofs. */
+  readonly members: MemberRules[];
+  /** Every field, by its descriptor. */
+  readonly fields: Map<unknown, FieldRules>;
+  /** The fields that are not OUTPUT_ONLY. Maps come last, as even their emptiness is costly to read. */
+  writable: readonly FieldRules[];
+  /** For each trait, the members that have it or lead to it. */
+  leadingTo: Readonly<Record<Trait, readonly MemberRules[]>>;
+}
+
+/** The fields of a member: itself, or a oneof's members. */
+export function fieldsOf(member: MemberRules): FieldRules[] {
+  return member.kind === "field" ? [member] : [...member.cases.values()];
+}

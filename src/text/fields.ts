@@ -1,0 +1,67 @@
+import {
+  create,
+  type DescExtension,
+  type DescField,
+  type DescMessage,
+  type Registry,
+} from "@bufbuild/protobuf";
+import { type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import { typeNameInUrl } from "../schema/index.js";
+
+const tables = new WeakMap<DescMessage, Map<string, DescField>>();
+
+/** The field that a key names, by its JSON name or else its proto name. */
+export function fieldByKey(desc: DescMessage, key: string): DescField | undefined {
+  let table = tables.get(desc);
+  if (table === undefined) {
+    table = new Map(desc.fields.map((field) => [field.name, field]));
+    for (const field of desc.fields) table.set(field.jsonName, field);
+    tables.set(desc, table);
+  }
+  return table.get(key);
+}
+
+/** The field that a name in txtpb stands for. There the proto name comes first, and a group goes by its type. */
+export function fieldByTextName(desc: DescMessage, name: string): DescField | undefined {
+  const field = fieldByKey(desc, name);
+  if (field?.name === name) return field;
+  const isNamed = (other: DescField): boolean =>
+    other.name === name || (other.message?.name === name && other.name === name.toLowerCase());
+  return desc.fields.find(isNamed) ?? field;
+}
+
+/** The extension of a message that a key such as `[pkg.name]` names. */
+export function extensionByKey(
+  desc: DescMessage,
+  key: string,
+  registry: Registry,
+): DescExtension | undefined {
+  const extension = registry.getExtension(/^\[(.*)\]$/.exec(key)?.[1] ?? "");
+  return extension?.extendee.typeName === desc.typeName ? extension : undefined;
+}
+
+/** The type that an Any's URL names, if the registry has it. */
+export function packedType(typeUrl: string, registry: Registry): DescMessage | undefined {
+  return registry.getMessage(typeNameInUrl(typeUrl));
+}
+
+/** An extension in the form of a field. */
+export function extensionField(extension: DescExtension): DescField {
+  return { ...extension, kind: "field", parent: extension.extendee, localName: "value" } as DescField;
+}
+
+/** A message whose only field stands for an extension, since reflection works on fields alone. */
+export interface ExtensionHolder {
+  readonly message: ReflectMessage;
+  readonly field: DescField;
+  /** The field's value, in the form that `setExtension` takes. */
+  value(): unknown;
+}
+
+/** Makes a holder, empty or around what `getExtension` gave. */
+export function extensionHolder(extension: DescExtension, value?: unknown): ExtensionHolder {
+  const field = extensionField(extension);
+  const desc = { ...extension.extendee, fields: [field], members: [field], oneofs: [] };
+  const message = create(desc, { value });
+  return { message: reflect(desc, message, false), field, value: () => Reflect.get(message, "value") };
+}

@@ -1,0 +1,20 @@
+// What one input file may hold. docs/cli.md states these.
+import { MAX_DEPTH } from "../core/index.js";
+
+/** Bytes in a mebibyte. */
+export const MIB = 2 ** 20;
+
+/** Bytes in a file. */
+export const MAX_FILE_SIZE = 32 * MIB;
+
+/** Keys and values in a JSON or txtpb file. With the size, this bounds the memory that a run needs. */
+export const MAX_VALUES = 5_000_000;
+
+/** Line ends and separators in a YAML file, which stand for its keys and values and are quick to count. */
+export const MAX_YAML_MARKS = 2_500_000;
+
+/** Characters that a YAML file would gain if its aliases were written out. */
+export const MAX_ALIAS_GROWTH = 16 * MIB;
+
+/** Nested objects and lists. A message may take two levels: its own, and that of its list or map. */
+export const MAX_NESTING = 2 * MAX_DEPTH;

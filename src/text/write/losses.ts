@@ -1,0 +1,105 @@
+// What a text format would lose of a message. The stock writers pass over most of it in silence.
+import { type DescExtension, isMessage, type Registry, toJson, type UnknownField } from "@bufbuild/protobuf";
+import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
+import { isPackable, slotOf, tagOf } from "../../codegen/binary/fields.js";
+import { FieldwiseError, quote } from "../../core/index.js";
+import { extensionField, fieldByKey, packedType } from "../fields.js";
+import { splitPaths } from "../mask-text.js";
+import { hasOwnForm } from "../read/well-known.js";
+import { sample } from "../suggest.js";
+
+/** The target of a conversion. */
+export interface Target {
+  readonly format: "json" | "yaml" | "txtpb";
+  readonly registry: Registry;
+  readonly dropUnknown: boolean;
+}
+
+/** Throws if the target cannot hold something in this message itself. The messages inside it are not its concern. */
+export function refuseLosses(source: ReflectMessage, target: Target): void {
+  const { desc, message } = source;
+  if (message.$unknown?.length) refuseUnknown(source, target);
+  if (target.format !== "txtpb") refuseNamesakes(source, target);
+  if (isMessage(message, AnySchema)) refuseAny(message, target);
+  else if (target.format !== "txtpb" && isLeaf(source)) {
+    // A time out of range, or a NaN in a Struct, has no JSON form. The stock writer says so, but not where.
+    toJson(desc, message);
+    if (isMessage(message, FieldMaskSchema)) refuseMask(message, target);
+  }
+}
+
+/** proto2 lets `foo_bar` and `fooBar` stand side by side, with one JSON name. */
+function refuseNamesakes(source: ReflectMessage, target: Target): void {
+  for (const field of source.fields) {
+    const owner = fieldByKey(source.desc, field.jsonName);
+    if (owner !== field && source.isSet(field))
+      refuse(target, `${field.name}, whose JSON name is also that of ${owner?.name}`, "convert to txtpb");
+  }
+}
+
+function refuseAny({ typeUrl, value }: Any, target: Target): void {
+  const isKnown = packedType(typeUrl, target.registry) !== undefined;
+  if (target.format === "txtpb") {
+    // The URL of a known type is written without quotes.
+    if (isKnown && /[^\w./-]/.test(typeUrl))
+      refuse(target, `the type URL ${quote(typeUrl)}`, "convert to json");
+  } else if (!isKnown && (typeUrl !== "" || value.length > 0)) {
+    refuse(
+      target,
+      `an Any of unknown type ${quote(typeUrl)}`,
+      "add the type to --schema, or convert to txtpb",
+    );
+  }
+}
+
+function refuseMask({ paths }: FieldMask, target: Target): void {
+  const reread = splitPaths(paths.join(","));
+  const lost = paths.find((path, index) => path !== reread[index]);
+  if (lost !== undefined) refuse(target, `the mask path ${quote(lost)}`, "convert to txtpb");
+}
+
+function refuseUnknown({ desc, message }: ReflectMessage, target: Target): void {
+  const unknown = new Set<string>();
+  for (const { no, wireType, data } of message.$unknown ?? []) {
+    const extension = target.registry.getExtensionFor(desc, no);
+    if (!extension) unknown.add(String(no));
+    else if (!fits(extension, wireType) || isUndeclared(extension, { no, wireType, data })) {
+      refuse(
+        target,
+        `a value of extension ${extension.typeName} that is not of its type`,
+        "convert to binpb",
+      );
+    }
+  }
+  if (unknown.size === 0 || target.dropUnknown) return;
+  const fields = `unknown field${unknown.size > 1 ? "s" : ""} ${sample([...unknown])} of ${desc.name}`;
+  refuse(target, fields, "use a newer --schema, convert to binpb, or pass --drop-unknown");
+}
+
+function refuse({ format }: Target, problem: string, remedy: string): never {
+  throw new FieldwiseError("INVALID_VALUE", `${format} cannot hold ${problem}; ${remedy}`);
+}
+
+/** A well-known type with a JSON form of its own, and no message inside. */
+function isLeaf(source: ReflectMessage): boolean {
+  return hasOwnForm(source.desc) && !source.fields.some((field) => field.message && source.isSet(field));
+}
+
+/** Whether an extension's value can arrive with this wire type. `getExtension` does not check. */
+function fits(extension: DescExtension, wireType: WireType): boolean {
+  const slot = slotOf(extensionField(extension));
+  const isPacked =
+    extension.fieldKind === "list" && isPackable(slot) && wireType === WireType.LengthDelimited;
+  return isPacked || tagOf(slot) === tagOf(slot, wireType);
+}
+
+/** Whether an extension holds a number that its closed enum lacks, which `getExtension` drops. */
+function isUndeclared({ enum: type }: DescExtension, { wireType, data }: UnknownField): boolean {
+  if (type === undefined || type.open) return false;
+  const reader = new BinaryReader(data);
+  if (wireType === WireType.LengthDelimited) reader.uint32();
+  while (reader.pos < reader.len) if (!(reader.int32() in type.value)) return true;
+  return false;
+}

@@ -1,0 +1,92 @@
+import { create, toJson } from "@bufbuild/protobuf";
+import { describe, expect, test } from "@jest/globals";
+import { defineResource } from "fieldwise";
+import { compile } from "../../support/compile.js";
+import { Corners, labels, message } from "../schemas.js";
+
+const Pool = compile(`
+  message Pool {
+    repeated Taint taints = 1 [@UNORDERED_LIST];
+    repeated Taint fixed_taints = 2 [@UNORDERED_LIST, @IMMUTABLE];
+    repeated Port ports = 3 [@UNORDERED_LIST];
+    repeated Pool pools = 4;
+    string note = 5;
+  }
+  message Taint { string key = 1; string effect = 2; string zone = 3 [@IMMUTABLE]; }
+  message Port { int32 number = 1; string protocol = 2 [@NON_EMPTY_DEFAULT]; }`).getMessage("test.Pool");
+const pools = defineResource(Pool);
+
+describe("a new order of elements that pair by occurrence", () => {
+  const taints = ["evict", "avoid"].map((effect) => ({ key: "gpu", effect }));
+  const ports = ["tcp", "udp"].map((protocol) => ({ number: 53, protocol }));
+  const reversed = (field, list) => [list, list.toReversed()].map((it) => message(Pool, { [field]: it }));
+
+  test.each([
+    ["taints", taints],
+    ["fixedTaints", taints],
+    ["ports", ports],
+  ])("is no change to the multiset %s", (field, list) => {
+    expect(pools.planUpdate(...reversed(field, list))).toMatchObject({
+      changes: [],
+      paths: [],
+      violations: [],
+    });
+  });
+
+  test("is written to a mutable multiset, and leaves an immutable one as stored", () => {
+    const applied = (field) =>
+      toJson(Pool, pools.applyUpdate(...reversed(field, taints), ["*"]).value)[field];
+    expect(applied("taints")).toEqual(taints.toReversed());
+    expect(applied("fixedTaints")).toEqual(taints);
+  });
+
+  test("cannot trade the immutable fields of elements that survive", () => {
+    const zoned = ["a", "b"].map((zone) => ({ key: "gpu", zone }));
+    expect(labels(pools.validateUpdate(...reversed("taints", zoned), ["taints"]))).toEqual([
+      "IMMUTABLE taints[0].zone",
+      "IMMUTABLE taints[1].zone",
+    ]);
+  });
+});
+
+describe("with keys that the server assigns", () => {
+  const plan = (field, live, desired) =>
+    defineResource(Corners).planUpdate(
+      message(Corners, { [field]: live }),
+      message(Corners, { [field]: desired }),
+    );
+  const rule = (name, match) => ({ name, match });
+
+  test("elements that trade values are a change, even in a multiset", () => {
+    const { paths } = plan("ruleSet", [rule("1", "a"), rule("2", "b")], [rule("1", "b"), rule("2", "a")]);
+    expect(paths).toEqual(["rule_set"]);
+  });
+
+  test("an immutable list is the same if only its keys differ", () => {
+    const result = plan("fixedRules", [rule("1", "a"), rule("2", "b")], [rule("2", "a"), rule("1", "b")]);
+    expect(result.paths).toEqual([]);
+    expect(labels(result.violations)).not.toContain("IMMUTABLE fixed_rules");
+  });
+
+  test("an equal element under a key that was never given out is no change", () => {
+    expect(plan("rules", [rule("1", "a")], [rule("9", "a")]).paths).toEqual([]);
+  });
+});
+
+test("the bottom of nested keyless lists is read no more often for being deeper", () => {
+  const readsAt = (depth) => {
+    let reads = 0;
+    const [stored, patch] = ["old", "new"].map((note) => {
+      const get = () => {
+        reads++;
+        return note;
+      };
+      let pool = Object.defineProperty(create(Pool), "note", { get });
+      for (let level = 0; level < depth; level++) pool = Object.assign(create(Pool), { pools: [pool] });
+      return pool;
+    });
+    pools.validateUpdate(stored, patch, ["*"]);
+    return reads;
+  };
+  expect(readsAt(90)).toBe(readsAt(10));
+});

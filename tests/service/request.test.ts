@@ -1,0 +1,107 @@
+import { expect, test } from "@jest/globals";
+import { createRequestCheck } from "fieldwise/connect";
+import { library, messageOf, schemaOf } from "../connect/library.js";
+
+const check = (type, json, options = {}) =>
+  createRequestCheck(options)(schemaOf(type), messageOf(type, json));
+const labels = (...args) => check(...args).map(({ reason, path }) => `${reason} ${path}`);
+const book = { title: "t" };
+
+test.each([
+  ["a new resource without name, etag or output", "CreateBookRequest", { parent: "p", book }],
+  ["a new resource that predates IDENTIFIER", "CreateOldBookRequest", { book }],
+  ["a new resource that takes every default", "CreateOldBookRequest", { book: {} }],
+  ["the same in a batch", "BatchCreateOldBooksRequest", { requests: [{ book: {} }] }],
+  ["the same for a type that is not marked as a resource", "CreateNoteRequest", { note: {} }],
+  ["a partial patch", "UpdateBookRequest", { book: { volumes: [{}] }, updateMask: "note" }],
+  ["an empty patch, which clears what is masked", "UpdateBookRequest", { book: {}, updateMask: "note" }],
+  ["a wildcard mask", "UpdateBookRequest", { book, updateMask: "*" }],
+  ["an omitted optional mask", "UpdateRequest", { value: {} }],
+  ["a patch in a request with no mask field", "PatchBookRequest", { bookResource: { note: "n" } }],
+  ["a read mask", "GetBookRequest", { readMask: "title" }],
+  [
+    "a read mask beside an update mask",
+    "UpdateBookRequest",
+    { book, updateMask: "title", readMask: "other" },
+  ],
+  ["a batch that gives the parent once", "BatchCreateBooksRequest", { parent: "p", requests: [{ book }] }],
+  [
+    "a batch that gives the mask once",
+    "BatchUpdateBooksRequest",
+    { updateMask: "note", requests: [{ book: {} }] },
+  ],
+  ["a list of patches", "UpsertBooksRequest", { books: [{}], updateMask: "note" }],
+  ["an operation's patch", "MutateBooksRequest", { operations: [{ update: {}, updateMask: "note" }] }],
+  ["a mask over the request's own fields", "UpdateUserRequest", { updateMask: "nickname" }],
+  ["a partial message with a mask of its own", "PrintRequest", { layout: { note: "n" }, layoutMask: "note" }],
+])("accepts %s", (_, type, json) => {
+  expect(labels(type, json)).toEqual([]);
+});
+
+test.each([
+  ["CreateBookRequest", {}, ["REQUIRED parent", "REQUIRED book"]],
+  [
+    "CreateBookRequest",
+    { parent: "p", book: { ...book, volumes: [{}] } },
+    ["REQUIRED book.volumes[0].title"],
+  ],
+  ["CreateBookRequest", { parent: "p", book: {} }, ["REQUIRED book.title"]],
+  ["BatchCreateOldBooksRequest", { requests: [{ book: {} }, {}] }, ["REQUIRED requests[1].book"]],
+  ["CreateNoteRequest", {}, ["REQUIRED note"]],
+  ["AddPageRequest", { page: {} }, ["REQUIRED page"]],
+  ["DeleteBookRequest", {}, ["REQUIRED name", "REQUIRED etag"]],
+  ["OldBook", {}, ["REQUIRED name"]],
+  ["UpdateBookRequest", { header: {} }, ["REQUIRED header.token", "REQUIRED update_mask", "REQUIRED book"]],
+  [
+    "UpdateBookRequest",
+    { book, updateMask: "title,titel,book.title" },
+    ["INVALID_MASK book.title", "INVALID_MASK titel"],
+  ],
+  ["UpdateRequest", { updateMask: "x" }, ["INVALID_MASK x"]],
+  ["UpdateVolumeRequest", { fieldMask: "x" }, ["INVALID_MASK x"]],
+  ["BatchCreateBooksRequest", { requests: [{ book }] }, ["REQUIRED requests[0].parent"]],
+  [
+    "BatchUpdateBooksRequest",
+    { requests: [{}] },
+    ["REQUIRED requests[0].update_mask", "REQUIRED requests[0].book"],
+  ],
+  ["BatchUpdateBooksRequest", { updateMask: "x" }, ["INVALID_MASK x"]],
+  ["UpsertBooksRequest", { updateMask: "x" }, ["REQUIRED books", "INVALID_MASK x"]],
+  ["MutateBooksRequest", { operations: [{ create: {} }] }, ["REQUIRED operations[0].create.title"]],
+])("refuses %s %j", (type, json, expected) => {
+  expect(labels(type, json)).toEqual(expected);
+});
+
+test("a bad mask inside a batch says where it is", () => {
+  const [violation] = check("MutateBooksRequest", { operations: [{}, { update: {}, updateMask: "x" }] });
+  expect(violation.message).toMatch(/^x: .* \(in operations\[1\]\.update_mask\)$/);
+});
+
+test("unchecked fields are left to the handler", () => {
+  const { book, updateMask } = schemaOf("UpdateBookRequest").field;
+  expect(
+    labels("UpdateBookRequest", { updateMask: "book.title" }, { unchecked: [book, updateMask] }),
+  ).toEqual([]);
+  expect(labels("UpdateBookRequest", {}, { unchecked: [book] })).toEqual(["REQUIRED update_mask"]);
+});
+
+test("added behaviors count, and a typo in them throws at once", () => {
+  const requiring = (name) => ({ registry: library, behaviors: { [name]: ["REQUIRED"] } });
+  expect(labels("CreateBookRequest", { parent: "p", book }, requiring("test.Book.note"))).toEqual([
+    "REQUIRED book.note",
+  ]);
+  expect(() => createRequestCheck(requiring("test.Book.nope"))).toThrow("test.Book.nope");
+  expect(() => createRequestCheck(requiring("test.Bok.note"))).toThrow("test.Bok.note");
+});
+
+test.each([{ behaviours: {} }, { unchecked: ["test.Book.note"] }])("refuses the options %j", (options) => {
+  expect(() => createRequestCheck(options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
+});
+
+test("a message of another type, or a cycle, throws", () => {
+  const operation = messageOf("BookOperation", {});
+  operation.next = operation;
+  const run = (type) => () => createRequestCheck()(schemaOf(type), operation);
+  expect(run("GetBookRequest")).toThrow(expect.objectContaining({ code: "INVALID_VALUE" }));
+  expect(run("BookOperation")).toThrow(expect.objectContaining({ code: "LIMIT_EXCEEDED" }));
+});
