@@ -42,6 +42,8 @@ const withoutTranspiler = {
     onLoad({ filter: /protoplugin.dist.esm.transpile\.js$/ }, () => ({ contents: "export let transpile;" })),
 };
 
-// The same parser as ES modules, and without a look at process.env for every token.
-await bundle("src/cli", { alias: { yaml: "./node_modules/yaml/browser/index.js" } });
-await bundle("src/codegen", { plugins: [withoutTranspiler] });
+export async function bundlePrograms() {
+  // The same parser as ES modules, and without a look at process.env for every token.
+  await bundle("src/cli", { alias: { yaml: "./node_modules/yaml/browser/index.js" } });
+  await bundle("src/codegen", { plugins: [withoutTranspiler] });
+}
