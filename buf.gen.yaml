@@ -8,4 +8,9 @@ plugins:
   - local: [node, dist/src/codegen/main.js]
     out: gen
     strategy: all
-    opt: [target=ts, import_extension=js, "rewrite_imports=fieldwise/wire:./../src/wire/index.js"]
+    opt:
+      - target=ts
+      - import_extension=js
+      - rewrite_imports=fieldwise/wire:./../src/wire/index.js
+      - rewrite_imports=fieldwise/wire/runtime:./../src/wire/runtime/index.js
+      - rewrite_imports=fieldwise/json:./../src/json/index.js
