@@ -1,4 +1,4 @@
-import type { DescFile, DescMessage } from "@bufbuild/protobuf";
+import type { DescFile, DescMessage, DescService } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import { type GeneratedFile, type ImportSymbol, safeIdentifier } from "@bufbuild/protoplugin";
 import { identifierOf } from "./scope.js";
@@ -38,6 +38,11 @@ export class Imports {
     if (clashes.has(name) || safeIdentifier(name) !== name)
       return this.mark(this.out[`import${kind}`](message));
     return this.named(name, path, kind === "Shape");
+  }
+
+  /** The text that stands for a service's descriptor. */
+  service(service: DescService): string {
+    return this.mark(this.out.importSchema(service));
   }
 
   /** Emitted text as protoplugin prints it. */

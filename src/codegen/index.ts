@@ -1,1 +1,3 @@
-export { emitStandalone } from "./binary/standalone.js";
+export { emitStandalone } from "./binary/emit.js";
+export { tagOf } from "./binary/fields.js";
+export { slotOf } from "./slots.js";

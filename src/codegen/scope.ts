@@ -1,38 +1,16 @@
 import type { DescEnum, DescFile, DescMessage } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
-import type * as wire from "../wire/index.js";
-
-/** How the module that is being written refers to things outside it. Each function returns source text. */
-export interface Host {
-  /** Present when the module is TypeScript. */
-  readonly types?: Types;
-  runtime(name: keyof typeof wire): string;
-  schema(message: DescMessage): string;
-  /** The codec of a message that another module is certain to export. Other messages get functions here. */
-  importedCodec(message: DescMessage): string | undefined;
-}
-
-/** How a TypeScript module refers to types. */
-export interface Types {
-  runtime(name: "Reader" | "Writer"): string;
-  shape(message: DescMessage): string;
-}
+import type { Host, Types } from "./host.js";
 
 /** The names in one generated module, and the messages and enums that it still needs code for. */
-export class Scope {
-  readonly host: Host;
+export class Scope<Name extends string = string> {
+  readonly host: Host<Name>;
   /** Each type that the module has code for, with its part in that code's names. It grows as code is written. */
   readonly locals = new Map<DescMessage | DescEnum, string>();
   private readonly taken = new Set<string>();
 
-  constructor(host: Host) {
+  constructor(host: Host<Name>) {
     this.host = host;
-  }
-
-  /** The function that reads or writes a message. */
-  function(verb: "read" | "write", message: DescMessage): string {
-    const codec = this.host.importedCodec(message);
-    return codec === undefined ? this.local(verb, message) : `${codec}.$${verb}`;
   }
 
   /** A name such as `read$Cluster`. No name from a schema has a `$` inside it, so none can clash. */
@@ -79,14 +57,4 @@ export function exportNames(suffix: string): (file: DescFile) => ReadonlyMap<Des
     }
     return names;
   };
-}
-
-/** Lines, one level further in. */
-export function indent(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
-}
-
-/** `head { lines }`, or with a single statement `head statement`. */
-export function block(head: string, lines: readonly string[]): string[] {
-  return lines.length === 1 ? [`${head} ${lines[0]}`] : [`${head} {`, ...indent(lines), "}"];
 }

@@ -1,11 +1,11 @@
 // Streams in which a varint gives each message's length, as in Java's writeDelimitedTo and Go's protodelim.
-import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { type ErrorCode, FieldwiseError, isFieldwiseError } from "../core/index.js";
-import type { Codec } from "./codec.js";
-import { describe, isBytes, NO_BYTES } from "./message.js";
+import type { Codec, DecodeOptions } from "./codec.js";
+import { describe, isBytes, NO_BYTES } from "./runtime/index.js";
 
-/** Options of {@link decodeDelimited}. */
-export interface DelimitedOptions {
+/** Options of {@link decodeDelimited}. Each limit is for one message of the stream. */
+export interface DelimitedOptions extends DecodeOptions {
   /** The largest message to accept, in bytes. The default is 64 MiB. */
   readonly maxMessageBytes?: number | undefined;
 }
@@ -15,7 +15,7 @@ const MAX_PREFIX_BYTES = 5;
 /** Encodes messages as a length-delimited stream, with one chunk for each. */
 export async function* encodeDelimited<Desc extends DescMessage>(
   codec: Codec<Desc>,
-  messages: AsyncIterable<MessageShape<Desc>> | Iterable<MessageShape<Desc>>,
+  messages: AsyncIterable<MessageInitShape<Desc>> | Iterable<MessageInitShape<Desc>>,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
   for await (const message of messages) {
     const body = codec.toBinary(message);
@@ -38,7 +38,7 @@ export async function* encodeDelimited<Desc extends DescMessage>(
 export async function* decodeDelimited<Desc extends DescMessage>(
   codec: Codec<Desc>,
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  { maxMessageBytes = 64 * 2 ** 20 }: DelimitedOptions = {},
+  { maxMessageBytes = 64 * 2 ** 20, ...options }: DelimitedOptions = {},
 ): AsyncGenerator<MessageShape<Desc>, void> {
   if (!(maxMessageBytes >= 0)) {
     throw new FieldwiseError("INVALID_ARGUMENT", `maxMessageBytes cannot be ${describe(maxMessageBytes)}.`);
@@ -53,7 +53,7 @@ export async function* decodeDelimited<Desc extends DescMessage>(
     }
     frames.push(chunk);
     for (let body = frames.next(); body !== undefined; body = frames.next())
-      yield decode(codec, body, frames);
+      yield decode(codec, body, options, frames);
   }
   frames.finish();
 }
@@ -61,10 +61,11 @@ export async function* decodeDelimited<Desc extends DescMessage>(
 function decode<Desc extends DescMessage>(
   codec: Codec<Desc>,
   body: Uint8Array,
+  options: DecodeOptions,
   frames: Frames,
 ): MessageShape<Desc> {
   try {
-    return codec.fromBinary(body);
+    return codec.fromBinary(body, options);
   } catch (error) {
     if (!isFieldwiseError(error)) throw error;
     const start = frames.offset - body.length;

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
-import { createCodec } from "../../src/wire/index.js";
+import { createCodec } from "../../src/wire/runtime/index.js";
 import { bufBuild, compileFiles, root } from "../support/compile.js";
 import { Random } from "./random.js";
 import { schemas } from "./schemas.js";

@@ -1,5 +1,5 @@
-import { emitStandalone } from "../../src/codegen/binary/standalone.js";
-import * as wire from "../../src/wire/index.js";
+import { emitStandalone } from "../../src/codegen/index.js";
+import * as wire from "../../src/wire/runtime/index.js";
 
 /** The generated codec for a descriptor, on the runtime in src/. */
 export async function codecFor(schema) {

@@ -2,16 +2,16 @@
 // @generated from file google/api/field_info.proto (package google.api, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../src/wire/runtime/index.js";
 import type { FieldInfo, TypeReference } from "./field_info_pb.js";
 import { FieldInfoSchema, TypeReferenceSchema } from "./field_info_pb.js";
 
 /** Encodes and decodes `google.api.FieldInfo`. */
-export const FieldInfoCodec: Codec<typeof FieldInfoSchema> = /*@__PURE__*/ createCodec(1, FieldInfoSchema, read$FieldInfo, write$FieldInfo);
+export const FieldInfoCodec: Codec<typeof FieldInfoSchema> = /*@__PURE__*/ createCodec(2, FieldInfoSchema, read$FieldInfo, write$FieldInfo);
 
 /** Encodes and decodes `google.api.TypeReference`. */
-export const TypeReferenceCodec: Codec<typeof TypeReferenceSchema> = /*@__PURE__*/ createCodec(1, TypeReferenceSchema, read$TypeReference, write$TypeReference);
+export const TypeReferenceCodec: Codec<typeof TypeReferenceSchema> = /*@__PURE__*/ createCodec(2, TypeReferenceSchema, read$TypeReference, write$TypeReference);
 
 function new$FieldInfo(): FieldInfo {
   return { $typeName: "google.api.FieldInfo", format: 0, referencedTypes: [] };

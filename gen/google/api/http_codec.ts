@@ -2,16 +2,16 @@
 // @generated from file google/api/http.proto (package google.api, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../src/wire/runtime/index.js";
 import type { CustomHttpPattern, HttpRule } from "./http_pb.js";
 import { CustomHttpPatternSchema, HttpRuleSchema } from "./http_pb.js";
 
 /** Encodes and decodes `google.api.HttpRule`. */
-export const HttpRuleCodec: Codec<typeof HttpRuleSchema> = /*@__PURE__*/ createCodec(1, HttpRuleSchema, read$HttpRule, write$HttpRule);
+export const HttpRuleCodec: Codec<typeof HttpRuleSchema> = /*@__PURE__*/ createCodec(2, HttpRuleSchema, read$HttpRule, write$HttpRule);
 
 /** Encodes and decodes `google.api.CustomHttpPattern`. */
-export const CustomHttpPatternCodec: Codec<typeof CustomHttpPatternSchema> = /*@__PURE__*/ createCodec(1, CustomHttpPatternSchema, read$CustomHttpPattern, write$CustomHttpPattern);
+export const CustomHttpPatternCodec: Codec<typeof CustomHttpPatternSchema> = /*@__PURE__*/ createCodec(2, CustomHttpPatternSchema, read$CustomHttpPattern, write$CustomHttpPattern);
 
 function new$HttpRule(): HttpRule {
   return { $typeName: "google.api.HttpRule", selector: "", pattern: { case: undefined }, body: "", responseBody: "", additionalBindings: [] };

@@ -2,16 +2,16 @@
 // @generated from file google/api/resource.proto (package google.api, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../src/wire/runtime/index.js";
 import type { ResourceDescriptor, ResourceReference } from "./resource_pb.js";
 import { ResourceDescriptorSchema, ResourceReferenceSchema } from "./resource_pb.js";
 
 /** Encodes and decodes `google.api.ResourceDescriptor`. */
-export const ResourceDescriptorCodec: Codec<typeof ResourceDescriptorSchema> = /*@__PURE__*/ createCodec(1, ResourceDescriptorSchema, read$ResourceDescriptor, write$ResourceDescriptor);
+export const ResourceDescriptorCodec: Codec<typeof ResourceDescriptorSchema> = /*@__PURE__*/ createCodec(2, ResourceDescriptorSchema, read$ResourceDescriptor, write$ResourceDescriptor);
 
 /** Encodes and decodes `google.api.ResourceReference`. */
-export const ResourceReferenceCodec: Codec<typeof ResourceReferenceSchema> = /*@__PURE__*/ createCodec(1, ResourceReferenceSchema, read$ResourceReference, write$ResourceReference);
+export const ResourceReferenceCodec: Codec<typeof ResourceReferenceSchema> = /*@__PURE__*/ createCodec(2, ResourceReferenceSchema, read$ResourceReference, write$ResourceReference);
 
 function new$ResourceDescriptor(): ResourceDescriptor {
   return { $typeName: "google.api.ResourceDescriptor", type: "", pattern: [], nameField: "", history: 0, plural: "", singular: "", style: [] };

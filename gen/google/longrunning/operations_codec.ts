@@ -2,18 +2,18 @@
 // @generated from file google/longrunning/operations.proto (package google.longrunning, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec, NO_BYTES } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec, NO_BYTES, readerOf, writerOf } from "../../../src/wire/runtime/index.js";
 import type { Operation, OperationInfo } from "./operations_pb.js";
 import { OperationInfoSchema, OperationSchema } from "./operations_pb.js";
-import { StatusCodec } from "../rpc/status_codec.js";
 import type { Any } from "@bufbuild/protobuf/wkt";
+import { StatusCodec } from "../rpc/status_codec.js";
 
 /** Encodes and decodes `google.longrunning.Operation`. */
-export const OperationCodec: Codec<typeof OperationSchema> = /*@__PURE__*/ createCodec(1, OperationSchema, read$Operation, write$Operation);
+export const OperationCodec: Codec<typeof OperationSchema> = /*@__PURE__*/ createCodec(2, OperationSchema, read$Operation, write$Operation);
 
 /** Encodes and decodes `google.longrunning.OperationInfo`. */
-export const OperationInfoCodec: Codec<typeof OperationInfoSchema> = /*@__PURE__*/ createCodec(1, OperationInfoSchema, read$OperationInfo, write$OperationInfo);
+export const OperationInfoCodec: Codec<typeof OperationInfoSchema> = /*@__PURE__*/ createCodec(2, OperationInfoSchema, read$OperationInfo, write$OperationInfo);
 
 function new$Operation(): Operation {
   return { $typeName: "google.longrunning.Operation", name: "", done: false, result: { case: undefined } };
@@ -26,7 +26,7 @@ function read$Operation(r: Reader, end: number, m: Operation = new$Operation()):
       case 10: m.name = r.string(); break;
       case 18: m.metadata = read$Any(r, r.enter(), m.metadata); break;
       case 24: m.done = r.bool(); break;
-      case 34: m.result = { case: "error", value: StatusCodec.$read(r, r.enter(), m.result.case === "error" ? m.result.value : undefined) }; break;
+      case 34: m.result = { case: "error", value: read$Status(r, r.enter(), m.result.case === "error" ? m.result.value : undefined) }; break;
       case 42: m.result = { case: "response", value: read$Any(r, r.enter(), m.result.case === "response" ? m.result.value : undefined) }; break;
       default: end = r.other(m, tag, end);
     }
@@ -43,7 +43,7 @@ function write$Operation(w: Writer, m: Operation | undefined): void {
   if ((v = m.done) !== false) w.bool(24, v);
   v = w.oneof("result", m.result);
   switch (v.case) {
-    case "error": w.enter(34); StatusCodec.$write(w, v.value); w.leave(); break;
+    case "error": w.enter(34); write$Status(w, v.value); w.leave(); break;
     case "response": w.enter(42); write$Any(w, v.value); w.leave(); break;
     case undefined: break;
     default: w.refuseOneof("result", v);
@@ -100,3 +100,6 @@ function write$Any(w: Writer, m: Any | undefined): void {
   if (!w.isEmpty(v = m.value)) w.bytes(18, v);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
+
+const read$Status = /*@__PURE__*/ readerOf(StatusCodec);
+const write$Status = /*@__PURE__*/ writerOf(StatusCodec);

@@ -2,19 +2,19 @@
 // @generated from file google/rpc/error_details.proto (package google.rpc, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../src/wire/runtime/index.js";
 import type { BadRequest, BadRequest_FieldViolation, LocalizedMessage } from "./error_details_pb.js";
 import { BadRequest_FieldViolationSchema, BadRequestSchema, LocalizedMessageSchema } from "./error_details_pb.js";
 
 /** Encodes and decodes `google.rpc.BadRequest`. */
-export const BadRequestCodec: Codec<typeof BadRequestSchema> = /*@__PURE__*/ createCodec(1, BadRequestSchema, read$BadRequest, write$BadRequest);
+export const BadRequestCodec: Codec<typeof BadRequestSchema> = /*@__PURE__*/ createCodec(2, BadRequestSchema, read$BadRequest, write$BadRequest);
 
 /** Encodes and decodes `google.rpc.BadRequest.FieldViolation`. */
-export const BadRequest_FieldViolationCodec: Codec<typeof BadRequest_FieldViolationSchema> = /*@__PURE__*/ createCodec(1, BadRequest_FieldViolationSchema, read$BadRequest_FieldViolation, write$BadRequest_FieldViolation);
+export const BadRequest_FieldViolationCodec: Codec<typeof BadRequest_FieldViolationSchema> = /*@__PURE__*/ createCodec(2, BadRequest_FieldViolationSchema, read$BadRequest_FieldViolation, write$BadRequest_FieldViolation);
 
 /** Encodes and decodes `google.rpc.LocalizedMessage`. */
-export const LocalizedMessageCodec: Codec<typeof LocalizedMessageSchema> = /*@__PURE__*/ createCodec(1, LocalizedMessageSchema, read$LocalizedMessage, write$LocalizedMessage);
+export const LocalizedMessageCodec: Codec<typeof LocalizedMessageSchema> = /*@__PURE__*/ createCodec(2, LocalizedMessageSchema, read$LocalizedMessage, write$LocalizedMessage);
 
 function new$BadRequest(): BadRequest {
   return { $typeName: "google.rpc.BadRequest", fieldViolations: [] };

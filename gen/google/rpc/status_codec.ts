@@ -2,14 +2,14 @@
 // @generated from file google/rpc/status.proto (package google.rpc, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec, NO_BYTES } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec, NO_BYTES } from "../../../src/wire/runtime/index.js";
 import type { Status } from "./status_pb.js";
 import { StatusSchema } from "./status_pb.js";
 import type { Any } from "@bufbuild/protobuf/wkt";
 
 /** Encodes and decodes `google.rpc.Status`. */
-export const StatusCodec: Codec<typeof StatusSchema> = /*@__PURE__*/ createCodec(1, StatusSchema, read$Status, write$Status);
+export const StatusCodec: Codec<typeof StatusSchema> = /*@__PURE__*/ createCodec(2, StatusSchema, read$Status, write$Status);
 
 function new$Status(): Status {
   return { $typeName: "google.rpc.Status", code: 0, message: "", details: [] };

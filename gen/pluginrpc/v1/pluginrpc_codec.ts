@@ -4,26 +4,26 @@
 // @generated from file pluginrpc/v1/pluginrpc.proto (package pluginrpc.v1, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/index.js";
-import { createCodec, NO_BYTES } from "../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
+import { createCodec, NO_BYTES } from "../../../src/wire/runtime/index.js";
 import type { Error, Procedure, Request, Response, Spec } from "./pluginrpc_pb.js";
 import { ErrorSchema, ProcedureSchema, RequestSchema, ResponseSchema, SpecSchema } from "./pluginrpc_pb.js";
 import type { Any } from "@bufbuild/protobuf/wkt";
 
 /** Encodes and decodes `pluginrpc.v1.Spec`. */
-export const SpecCodec: Codec<typeof SpecSchema> = /*@__PURE__*/ createCodec(1, SpecSchema, read$Spec, write$Spec);
+export const SpecCodec: Codec<typeof SpecSchema> = /*@__PURE__*/ createCodec(2, SpecSchema, read$Spec, write$Spec);
 
 /** Encodes and decodes `pluginrpc.v1.Procedure`. */
-export const ProcedureCodec: Codec<typeof ProcedureSchema> = /*@__PURE__*/ createCodec(1, ProcedureSchema, read$Procedure, write$Procedure);
+export const ProcedureCodec: Codec<typeof ProcedureSchema> = /*@__PURE__*/ createCodec(2, ProcedureSchema, read$Procedure, write$Procedure);
 
 /** Encodes and decodes `pluginrpc.v1.Request`. */
-export const RequestCodec: Codec<typeof RequestSchema> = /*@__PURE__*/ createCodec(1, RequestSchema, read$Request, write$Request);
+export const RequestCodec: Codec<typeof RequestSchema> = /*@__PURE__*/ createCodec(2, RequestSchema, read$Request, write$Request);
 
 /** Encodes and decodes `pluginrpc.v1.Response`. */
-export const ResponseCodec: Codec<typeof ResponseSchema> = /*@__PURE__*/ createCodec(1, ResponseSchema, read$Response, write$Response);
+export const ResponseCodec: Codec<typeof ResponseSchema> = /*@__PURE__*/ createCodec(2, ResponseSchema, read$Response, write$Response);
 
 /** Encodes and decodes `pluginrpc.v1.Error`. */
-export const ErrorCodec: Codec<typeof ErrorSchema> = /*@__PURE__*/ createCodec(1, ErrorSchema, read$Error, write$Error);
+export const ErrorCodec: Codec<typeof ErrorSchema> = /*@__PURE__*/ createCodec(2, ErrorSchema, read$Error, write$Error);
 
 function new$Spec(): Spec {
   return { $typeName: "pluginrpc.v1.Spec", procedures: [] };

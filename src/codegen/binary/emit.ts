@@ -1,11 +1,13 @@
-import type { DescMessage } from "@bufbuild/protobuf";
-import { CONTRACT_VERSION } from "../../wire/version.js";
-import type { Scope } from "../scope.js";
+import type { DescEnum, DescMessage } from "@bufbuild/protobuf";
+import { CONTRACT_VERSION } from "../../wire/runtime/index.js";
+import { standaloneModule } from "../host.js";
+import { Scope } from "../scope.js";
 import { emitEnumTest, emitRead } from "./read.js";
+import type { BinaryScope } from "./scope.js";
 import { emitWrite } from "./write.js";
 
 /** The expression that makes a message's codec. */
-export function emitCodec(scope: Scope, message: DescMessage): string {
+export function emitCodec(scope: BinaryScope, message: DescMessage): string {
   const { host } = scope;
   const parts = [
     CONTRACT_VERSION,
@@ -17,11 +19,33 @@ export function emitCodec(scope: Scope, message: DescMessage): string {
 }
 
 /** The functions that the codecs emitted so far refer to, and those that these refer to in turn. */
-export function emitFunctions(scope: Scope): string[] {
+export function emitFunctions(scope: BinaryScope): string[] {
   const declarations: string[][] = [];
-  for (const type of scope.locals.keys()) {
-    if (type.kind === "enum") declarations.push(emitEnumTest(scope, type));
-    else declarations.push(emitRead(scope, type), emitWrite(scope, type));
-  }
+  for (const type of scope.locals.keys()) declarations.push(...functionsOf(scope, type));
   return declarations.flatMap((lines) => ["", ...lines]);
+}
+
+function functionsOf(scope: BinaryScope, type: DescMessage | DescEnum): string[][] {
+  if (type.kind === "enum") return [emitEnumTest(scope, type)];
+  const { host } = scope;
+  const codec = host.importedCodec(type);
+  if (codec === undefined) return [emitRead(scope, type), emitWrite(scope, type)];
+  return [
+    [
+      `const ${scope.local("read", type)} = /*@__PURE__*/ ${host.runtime("readerOf")}(${codec});`,
+      `const ${scope.local("write", type)} = /*@__PURE__*/ ${host.runtime("writerOf")}(${codec});`,
+    ],
+  ];
+}
+
+/**
+ * What protoc-gen-fieldwise writes for `root` and every message that it can hold, as one expression: a function
+ * that takes the exports of `fieldwise/wire/runtime` and that same descriptor, and returns the codec.
+ */
+export function emitStandalone(root: DescMessage): string {
+  return standaloneModule(root, (host) => {
+    const scope = new Scope(host);
+    const codec = emitCodec(scope, root);
+    return [...emitFunctions(scope), `return ${codec};`];
+  });
 }

@@ -7,29 +7,22 @@ import {
   ScalarType,
 } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
-import { block, indent, type Scope, type Types } from "../scope.js";
+import type { Types } from "../host.js";
 import {
   entrySlots,
   hasPresence,
   hasPrototype,
   isDecimal,
-  isGroup,
   isInherited,
   isJson,
-  isPackable,
-  isUnchecked,
-  keyOf,
-  LENGTH_DELIMITED,
-  literal,
-  methodOf,
-  propertyOf,
   type Slot,
   slotOf,
-  tagOf,
   unboxed,
-  widthOf,
   zeroOf,
-} from "./fields.js";
+} from "../slots.js";
+import { block, indent, keyOf, literal, propertyOf } from "../source.js";
+import { isGroup, isPackable, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf, widthOf } from "./fields.js";
+import type { BinaryScope as Scope } from "./scope.js";
 
 /** TypeScript refuses to check a chain of some thousand `||`. */
 const MAX_ALTERNATIVES = 64;
@@ -186,7 +179,7 @@ function readField(scope: Scope, field: DescField): string {
 
 function readValue(scope: Scope, slot: Slot, earlier?: string): string {
   if (slot.message !== undefined) {
-    const read = isJson(slot) ? scope.host.runtime("readStruct") : scope.function("read", slot.message);
+    const read = isJson(slot) ? scope.host.runtime("readStruct") : scope.local("read", slot.message);
     const end = isGroup(slot) ? `r.enterGroup(${slot.number})` : "r.enter()";
     return `${read}(r, ${end}${earlier === undefined ? "" : `, ${earlier}`})`;
   }
@@ -206,7 +199,7 @@ function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): strin
   let result = "value";
   if (value.message !== undefined) {
     declaration = `let value${scope.annotation((types) => `${type(types)} | undefined`)};`;
-    result = `value ?? ${isJson(value) ? "{}" : `${scope.function("read", value.message)}(r, r.enterNothing())`}`;
+    result = `value ?? ${isJson(value) ? "{}" : `${scope.local("read", value.message)}(r, r.enterNothing())`}`;
   }
   const isText = key.scalar === ScalarType.STRING;
   const store = isText

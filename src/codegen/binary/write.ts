@@ -1,26 +1,21 @@
 // Writes the function that encodes a message. In it `w` is the writer and `m` the message.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
 import { isLegacyRequired } from "../../schema/index.js";
-import { block, indent, type Scope } from "../scope.js";
 import {
   entrySlots,
   hasPresence,
   isDecimal,
-  isGroup,
   isInherited,
   isJson,
   isLong,
-  isUnchecked,
-  LENGTH_DELIMITED,
-  literal,
-  methodOf,
-  propertyOf,
   type Slot,
   slotOf,
-  tagOf,
   unboxed,
   zeroOf,
-} from "./fields.js";
+} from "../slots.js";
+import { block, indent, literal, propertyOf } from "../source.js";
+import { isGroup, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf } from "./fields.js";
+import type { BinaryScope as Scope } from "./scope.js";
 
 /** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
 const MAX_FIELDS = 256;
@@ -145,7 +140,7 @@ function writeValue(scope: Scope, slot: Slot, value: string, tag = tagOf(slot)):
   if (isUnchecked(slot)) return [`w.string(${tag}, ${value}, false);`];
   if (slot.message === undefined)
     return [`w.${methodOf(slot)}(${tag}, ${isDecimal(slot) ? `w.decimal(${tag}, ${value})` : value});`];
-  const write = isJson(slot) ? scope.host.runtime("writeStruct") : scope.function("write", slot.message);
+  const write = isJson(slot) ? scope.host.runtime("writeStruct") : scope.local("write", slot.message);
   return isGroup(slot)
     ? [`w.enterGroup(${tag});`, `${write}(w, ${value});`, `w.leaveGroup(${tag + 1});`]
     : [`w.enter(${tag});`, `${write}(w, ${value});`, "w.leave();"];

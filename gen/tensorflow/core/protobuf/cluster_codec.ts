@@ -4,16 +4,16 @@
 // @generated from file tensorflow/core/protobuf/cluster.proto (package tensorflow, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../src/wire/index.js";
-import { createCodec } from "../../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../../src/wire/runtime/index.js";
 import type { ClusterDef, JobDef } from "./cluster_pb.js";
 import { ClusterDefSchema, JobDefSchema } from "./cluster_pb.js";
 
 /** Encodes and decodes `tensorflow.JobDef`. */
-export const JobDefCodec: Codec<typeof JobDefSchema> = /*@__PURE__*/ createCodec(1, JobDefSchema, read$JobDef, write$JobDef);
+export const JobDefCodec: Codec<typeof JobDefSchema> = /*@__PURE__*/ createCodec(2, JobDefSchema, read$JobDef, write$JobDef);
 
 /** Encodes and decodes `tensorflow.ClusterDef`. */
-export const ClusterDefCodec: Codec<typeof ClusterDefSchema> = /*@__PURE__*/ createCodec(1, ClusterDefSchema, read$ClusterDef, write$ClusterDef);
+export const ClusterDefCodec: Codec<typeof ClusterDefSchema> = /*@__PURE__*/ createCodec(2, ClusterDefSchema, read$ClusterDef, write$ClusterDef);
 
 function new$JobDef(): JobDef {
   return { $typeName: "tensorflow.JobDef", name: "", tasks: {} };

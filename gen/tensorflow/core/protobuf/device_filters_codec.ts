@@ -4,19 +4,19 @@
 // @generated from file tensorflow/core/protobuf/device_filters.proto (package tensorflow, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../src/wire/index.js";
-import { createCodec } from "../../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../../src/wire/runtime/index.js";
 import type { ClusterDeviceFilters, JobDeviceFilters, TaskDeviceFilters } from "./device_filters_pb.js";
 import { ClusterDeviceFiltersSchema, JobDeviceFiltersSchema, TaskDeviceFiltersSchema } from "./device_filters_pb.js";
 
 /** Encodes and decodes `tensorflow.TaskDeviceFilters`. */
-export const TaskDeviceFiltersCodec: Codec<typeof TaskDeviceFiltersSchema> = /*@__PURE__*/ createCodec(1, TaskDeviceFiltersSchema, read$TaskDeviceFilters, write$TaskDeviceFilters);
+export const TaskDeviceFiltersCodec: Codec<typeof TaskDeviceFiltersSchema> = /*@__PURE__*/ createCodec(2, TaskDeviceFiltersSchema, read$TaskDeviceFilters, write$TaskDeviceFilters);
 
 /** Encodes and decodes `tensorflow.JobDeviceFilters`. */
-export const JobDeviceFiltersCodec: Codec<typeof JobDeviceFiltersSchema> = /*@__PURE__*/ createCodec(1, JobDeviceFiltersSchema, read$JobDeviceFilters, write$JobDeviceFilters);
+export const JobDeviceFiltersCodec: Codec<typeof JobDeviceFiltersSchema> = /*@__PURE__*/ createCodec(2, JobDeviceFiltersSchema, read$JobDeviceFilters, write$JobDeviceFilters);
 
 /** Encodes and decodes `tensorflow.ClusterDeviceFilters`. */
-export const ClusterDeviceFiltersCodec: Codec<typeof ClusterDeviceFiltersSchema> = /*@__PURE__*/ createCodec(1, ClusterDeviceFiltersSchema, read$ClusterDeviceFilters, write$ClusterDeviceFilters);
+export const ClusterDeviceFiltersCodec: Codec<typeof ClusterDeviceFiltersSchema> = /*@__PURE__*/ createCodec(2, ClusterDeviceFiltersSchema, read$ClusterDeviceFilters, write$ClusterDeviceFilters);
 
 function new$TaskDeviceFilters(): TaskDeviceFilters {
   return { $typeName: "tensorflow.TaskDeviceFilters", deviceFilters: [] };

@@ -6,45 +6,45 @@
 // @generated from file buf/plugin/check/v1/check.proto (package buf.plugin.check.v1, edition 2023)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/index.js";
-import { createCodec, messageClass } from "../../../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, messageClass } from "../../../../../src/wire/runtime/index.js";
 import type { Annotation, Category, CheckRequest, CheckResponse, Declarations, FileDescriptor, FileLocation, ListCategoriesResponse, ListRulesResponse, Option, Rule } from "./check_pb.js";
 import { AnnotationSchema, CategorySchema, CheckRequestSchema, CheckResponseSchema, DeclarationsSchema, FileDescriptorSchema, FileLocationSchema, ListCategoriesResponseSchema, ListRulesResponseSchema, OptionSchema, RuleSchema } from "./check_pb.js";
 import type { DescriptorProto, DescriptorProto_ExtensionRange, DescriptorProto_ReservedRange, EnumDescriptorProto, EnumDescriptorProto_EnumReservedRange, EnumOptions, EnumValueDescriptorProto, EnumValueOptions, ExtensionRangeOptions, ExtensionRangeOptions_Declaration, FeatureSet, FieldDescriptorProto, FieldOptions, FieldOptions_EditionDefault, FieldOptions_FeatureSupport, FileOptions, MessageOptions, MethodDescriptorProto, MethodOptions, OneofDescriptorProto, OneofOptions, ServiceDescriptorProto, ServiceOptions, UninterpretedOption, UninterpretedOption_NamePart } from "@bufbuild/protobuf/wkt";
 import { DescriptorProto_ExtensionRangeSchema, DescriptorProto_ReservedRangeSchema, DescriptorProtoSchema, EnumDescriptorProto_EnumReservedRangeSchema, EnumDescriptorProtoSchema, EnumOptionsSchema, EnumValueDescriptorProtoSchema, EnumValueOptionsSchema, ExtensionRangeOptions_DeclarationSchema, ExtensionRangeOptionsSchema, FeatureSetSchema, FieldDescriptorProtoSchema, FieldOptions_EditionDefaultSchema, FieldOptions_FeatureSupportSchema, FieldOptionsSchema, FileOptionsSchema, MessageOptionsSchema, MethodDescriptorProtoSchema, MethodOptionsSchema, OneofDescriptorProtoSchema, OneofOptionsSchema, ServiceDescriptorProtoSchema, ServiceOptionsSchema, UninterpretedOption_NamePartSchema, UninterpretedOptionSchema } from "@bufbuild/protobuf/wkt";
 
 /** Encodes and decodes `buf.plugin.check.v1.CheckRequest`. */
-export const CheckRequestCodec: Codec<typeof CheckRequestSchema> = /*@__PURE__*/ createCodec(1, CheckRequestSchema, read$CheckRequest, write$CheckRequest);
+export const CheckRequestCodec: Codec<typeof CheckRequestSchema> = /*@__PURE__*/ createCodec(2, CheckRequestSchema, read$CheckRequest, write$CheckRequest);
 
 /** Encodes and decodes `buf.plugin.check.v1.FileDescriptor`. */
-export const FileDescriptorCodec: Codec<typeof FileDescriptorSchema> = /*@__PURE__*/ createCodec(1, FileDescriptorSchema, read$FileDescriptor, write$FileDescriptor);
+export const FileDescriptorCodec: Codec<typeof FileDescriptorSchema> = /*@__PURE__*/ createCodec(2, FileDescriptorSchema, read$FileDescriptor, write$FileDescriptor);
 
 /** Encodes and decodes `buf.plugin.check.v1.Declarations`. */
-export const DeclarationsCodec: Codec<typeof DeclarationsSchema> = /*@__PURE__*/ createCodec(1, DeclarationsSchema, read$Declarations, write$Declarations);
+export const DeclarationsCodec: Codec<typeof DeclarationsSchema> = /*@__PURE__*/ createCodec(2, DeclarationsSchema, read$Declarations, write$Declarations);
 
 /** Encodes and decodes `buf.plugin.check.v1.Option`. */
-export const OptionCodec: Codec<typeof OptionSchema> = /*@__PURE__*/ createCodec(1, OptionSchema, read$Option, write$Option);
+export const OptionCodec: Codec<typeof OptionSchema> = /*@__PURE__*/ createCodec(2, OptionSchema, read$Option, write$Option);
 
 /** Encodes and decodes `buf.plugin.check.v1.CheckResponse`. */
-export const CheckResponseCodec: Codec<typeof CheckResponseSchema> = /*@__PURE__*/ createCodec(1, CheckResponseSchema, read$CheckResponse, write$CheckResponse);
+export const CheckResponseCodec: Codec<typeof CheckResponseSchema> = /*@__PURE__*/ createCodec(2, CheckResponseSchema, read$CheckResponse, write$CheckResponse);
 
 /** Encodes and decodes `buf.plugin.check.v1.Annotation`. */
-export const AnnotationCodec: Codec<typeof AnnotationSchema> = /*@__PURE__*/ createCodec(1, AnnotationSchema, read$Annotation, write$Annotation);
+export const AnnotationCodec: Codec<typeof AnnotationSchema> = /*@__PURE__*/ createCodec(2, AnnotationSchema, read$Annotation, write$Annotation);
 
 /** Encodes and decodes `buf.plugin.check.v1.FileLocation`. */
-export const FileLocationCodec: Codec<typeof FileLocationSchema> = /*@__PURE__*/ createCodec(1, FileLocationSchema, read$FileLocation, write$FileLocation);
+export const FileLocationCodec: Codec<typeof FileLocationSchema> = /*@__PURE__*/ createCodec(2, FileLocationSchema, read$FileLocation, write$FileLocation);
 
 /** Encodes and decodes `buf.plugin.check.v1.ListRulesResponse`. */
-export const ListRulesResponseCodec: Codec<typeof ListRulesResponseSchema> = /*@__PURE__*/ createCodec(1, ListRulesResponseSchema, read$ListRulesResponse, write$ListRulesResponse);
+export const ListRulesResponseCodec: Codec<typeof ListRulesResponseSchema> = /*@__PURE__*/ createCodec(2, ListRulesResponseSchema, read$ListRulesResponse, write$ListRulesResponse);
 
 /** Encodes and decodes `buf.plugin.check.v1.Rule`. */
-export const RuleCodec: Codec<typeof RuleSchema> = /*@__PURE__*/ createCodec(1, RuleSchema, read$Rule, write$Rule);
+export const RuleCodec: Codec<typeof RuleSchema> = /*@__PURE__*/ createCodec(2, RuleSchema, read$Rule, write$Rule);
 
 /** Encodes and decodes `buf.plugin.check.v1.ListCategoriesResponse`. */
-export const ListCategoriesResponseCodec: Codec<typeof ListCategoriesResponseSchema> = /*@__PURE__*/ createCodec(1, ListCategoriesResponseSchema, read$ListCategoriesResponse, write$ListCategoriesResponse);
+export const ListCategoriesResponseCodec: Codec<typeof ListCategoriesResponseSchema> = /*@__PURE__*/ createCodec(2, ListCategoriesResponseSchema, read$ListCategoriesResponse, write$ListCategoriesResponse);
 
 /** Encodes and decodes `buf.plugin.check.v1.Category`. */
-export const CategoryCodec: Codec<typeof CategorySchema> = /*@__PURE__*/ createCodec(1, CategorySchema, read$Category, write$Category);
+export const CategoryCodec: Codec<typeof CategorySchema> = /*@__PURE__*/ createCodec(2, CategorySchema, read$Category, write$Category);
 
 function new$CheckRequest(): CheckRequest {
   return { $typeName: "buf.plugin.check.v1.CheckRequest", fileDescriptors: [], againstFileDescriptors: [], options: [], ruleIds: [] };

@@ -4,26 +4,26 @@
 // @generated from file fieldwise/oci/batch/v1/execution.proto (package fieldwise.oci.batch.v1, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/index.js";
-import { createCodec, readStruct, writeStruct } from "../../../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, readStruct, writeStruct } from "../../../../../src/wire/runtime/index.js";
 import type { BatchTaskExecutionDetails, ComputeTaskExecutionDetails, CpuFleetShapeExecutionDetails, FleetShapeExecutionDetails, GpuFleetShapeExecutionDetails } from "./execution_pb.js";
 import { BatchTaskExecutionDetailsSchema, ComputeTaskExecutionDetailsSchema, CpuFleetShapeExecutionDetailsSchema, FleetShapeExecutionDetailsSchema, GpuFleetShapeExecutionDetailsSchema } from "./execution_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.BatchTaskExecutionDetails`. */
-export const BatchTaskExecutionDetailsCodec: Codec<typeof BatchTaskExecutionDetailsSchema> = /*@__PURE__*/ createCodec(1, BatchTaskExecutionDetailsSchema, read$BatchTaskExecutionDetails, write$BatchTaskExecutionDetails);
+export const BatchTaskExecutionDetailsCodec: Codec<typeof BatchTaskExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, BatchTaskExecutionDetailsSchema, read$BatchTaskExecutionDetails, write$BatchTaskExecutionDetails);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.ComputeTaskExecutionDetails`. */
-export const ComputeTaskExecutionDetailsCodec: Codec<typeof ComputeTaskExecutionDetailsSchema> = /*@__PURE__*/ createCodec(1, ComputeTaskExecutionDetailsSchema, read$ComputeTaskExecutionDetails, write$ComputeTaskExecutionDetails);
+export const ComputeTaskExecutionDetailsCodec: Codec<typeof ComputeTaskExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, ComputeTaskExecutionDetailsSchema, read$ComputeTaskExecutionDetails, write$ComputeTaskExecutionDetails);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.FleetShapeExecutionDetails`. */
-export const FleetShapeExecutionDetailsCodec: Codec<typeof FleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(1, FleetShapeExecutionDetailsSchema, read$FleetShapeExecutionDetails, write$FleetShapeExecutionDetails);
+export const FleetShapeExecutionDetailsCodec: Codec<typeof FleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, FleetShapeExecutionDetailsSchema, read$FleetShapeExecutionDetails, write$FleetShapeExecutionDetails);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails`. */
-export const CpuFleetShapeExecutionDetailsCodec: Codec<typeof CpuFleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(1, CpuFleetShapeExecutionDetailsSchema, read$CpuFleetShapeExecutionDetails, write$CpuFleetShapeExecutionDetails);
+export const CpuFleetShapeExecutionDetailsCodec: Codec<typeof CpuFleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, CpuFleetShapeExecutionDetailsSchema, read$CpuFleetShapeExecutionDetails, write$CpuFleetShapeExecutionDetails);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails`. */
-export const GpuFleetShapeExecutionDetailsCodec: Codec<typeof GpuFleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(1, GpuFleetShapeExecutionDetailsSchema, read$GpuFleetShapeExecutionDetails, write$GpuFleetShapeExecutionDetails);
+export const GpuFleetShapeExecutionDetailsCodec: Codec<typeof GpuFleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, GpuFleetShapeExecutionDetailsSchema, read$GpuFleetShapeExecutionDetails, write$GpuFleetShapeExecutionDetails);
 
 function new$BatchTaskExecutionDetails(): BatchTaskExecutionDetails {
   return { $typeName: "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", type: { case: undefined } };

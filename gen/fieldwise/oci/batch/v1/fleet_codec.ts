@@ -11,28 +11,28 @@
 // @generated from file fieldwise/oci/batch/v1/fleet.proto (package fieldwise.oci.batch.v1, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/index.js";
-import { createCodec, readStruct, writeStruct } from "../../../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, readStruct, writeStruct } from "../../../../../src/wire/runtime/index.js";
 import type { FixedGpuFleetShape, Fleet, FleetShape, GpuFleetShape, ServiceManagedFleet, ServiceManagedGpuFleet } from "./fleet_pb.js";
 import { FixedGpuFleetShapeSchema, FleetSchema, FleetShapeSchema, GpuFleetShapeSchema, ServiceManagedFleetSchema, ServiceManagedGpuFleetSchema } from "./fleet_pb.js";
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.Fleet`. */
-export const FleetCodec: Codec<typeof FleetSchema> = /*@__PURE__*/ createCodec(1, FleetSchema, read$Fleet, write$Fleet);
+export const FleetCodec: Codec<typeof FleetSchema> = /*@__PURE__*/ createCodec(2, FleetSchema, read$Fleet, write$Fleet);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.ServiceManagedFleet`. */
-export const ServiceManagedFleetCodec: Codec<typeof ServiceManagedFleetSchema> = /*@__PURE__*/ createCodec(1, ServiceManagedFleetSchema, read$ServiceManagedFleet, write$ServiceManagedFleet);
+export const ServiceManagedFleetCodec: Codec<typeof ServiceManagedFleetSchema> = /*@__PURE__*/ createCodec(2, ServiceManagedFleetSchema, read$ServiceManagedFleet, write$ServiceManagedFleet);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.ServiceManagedGpuFleet`. */
-export const ServiceManagedGpuFleetCodec: Codec<typeof ServiceManagedGpuFleetSchema> = /*@__PURE__*/ createCodec(1, ServiceManagedGpuFleetSchema, read$ServiceManagedGpuFleet, write$ServiceManagedGpuFleet);
+export const ServiceManagedGpuFleetCodec: Codec<typeof ServiceManagedGpuFleetSchema> = /*@__PURE__*/ createCodec(2, ServiceManagedGpuFleetSchema, read$ServiceManagedGpuFleet, write$ServiceManagedGpuFleet);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.FleetShape`. */
-export const FleetShapeCodec: Codec<typeof FleetShapeSchema> = /*@__PURE__*/ createCodec(1, FleetShapeSchema, read$FleetShape, write$FleetShape);
+export const FleetShapeCodec: Codec<typeof FleetShapeSchema> = /*@__PURE__*/ createCodec(2, FleetShapeSchema, read$FleetShape, write$FleetShape);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.GpuFleetShape`. */
-export const GpuFleetShapeCodec: Codec<typeof GpuFleetShapeSchema> = /*@__PURE__*/ createCodec(1, GpuFleetShapeSchema, read$GpuFleetShape, write$GpuFleetShape);
+export const GpuFleetShapeCodec: Codec<typeof GpuFleetShapeSchema> = /*@__PURE__*/ createCodec(2, GpuFleetShapeSchema, read$GpuFleetShape, write$GpuFleetShape);
 
 /** Encodes and decodes `fieldwise.oci.batch.v1.FixedGpuFleetShape`. */
-export const FixedGpuFleetShapeCodec: Codec<typeof FixedGpuFleetShapeSchema> = /*@__PURE__*/ createCodec(1, FixedGpuFleetShapeSchema, read$FixedGpuFleetShape, write$FixedGpuFleetShape);
+export const FixedGpuFleetShapeCodec: Codec<typeof FixedGpuFleetShapeSchema> = /*@__PURE__*/ createCodec(2, FixedGpuFleetShapeSchema, read$FixedGpuFleetShape, write$FixedGpuFleetShape);
 
 function new$Fleet(): Fleet {
   return { $typeName: "fieldwise.oci.batch.v1.Fleet", type: { case: undefined } };

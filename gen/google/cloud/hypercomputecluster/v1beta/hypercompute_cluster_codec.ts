@@ -2,134 +2,147 @@
 // @generated from file google/cloud/hypercomputecluster/v1beta/hypercompute_cluster.proto (package google.cloud.hypercomputecluster.v1beta, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/index.js";
-import { createCodec } from "../../../../../src/wire/index.js";
+import type { Codec, Reader, ServiceCodecs, Writer } from "../../../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../../../src/wire/runtime/index.js";
 import type { BootDisk, BucketReference, Cluster, ComputeInstance, ComputeInstanceSlurmNodeSet, ComputeResource, ComputeResourceConfig, CreateClusterRequest, DeleteClusterRequest, ExistingBucketConfig, ExistingFilestoreConfig, ExistingLustreConfig, ExistingNetworkConfig, FileShareConfig, FilestoreReference, GcsAutoclassConfig, GcsHierarchicalNamespaceConfig, GetClusterRequest, ListClustersRequest, ListClustersResponse, LustreReference, NetworkReference, NetworkResource, NetworkResourceConfig, NewBucketConfig, NewFilestoreConfig, NewFlexStartInstancesConfig, NewLustreConfig, NewNetworkConfig, NewOnDemandInstancesConfig, NewReservedInstancesConfig, NewSpotInstancesConfig, Orchestrator, SlurmLoginNodes, SlurmNodeSet, SlurmOrchestrator, SlurmPartition, StorageConfig, StorageResource, StorageResourceConfig, UpdateClusterRequest } from "./hypercompute_cluster_pb.js";
-import { BootDiskSchema, BucketReferenceSchema, ClusterSchema, ComputeInstanceSchema, ComputeInstanceSlurmNodeSetSchema, ComputeResourceConfigSchema, ComputeResourceSchema, CreateClusterRequestSchema, DeleteClusterRequestSchema, ExistingBucketConfigSchema, ExistingFilestoreConfigSchema, ExistingLustreConfigSchema, ExistingNetworkConfigSchema, FileShareConfigSchema, FilestoreReferenceSchema, GcsAutoclassConfigSchema, GcsHierarchicalNamespaceConfigSchema, GetClusterRequestSchema, ListClustersRequestSchema, ListClustersResponseSchema, LustreReferenceSchema, NetworkReferenceSchema, NetworkResourceConfigSchema, NetworkResourceSchema, NewBucketConfigSchema, NewFilestoreConfigSchema, NewFlexStartInstancesConfigSchema, NewLustreConfigSchema, NewNetworkConfigSchema, NewOnDemandInstancesConfigSchema, NewReservedInstancesConfigSchema, NewSpotInstancesConfigSchema, OrchestratorSchema, SlurmLoginNodesSchema, SlurmNodeSetSchema, SlurmOrchestratorSchema, SlurmPartitionSchema, StorageConfigSchema, StorageResourceConfigSchema, StorageResourceSchema, UpdateClusterRequestSchema } from "./hypercompute_cluster_pb.js";
+import { BootDiskSchema, BucketReferenceSchema, ClusterSchema, ComputeInstanceSchema, ComputeInstanceSlurmNodeSetSchema, ComputeResourceConfigSchema, ComputeResourceSchema, CreateClusterRequestSchema, DeleteClusterRequestSchema, ExistingBucketConfigSchema, ExistingFilestoreConfigSchema, ExistingLustreConfigSchema, ExistingNetworkConfigSchema, FileShareConfigSchema, FilestoreReferenceSchema, GcsAutoclassConfigSchema, GcsHierarchicalNamespaceConfigSchema, GetClusterRequestSchema, HypercomputeCluster, ListClustersRequestSchema, ListClustersResponseSchema, LustreReferenceSchema, NetworkReferenceSchema, NetworkResourceConfigSchema, NetworkResourceSchema, NewBucketConfigSchema, NewFilestoreConfigSchema, NewFlexStartInstancesConfigSchema, NewLustreConfigSchema, NewNetworkConfigSchema, NewOnDemandInstancesConfigSchema, NewReservedInstancesConfigSchema, NewSpotInstancesConfigSchema, OrchestratorSchema, SlurmLoginNodesSchema, SlurmNodeSetSchema, SlurmOrchestratorSchema, SlurmPartitionSchema, StorageConfigSchema, StorageResourceConfigSchema, StorageResourceSchema, UpdateClusterRequestSchema } from "./hypercompute_cluster_pb.js";
+import { OperationCodec } from "../../../longrunning/operations_codec.js";
 import type { Duration, FieldMask, Timestamp } from "@bufbuild/protobuf/wkt";
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.Cluster`. */
-export const ClusterCodec: Codec<typeof ClusterSchema> = /*@__PURE__*/ createCodec(1, ClusterSchema, read$Cluster, write$Cluster);
+export const ClusterCodec: Codec<typeof ClusterSchema> = /*@__PURE__*/ createCodec(2, ClusterSchema, read$Cluster, write$Cluster);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ListClustersRequest`. */
-export const ListClustersRequestCodec: Codec<typeof ListClustersRequestSchema> = /*@__PURE__*/ createCodec(1, ListClustersRequestSchema, read$ListClustersRequest, write$ListClustersRequest);
+export const ListClustersRequestCodec: Codec<typeof ListClustersRequestSchema> = /*@__PURE__*/ createCodec(2, ListClustersRequestSchema, read$ListClustersRequest, write$ListClustersRequest);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ListClustersResponse`. */
-export const ListClustersResponseCodec: Codec<typeof ListClustersResponseSchema> = /*@__PURE__*/ createCodec(1, ListClustersResponseSchema, read$ListClustersResponse, write$ListClustersResponse);
+export const ListClustersResponseCodec: Codec<typeof ListClustersResponseSchema> = /*@__PURE__*/ createCodec(2, ListClustersResponseSchema, read$ListClustersResponse, write$ListClustersResponse);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.GetClusterRequest`. */
-export const GetClusterRequestCodec: Codec<typeof GetClusterRequestSchema> = /*@__PURE__*/ createCodec(1, GetClusterRequestSchema, read$GetClusterRequest, write$GetClusterRequest);
+export const GetClusterRequestCodec: Codec<typeof GetClusterRequestSchema> = /*@__PURE__*/ createCodec(2, GetClusterRequestSchema, read$GetClusterRequest, write$GetClusterRequest);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.CreateClusterRequest`. */
-export const CreateClusterRequestCodec: Codec<typeof CreateClusterRequestSchema> = /*@__PURE__*/ createCodec(1, CreateClusterRequestSchema, read$CreateClusterRequest, write$CreateClusterRequest);
+export const CreateClusterRequestCodec: Codec<typeof CreateClusterRequestSchema> = /*@__PURE__*/ createCodec(2, CreateClusterRequestSchema, read$CreateClusterRequest, write$CreateClusterRequest);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest`. */
-export const UpdateClusterRequestCodec: Codec<typeof UpdateClusterRequestSchema> = /*@__PURE__*/ createCodec(1, UpdateClusterRequestSchema, read$UpdateClusterRequest, write$UpdateClusterRequest);
+export const UpdateClusterRequestCodec: Codec<typeof UpdateClusterRequestSchema> = /*@__PURE__*/ createCodec(2, UpdateClusterRequestSchema, read$UpdateClusterRequest, write$UpdateClusterRequest);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest`. */
-export const DeleteClusterRequestCodec: Codec<typeof DeleteClusterRequestSchema> = /*@__PURE__*/ createCodec(1, DeleteClusterRequestSchema, read$DeleteClusterRequest, write$DeleteClusterRequest);
+export const DeleteClusterRequestCodec: Codec<typeof DeleteClusterRequestSchema> = /*@__PURE__*/ createCodec(2, DeleteClusterRequestSchema, read$DeleteClusterRequest, write$DeleteClusterRequest);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NetworkResource`. */
-export const NetworkResourceCodec: Codec<typeof NetworkResourceSchema> = /*@__PURE__*/ createCodec(1, NetworkResourceSchema, read$NetworkResource, write$NetworkResource);
+export const NetworkResourceCodec: Codec<typeof NetworkResourceSchema> = /*@__PURE__*/ createCodec(2, NetworkResourceSchema, read$NetworkResource, write$NetworkResource);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NetworkReference`. */
-export const NetworkReferenceCodec: Codec<typeof NetworkReferenceSchema> = /*@__PURE__*/ createCodec(1, NetworkReferenceSchema, read$NetworkReference, write$NetworkReference);
+export const NetworkReferenceCodec: Codec<typeof NetworkReferenceSchema> = /*@__PURE__*/ createCodec(2, NetworkReferenceSchema, read$NetworkReference, write$NetworkReference);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig`. */
-export const NetworkResourceConfigCodec: Codec<typeof NetworkResourceConfigSchema> = /*@__PURE__*/ createCodec(1, NetworkResourceConfigSchema, read$NetworkResourceConfig, write$NetworkResourceConfig);
+export const NetworkResourceConfigCodec: Codec<typeof NetworkResourceConfigSchema> = /*@__PURE__*/ createCodec(2, NetworkResourceConfigSchema, read$NetworkResourceConfig, write$NetworkResourceConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewNetworkConfig`. */
-export const NewNetworkConfigCodec: Codec<typeof NewNetworkConfigSchema> = /*@__PURE__*/ createCodec(1, NewNetworkConfigSchema, read$NewNetworkConfig, write$NewNetworkConfig);
+export const NewNetworkConfigCodec: Codec<typeof NewNetworkConfigSchema> = /*@__PURE__*/ createCodec(2, NewNetworkConfigSchema, read$NewNetworkConfig, write$NewNetworkConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig`. */
-export const ExistingNetworkConfigCodec: Codec<typeof ExistingNetworkConfigSchema> = /*@__PURE__*/ createCodec(1, ExistingNetworkConfigSchema, read$ExistingNetworkConfig, write$ExistingNetworkConfig);
+export const ExistingNetworkConfigCodec: Codec<typeof ExistingNetworkConfigSchema> = /*@__PURE__*/ createCodec(2, ExistingNetworkConfigSchema, read$ExistingNetworkConfig, write$ExistingNetworkConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.StorageResource`. */
-export const StorageResourceCodec: Codec<typeof StorageResourceSchema> = /*@__PURE__*/ createCodec(1, StorageResourceSchema, read$StorageResource, write$StorageResource);
+export const StorageResourceCodec: Codec<typeof StorageResourceSchema> = /*@__PURE__*/ createCodec(2, StorageResourceSchema, read$StorageResource, write$StorageResource);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.FilestoreReference`. */
-export const FilestoreReferenceCodec: Codec<typeof FilestoreReferenceSchema> = /*@__PURE__*/ createCodec(1, FilestoreReferenceSchema, read$FilestoreReference, write$FilestoreReference);
+export const FilestoreReferenceCodec: Codec<typeof FilestoreReferenceSchema> = /*@__PURE__*/ createCodec(2, FilestoreReferenceSchema, read$FilestoreReference, write$FilestoreReference);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.BucketReference`. */
-export const BucketReferenceCodec: Codec<typeof BucketReferenceSchema> = /*@__PURE__*/ createCodec(1, BucketReferenceSchema, read$BucketReference, write$BucketReference);
+export const BucketReferenceCodec: Codec<typeof BucketReferenceSchema> = /*@__PURE__*/ createCodec(2, BucketReferenceSchema, read$BucketReference, write$BucketReference);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.LustreReference`. */
-export const LustreReferenceCodec: Codec<typeof LustreReferenceSchema> = /*@__PURE__*/ createCodec(1, LustreReferenceSchema, read$LustreReference, write$LustreReference);
+export const LustreReferenceCodec: Codec<typeof LustreReferenceSchema> = /*@__PURE__*/ createCodec(2, LustreReferenceSchema, read$LustreReference, write$LustreReference);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.StorageResourceConfig`. */
-export const StorageResourceConfigCodec: Codec<typeof StorageResourceConfigSchema> = /*@__PURE__*/ createCodec(1, StorageResourceConfigSchema, read$StorageResourceConfig, write$StorageResourceConfig);
+export const StorageResourceConfigCodec: Codec<typeof StorageResourceConfigSchema> = /*@__PURE__*/ createCodec(2, StorageResourceConfigSchema, read$StorageResourceConfig, write$StorageResourceConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig`. */
-export const NewFilestoreConfigCodec: Codec<typeof NewFilestoreConfigSchema> = /*@__PURE__*/ createCodec(1, NewFilestoreConfigSchema, read$NewFilestoreConfig, write$NewFilestoreConfig);
+export const NewFilestoreConfigCodec: Codec<typeof NewFilestoreConfigSchema> = /*@__PURE__*/ createCodec(2, NewFilestoreConfigSchema, read$NewFilestoreConfig, write$NewFilestoreConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.FileShareConfig`. */
-export const FileShareConfigCodec: Codec<typeof FileShareConfigSchema> = /*@__PURE__*/ createCodec(1, FileShareConfigSchema, read$FileShareConfig, write$FileShareConfig);
+export const FileShareConfigCodec: Codec<typeof FileShareConfigSchema> = /*@__PURE__*/ createCodec(2, FileShareConfigSchema, read$FileShareConfig, write$FileShareConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig`. */
-export const ExistingFilestoreConfigCodec: Codec<typeof ExistingFilestoreConfigSchema> = /*@__PURE__*/ createCodec(1, ExistingFilestoreConfigSchema, read$ExistingFilestoreConfig, write$ExistingFilestoreConfig);
+export const ExistingFilestoreConfigCodec: Codec<typeof ExistingFilestoreConfigSchema> = /*@__PURE__*/ createCodec(2, ExistingFilestoreConfigSchema, read$ExistingFilestoreConfig, write$ExistingFilestoreConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewBucketConfig`. */
-export const NewBucketConfigCodec: Codec<typeof NewBucketConfigSchema> = /*@__PURE__*/ createCodec(1, NewBucketConfigSchema, read$NewBucketConfig, write$NewBucketConfig);
+export const NewBucketConfigCodec: Codec<typeof NewBucketConfigSchema> = /*@__PURE__*/ createCodec(2, NewBucketConfigSchema, read$NewBucketConfig, write$NewBucketConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig`. */
-export const GcsAutoclassConfigCodec: Codec<typeof GcsAutoclassConfigSchema> = /*@__PURE__*/ createCodec(1, GcsAutoclassConfigSchema, read$GcsAutoclassConfig, write$GcsAutoclassConfig);
+export const GcsAutoclassConfigCodec: Codec<typeof GcsAutoclassConfigSchema> = /*@__PURE__*/ createCodec(2, GcsAutoclassConfigSchema, read$GcsAutoclassConfig, write$GcsAutoclassConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig`. */
-export const GcsHierarchicalNamespaceConfigCodec: Codec<typeof GcsHierarchicalNamespaceConfigSchema> = /*@__PURE__*/ createCodec(1, GcsHierarchicalNamespaceConfigSchema, read$GcsHierarchicalNamespaceConfig, write$GcsHierarchicalNamespaceConfig);
+export const GcsHierarchicalNamespaceConfigCodec: Codec<typeof GcsHierarchicalNamespaceConfigSchema> = /*@__PURE__*/ createCodec(2, GcsHierarchicalNamespaceConfigSchema, read$GcsHierarchicalNamespaceConfig, write$GcsHierarchicalNamespaceConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig`. */
-export const ExistingBucketConfigCodec: Codec<typeof ExistingBucketConfigSchema> = /*@__PURE__*/ createCodec(1, ExistingBucketConfigSchema, read$ExistingBucketConfig, write$ExistingBucketConfig);
+export const ExistingBucketConfigCodec: Codec<typeof ExistingBucketConfigSchema> = /*@__PURE__*/ createCodec(2, ExistingBucketConfigSchema, read$ExistingBucketConfig, write$ExistingBucketConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewLustreConfig`. */
-export const NewLustreConfigCodec: Codec<typeof NewLustreConfigSchema> = /*@__PURE__*/ createCodec(1, NewLustreConfigSchema, read$NewLustreConfig, write$NewLustreConfig);
+export const NewLustreConfigCodec: Codec<typeof NewLustreConfigSchema> = /*@__PURE__*/ createCodec(2, NewLustreConfigSchema, read$NewLustreConfig, write$NewLustreConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig`. */
-export const ExistingLustreConfigCodec: Codec<typeof ExistingLustreConfigSchema> = /*@__PURE__*/ createCodec(1, ExistingLustreConfigSchema, read$ExistingLustreConfig, write$ExistingLustreConfig);
+export const ExistingLustreConfigCodec: Codec<typeof ExistingLustreConfigSchema> = /*@__PURE__*/ createCodec(2, ExistingLustreConfigSchema, read$ExistingLustreConfig, write$ExistingLustreConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ComputeResource`. */
-export const ComputeResourceCodec: Codec<typeof ComputeResourceSchema> = /*@__PURE__*/ createCodec(1, ComputeResourceSchema, read$ComputeResource, write$ComputeResource);
+export const ComputeResourceCodec: Codec<typeof ComputeResourceSchema> = /*@__PURE__*/ createCodec(2, ComputeResourceSchema, read$ComputeResource, write$ComputeResource);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig`. */
-export const ComputeResourceConfigCodec: Codec<typeof ComputeResourceConfigSchema> = /*@__PURE__*/ createCodec(1, ComputeResourceConfigSchema, read$ComputeResourceConfig, write$ComputeResourceConfig);
+export const ComputeResourceConfigCodec: Codec<typeof ComputeResourceConfigSchema> = /*@__PURE__*/ createCodec(2, ComputeResourceConfigSchema, read$ComputeResourceConfig, write$ComputeResourceConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig`. */
-export const NewOnDemandInstancesConfigCodec: Codec<typeof NewOnDemandInstancesConfigSchema> = /*@__PURE__*/ createCodec(1, NewOnDemandInstancesConfigSchema, read$NewOnDemandInstancesConfig, write$NewOnDemandInstancesConfig);
+export const NewOnDemandInstancesConfigCodec: Codec<typeof NewOnDemandInstancesConfigSchema> = /*@__PURE__*/ createCodec(2, NewOnDemandInstancesConfigSchema, read$NewOnDemandInstancesConfig, write$NewOnDemandInstancesConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig`. */
-export const NewSpotInstancesConfigCodec: Codec<typeof NewSpotInstancesConfigSchema> = /*@__PURE__*/ createCodec(1, NewSpotInstancesConfigSchema, read$NewSpotInstancesConfig, write$NewSpotInstancesConfig);
+export const NewSpotInstancesConfigCodec: Codec<typeof NewSpotInstancesConfigSchema> = /*@__PURE__*/ createCodec(2, NewSpotInstancesConfigSchema, read$NewSpotInstancesConfig, write$NewSpotInstancesConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig`. */
-export const NewReservedInstancesConfigCodec: Codec<typeof NewReservedInstancesConfigSchema> = /*@__PURE__*/ createCodec(1, NewReservedInstancesConfigSchema, read$NewReservedInstancesConfig, write$NewReservedInstancesConfig);
+export const NewReservedInstancesConfigCodec: Codec<typeof NewReservedInstancesConfigSchema> = /*@__PURE__*/ createCodec(2, NewReservedInstancesConfigSchema, read$NewReservedInstancesConfig, write$NewReservedInstancesConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig`. */
-export const NewFlexStartInstancesConfigCodec: Codec<typeof NewFlexStartInstancesConfigSchema> = /*@__PURE__*/ createCodec(1, NewFlexStartInstancesConfigSchema, read$NewFlexStartInstancesConfig, write$NewFlexStartInstancesConfig);
+export const NewFlexStartInstancesConfigCodec: Codec<typeof NewFlexStartInstancesConfigSchema> = /*@__PURE__*/ createCodec(2, NewFlexStartInstancesConfigSchema, read$NewFlexStartInstancesConfig, write$NewFlexStartInstancesConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.BootDisk`. */
-export const BootDiskCodec: Codec<typeof BootDiskSchema> = /*@__PURE__*/ createCodec(1, BootDiskSchema, read$BootDisk, write$BootDisk);
+export const BootDiskCodec: Codec<typeof BootDiskSchema> = /*@__PURE__*/ createCodec(2, BootDiskSchema, read$BootDisk, write$BootDisk);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.Orchestrator`. */
-export const OrchestratorCodec: Codec<typeof OrchestratorSchema> = /*@__PURE__*/ createCodec(1, OrchestratorSchema, read$Orchestrator, write$Orchestrator);
+export const OrchestratorCodec: Codec<typeof OrchestratorSchema> = /*@__PURE__*/ createCodec(2, OrchestratorSchema, read$Orchestrator, write$Orchestrator);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator`. */
-export const SlurmOrchestratorCodec: Codec<typeof SlurmOrchestratorSchema> = /*@__PURE__*/ createCodec(1, SlurmOrchestratorSchema, read$SlurmOrchestrator, write$SlurmOrchestrator);
+export const SlurmOrchestratorCodec: Codec<typeof SlurmOrchestratorSchema> = /*@__PURE__*/ createCodec(2, SlurmOrchestratorSchema, read$SlurmOrchestrator, write$SlurmOrchestrator);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.SlurmNodeSet`. */
-export const SlurmNodeSetCodec: Codec<typeof SlurmNodeSetSchema> = /*@__PURE__*/ createCodec(1, SlurmNodeSetSchema, read$SlurmNodeSet, write$SlurmNodeSet);
+export const SlurmNodeSetCodec: Codec<typeof SlurmNodeSetSchema> = /*@__PURE__*/ createCodec(2, SlurmNodeSetSchema, read$SlurmNodeSet, write$SlurmNodeSet);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet`. */
-export const ComputeInstanceSlurmNodeSetCodec: Codec<typeof ComputeInstanceSlurmNodeSetSchema> = /*@__PURE__*/ createCodec(1, ComputeInstanceSlurmNodeSetSchema, read$ComputeInstanceSlurmNodeSet, write$ComputeInstanceSlurmNodeSet);
+export const ComputeInstanceSlurmNodeSetCodec: Codec<typeof ComputeInstanceSlurmNodeSetSchema> = /*@__PURE__*/ createCodec(2, ComputeInstanceSlurmNodeSetSchema, read$ComputeInstanceSlurmNodeSet, write$ComputeInstanceSlurmNodeSet);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.SlurmPartition`. */
-export const SlurmPartitionCodec: Codec<typeof SlurmPartitionSchema> = /*@__PURE__*/ createCodec(1, SlurmPartitionSchema, read$SlurmPartition, write$SlurmPartition);
+export const SlurmPartitionCodec: Codec<typeof SlurmPartitionSchema> = /*@__PURE__*/ createCodec(2, SlurmPartitionSchema, read$SlurmPartition, write$SlurmPartition);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes`. */
-export const SlurmLoginNodesCodec: Codec<typeof SlurmLoginNodesSchema> = /*@__PURE__*/ createCodec(1, SlurmLoginNodesSchema, read$SlurmLoginNodes, write$SlurmLoginNodes);
+export const SlurmLoginNodesCodec: Codec<typeof SlurmLoginNodesSchema> = /*@__PURE__*/ createCodec(2, SlurmLoginNodesSchema, read$SlurmLoginNodes, write$SlurmLoginNodes);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.StorageConfig`. */
-export const StorageConfigCodec: Codec<typeof StorageConfigSchema> = /*@__PURE__*/ createCodec(1, StorageConfigSchema, read$StorageConfig, write$StorageConfig);
+export const StorageConfigCodec: Codec<typeof StorageConfigSchema> = /*@__PURE__*/ createCodec(2, StorageConfigSchema, read$StorageConfig, write$StorageConfig);
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.ComputeInstance`. */
-export const ComputeInstanceCodec: Codec<typeof ComputeInstanceSchema> = /*@__PURE__*/ createCodec(1, ComputeInstanceSchema, read$ComputeInstance, write$ComputeInstance);
+export const ComputeInstanceCodec: Codec<typeof ComputeInstanceSchema> = /*@__PURE__*/ createCodec(2, ComputeInstanceSchema, read$ComputeInstance, write$ComputeInstance);
+
+/** The codecs of each method of `google.cloud.hypercomputecluster.v1beta.HypercomputeCluster`. */
+export const HypercomputeClusterCodecs: ServiceCodecs<typeof HypercomputeCluster> = {
+  service: HypercomputeCluster,
+  methods: {
+    listClusters: { input: ListClustersRequestCodec, output: ListClustersResponseCodec },
+    getCluster: { input: GetClusterRequestCodec, output: ClusterCodec },
+    createCluster: { input: CreateClusterRequestCodec, output: OperationCodec },
+    updateCluster: { input: UpdateClusterRequestCodec, output: OperationCodec },
+    deleteCluster: { input: DeleteClusterRequestCodec, output: OperationCodec },
+  },
+};
 
 function new$Cluster(): Cluster {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.Cluster", name: "", description: "", labels: {}, reconciling: false, networkResources: {}, storageResources: {}, computeResources: {} };

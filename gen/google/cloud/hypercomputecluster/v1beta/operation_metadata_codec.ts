@@ -2,14 +2,14 @@
 // @generated from file google/cloud/hypercomputecluster/v1beta/operation_metadata.proto (package google.cloud.hypercomputecluster.v1beta, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/index.js";
-import { createCodec } from "../../../../../src/wire/index.js";
+import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
+import { createCodec } from "../../../../../src/wire/runtime/index.js";
 import type { OperationMetadata } from "./operation_metadata_pb.js";
 import { OperationMetadataSchema } from "./operation_metadata_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.OperationMetadata`. */
-export const OperationMetadataCodec: Codec<typeof OperationMetadataSchema> = /*@__PURE__*/ createCodec(1, OperationMetadataSchema, read$OperationMetadata, write$OperationMetadata);
+export const OperationMetadataCodec: Codec<typeof OperationMetadataSchema> = /*@__PURE__*/ createCodec(2, OperationMetadataSchema, read$OperationMetadata, write$OperationMetadata);
 
 function new$OperationMetadata(): OperationMetadata {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.OperationMetadata", target: "", verb: "", requestedCancellation: false, apiVersion: "" };

@@ -1,6 +1,6 @@
 // What the runtime needs to know of how protobuf-es represents messages and their values.
 import { create, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
-import { printable, shorten } from "../core/index.js";
+import { printable, shorten } from "../../core/index.js";
 
 /** The value of every unset `bytes` field. */
 export const NO_BYTES: Uint8Array<ArrayBuffer> = new Uint8Array(0);

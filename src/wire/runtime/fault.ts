@@ -1,5 +1,5 @@
-import type { ErrorCode } from "../core/index.js";
-import { MAX_DEPTH } from "../core/index.js";
+import type { ErrorCode } from "../../core/index.js";
+import { MAX_DEPTH } from "../../core/index.js";
 
 /**
  * A failure on its way up to the codec, which turns it into a `FieldwiseError`. It knows only a position in

@@ -1,5 +1,5 @@
 import type { UnknownField } from "@bufbuild/protobuf";
-import { MAX_DEPTH } from "../core/index.js";
+import { MAX_DEPTH } from "../../core/index.js";
 import * as bits from "./bits.js";
 import { Fault, tooDeep, WHOLE_FIELD } from "./fault.js";
 import { describe, isBytes, isRecord } from "./message.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { create, fromBinary, getExtension, isFieldSet } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
-import { compile, compileFiles } from "../support/compile.js";
-import { schemas } from "./schemas.js";
-import { codecFor, field, hex, thrownBy, unhex, varint } from "./support.js";
+import { compile, compileFiles } from "../../support/compile.js";
+import { schemas } from "../schemas.js";
+import { codecFor, field, hex, thrownBy, unhex, varint } from "../support.js";
 
 const registry = compileFiles(schemas);
 const [three, two, edition] = await Promise.all(

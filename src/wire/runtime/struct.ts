@@ -1,6 +1,6 @@
 // protobuf-es holds a google.protobuf.Struct field as plain JSON. These go between that and the wire directly.
 import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
-import { setEntry } from "../core/index.js";
+import { setEntry } from "../../core/index.js";
 import type { Reader } from "./reader.js";
 import type { Writer } from "./writer.js";
 

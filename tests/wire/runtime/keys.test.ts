@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { test } from "@jest/globals";
-import { compile } from "../support/compile.js";
-import { codecFor, field, thrownBy } from "./support.js";
+import { compile } from "../../support/compile.js";
+import { codecFor, field, thrownBy } from "../support.js";
 
 const codec = await codecFor(
   compile("message Map { map<string, string> entries = 1; }").getMessage("test.Map"),

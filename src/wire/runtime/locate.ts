@@ -1,5 +1,5 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { MAX_DEPTH, quote } from "../core/index.js";
+import { MAX_DEPTH, quote } from "../../core/index.js";
 import { Fault, WHOLE_FIELD } from "./fault.js";
 import { Reader } from "./reader.js";
 

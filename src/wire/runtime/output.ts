@@ -1,4 +1,4 @@
-import { MAX_DEPTH } from "../core/index.js";
+import { MAX_DEPTH } from "../../core/index.js";
 import { MAX_BYTES, tooLarge } from "./fault.js";
 import { encodeText, restoreStrayBytes } from "./utf8.js";
 

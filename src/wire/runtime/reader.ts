@@ -1,6 +1,6 @@
 import type { Message } from "@bufbuild/protobuf";
-import { MAX_DEPTH, setEntry } from "../core/index.js";
-import { malformed, tooDeep } from "./fault.js";
+import { MAX_DEPTH, setEntry } from "../../core/index.js";
+import { Fault, malformed, tooDeep } from "./fault.js";
 import { Input } from "./input.js";
 
 /**
@@ -11,10 +11,16 @@ import { Input } from "./input.js";
  */
 export class Reader extends Input {
   private depth = 1;
+  private left = Number.POSITIVE_INFINITY;
 
   override load(bytes: Uint8Array): void {
     super.load(bytes);
     this.depth = 1;
+    this.left = Number.POSITIVE_INFINITY;
+  }
+
+  limit(maxMessages = Number.POSITIVE_INFINITY): void {
+    this.left = maxMessages - 1;
   }
 
   /** Starts a nested message, and returns its end. */
@@ -37,7 +43,12 @@ export class Reader extends Input {
 
   /** Finishes a message or a group. */
   leave(end: number): void {
-    this.depth--;
+    if (--this.depth > 0 && --this.left < 0)
+      throw new Fault(
+        "LIMIT_EXCEEDED",
+        "the input holds more messages than maxMessages allows",
+        this.pos - 1,
+      );
     if (this.pos !== end) this.overrun(end);
   }
 

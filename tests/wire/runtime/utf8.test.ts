@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { test } from "@jest/globals";
-import { compile } from "../support/compile.js";
-import { codecFor, field, hex, varint } from "./support.js";
+import { compile } from "../../support/compile.js";
+import { codecFor, field, hex, varint } from "../support.js";
 
 const declaration = "message Texts { repeated string texts = 1; }";
 const strict = await codecFor(compile(declaration).getMessage("test.Texts"));
