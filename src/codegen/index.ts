@@ -1,3 +1,3 @@
 export { emitStandalone } from "./binary/emit.js";
-export { tagOf } from "./binary/fields.js";
+export { isPackable, tagOf } from "./binary/fields.js";
 export { slotOf } from "./slots.js";
