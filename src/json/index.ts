@@ -1,0 +1,13 @@
+export {
+  enumNumbers,
+  fitsEnum,
+  isDecimal,
+  MAX_DURATION,
+  type Problem,
+  parseBase64,
+  parseDuration,
+  parseFieldMask,
+  parseFloating,
+  parseInteger,
+  parseTimestamp,
+} from "./leaves/index.js";
