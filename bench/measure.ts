@@ -1,23 +1,32 @@
-const ROUNDS = 15;
-const ROUND_MS = 40;
+/** How long a measurement takes. */
+export interface Effort {
+  readonly warmUpMs: number;
+  readonly rounds: number;
+  readonly roundMs: number;
+}
+
+const THOROUGH: Effort = { warmUpMs: 200, rounds: 15, roundMs: 40 };
 
 /** Kept so that the engine cannot drop a call whose result goes unused. */
 export let sink: unknown;
 
 /** Microseconds per call: the median of several rounds, after a warm-up that also sizes them. */
-export function measure(call: (iteration: number) => unknown): number {
+export function measure(
+  call: (iteration: number) => unknown,
+  { warmUpMs, rounds, roundMs } = THOROUGH,
+): number {
   const round = (calls: number): number => {
     const start = performance.now();
     for (let i = 0; i < calls; i++) sink = call(i);
     return performance.now() - start;
   };
   let calls = 1;
-  for (let spent = 0; spent < 5 * ROUND_MS; ) {
+  for (let spent = 0; spent < warmUpMs; ) {
     const elapsed = round(calls);
     spent += elapsed;
-    if (elapsed < ROUND_MS / 2) calls *= 2;
+    if (elapsed < roundMs / 2) calls *= 2;
   }
-  return (median(Array.from({ length: ROUNDS }, () => round(calls))) * 1000) / calls;
+  return (median(Array.from({ length: rounds }, () => round(calls))) * 1000) / calls;
 }
 
 export function median(values: readonly number[]): number {

@@ -11,6 +11,10 @@ export interface Subject {
   encode(message: unknown): Uint8Array;
   /** A message made the way that the library's users make one, to be encoded. */
   build(bytes: Uint8Array): unknown;
+  /** The message as plain data, for a library whose usual messages are something else. */
+  plain?(bytes: Uint8Array): unknown;
+  /** Encodes plain data, for a library in which `encode` cannot. */
+  encodePlain?(data: unknown): Uint8Array;
   /** The input in the form that the library reads fastest. */
   adopt?(bytes: Uint8Array): Uint8Array;
 }
@@ -20,7 +24,7 @@ const shortName = (row: Row): string => row.typeName.replace(/.*\./, "");
 const flatName = (row: Row): string => row.file.replaceAll("/", "-");
 
 /** A message as the plain object that one would pass to `create`. */
-function initOf(value: unknown): unknown {
+export function initOf(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(initOf);
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value;
   const entries = Object.entries(value).filter(([key]) => key !== "$typeName");
@@ -33,13 +37,20 @@ async function stock(row: Row): Promise<Subject> {
     decode: (bytes) => fromBinary(schema, bytes),
     encode: (message: never) => toBinary(schema, message),
     build: (bytes) => create(schema, initOf(fromBinary(schema, bytes)) as never),
+    plain: (bytes) => initOf(fromBinary(schema, bytes)),
+    encodePlain: (data: never) => toBinary(schema, create(schema, data)),
   };
 }
 
 export const libraries: Record<string, (row: Row) => Promise<Subject>> = {
   async fieldwise(row) {
     const codec = (await load(ownFolder, `${row.file}_codec.js`))[`${shortName(row)}Codec`];
-    return { ...(await stock(row)), decode: codec.fromBinary, encode: codec.toBinary };
+    return {
+      ...(await stock(row)),
+      decode: codec.fromBinary,
+      encode: codec.toBinary,
+      encodePlain: codec.toBinary,
+    };
   },
   "protobuf-es": stock,
   async protobufjs(row) {
@@ -49,6 +60,7 @@ export const libraries: Record<string, (row: Row) => Promise<Subject>> = {
       decode: (bytes) => type.decode(bytes),
       encode: (message) => type.encode(message).finish(),
       build: (bytes) => type.fromObject(type.toObject(type.decode(bytes))),
+      plain: (bytes) => type.toObject(type.decode(bytes)),
       adopt: (bytes) => Buffer.from(bytes),
     };
   },

@@ -4,14 +4,18 @@ import { join } from "node:path";
 import { createFileRegistry, fromBinary, fromJson, toBinary } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { bench, bin, googleapis, ownFolder, peerFolder, root } from "./paths.js";
+import { reorder } from "./reorder.js";
 import { type Row, rows } from "./rows.js";
 
 /** Declarations that pbf's parser rejects. They do not bear on the wire format. */
 const UNREADABLE_BY_PBF =
   /^option \(google\.api\.resource_definition\)[^;]*;|^ *extensions (?!1000 to max;)\d[^;]*;/gm;
 
+/** The order of the fields in an input, by number. */
+type Order = "rising" | "falling";
+
 const protos = join(ownFolder, "proto");
-const inputsFile = (row: Row): string => join(ownFolder, `${row.name}.json`);
+const inputsFile = (row: Row, order: Order): string => join(ownFolder, `${row.name}.${order}.json`);
 const run = (program: string, ...args: string[]): Buffer =>
   execFileSync(program, args, { maxBuffer: 2 ** 28 });
 
@@ -23,7 +27,7 @@ export function prepare(): void {
     mkdirSync(folder, { recursive: true });
   }
   cpSync(join(root, "proto"), protos, { recursive: true });
-  cpSync(join(bench, "wire/samples.proto"), join(protos, "samples.proto"));
+  for (const name of ["samples.proto", "otlp.proto"]) cpSync(join(bench, "wire", name), join(protos, name));
   for (const name of [
     "any",
     "descriptor",
@@ -51,16 +55,25 @@ export function prepare(): void {
     const encoded = row
       .inputs()
       .map((json) => toBinary(schema, fromJson(schema, json, { ignoreUnknownFields: true })));
-    writeFileSync(
-      inputsFile(row),
-      JSON.stringify(encoded.map((bytes) => Buffer.from(bytes).toString("base64"))),
+    writeInputs(row, "rising", encoded);
+    writeInputs(
+      row,
+      "falling",
+      encoded.map((bytes) => reorder(schema, bytes)),
     );
   }
 }
 
+function writeInputs(row: Row, order: Order, inputs: Uint8Array[]): void {
+  writeFileSync(
+    inputsFile(row, order),
+    JSON.stringify(inputs.map((bytes) => Buffer.from(bytes).toString("base64"))),
+  );
+}
+
 /** The encoded messages that {@link prepare} wrote for a row. */
-export function readInputs(row: Row): Uint8Array[] {
-  const inputs: string[] = JSON.parse(readFileSync(inputsFile(row), "utf8"));
+export function readInputs(row: Row, order: Order = "rising"): Uint8Array[] {
+  const inputs: string[] = JSON.parse(readFileSync(inputsFile(row, order), "utf8"));
   return inputs.map((text) => new Uint8Array(Buffer.from(text, "base64")));
 }
 

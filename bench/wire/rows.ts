@@ -156,6 +156,59 @@ function span(): JsonObject {
   };
 }
 
+function otlpExport(): JsonObject {
+  const attributes = (values: Record<string, string | number | boolean>): JsonObject[] =>
+    Object.entries(values).map(([key, value]) => {
+      const kind = typeof value === "string" ? "string" : typeof value === "number" ? "int" : "bool";
+      return { key, value: { [`${kind}Value`]: value } };
+    });
+  const request = (): JsonObject[] =>
+    attributes({
+      "http.request.method": pick("GET", "POST"),
+      "url.path": `/v1/orders/${id("order")}`,
+      "http.response.status_code": 200 + below(300),
+      "server.address": `${id("api")}.example.com`,
+      "user_agent.original": "Mozilla/5.0 (X11; Linux x86_64) Gecko/20100101 Firefox/128.0",
+    });
+  const query = (): JsonObject[] =>
+    attributes({
+      "db.system.name": "postgresql",
+      "db.query.text": `SELECT id, total FROM ${id("orders")} WHERE customer = $1`,
+      "cache.hit": below(2) === 0,
+    });
+  const otlpSpan = (): JsonObject => {
+    const start = 1_750_000_000_000_000_000n + BigInt(below(2e9)) * 1000n;
+    const failure = {
+      events: [
+        {
+          timeUnixNano: `${start}`,
+          name: "exception",
+          attributes: attributes({ "exception.type": id("E") }),
+        },
+      ],
+      status: { code: 2, message: "deadline exceeded" },
+    };
+    return {
+      traceId: bytes(16),
+      spanId: bytes(8),
+      parentSpanId: bytes(below(4) === 0 ? 0 : 8),
+      flags: 257,
+      name: id(pick("GET /v1/orders", "SELECT", "render")),
+      kind: 1 + below(3),
+      startTimeUnixNano: `${start}`,
+      endTimeUnixNano: `${start + BigInt(below(1e9))}`,
+      attributes: below(2) === 0 ? request() : query(),
+      ...(below(8) === 0 ? failure : { status: {} }),
+    };
+  };
+  const scopeSpans = times(2, () => ({
+    scope: { name: id("instrumentation"), version: "1.30.0" },
+    spans: times(20 + below(10), otlpSpan),
+  }));
+  const service = { "service.name": id("shop"), "host.name": id("node"), "process.pid": below(65536) };
+  return { resourceSpans: [{ resource: { attributes: attributes(service) }, scopeSpans }] };
+}
+
 function series(): JsonObject {
   const length = 900 + below(200);
   return {
@@ -208,4 +261,5 @@ export const rows: readonly Row[] = [
   row("trace", "samples", "samples.Trace", 16, () => ({ spans: times(40 + below(20), span) })),
   row("packed", "samples", "samples.Series", 8, series),
   row("well-known", "samples", "samples.Event", 64, event),
+  row("otlp", "otlp", "otlp.ExportTraceServiceRequest", 16, otlpExport),
 ];

@@ -1,34 +1,51 @@
-// usage: worker.ts time|memory LIBRARY ROW... Measures one library, and prints its figures for each row as JSON.
-import { measure } from "../measure.js";
+// usage: worker.ts MODE LIBRARY ROW... Measures one library, and prints its figures for each row as JSON.
+import { type Effort, measure } from "../measure.js";
 import { libraries, type Subject } from "./libraries.js";
 import { readInputs } from "./prepare.js";
-import { rows } from "./rows.js";
+import { type Row, rows } from "./rows.js";
 
+type Figures = Record<string, number>;
+
+const EFFORT: Effort = { warmUpMs: 140, rounds: 7, roundMs: 20 };
 /** The memory test joins copies of a row's first input into a message of this size. */
 const LARGE_BYTES = 20e6;
 
-/** Microseconds per message, and the size of the output as a share of the input's. */
-function time(subject: Subject, encoded: Uint8Array[]): Record<string, number> {
-  const total = (all: Uint8Array[]): number => all.reduce((sum, bytes) => sum + bytes.length, 0);
-  const inputs = encoded.map((bytes) => subject.adopt?.(bytes) ?? bytes);
-  const decode = measure((i) => subject.decode(inputs[i % inputs.length] as Uint8Array));
-  const messages = inputs.map(subject.build);
-  const encode = measure((i) => subject.encode(messages[i % messages.length]));
-  return { decode, encode, size: total(messages.map(subject.encode)) / total(inputs) };
+/** Microseconds per item. */
+function time<Item>(items: readonly Item[], call: (item: Item) => unknown): number {
+  return measure((i) => call(items[i % items.length] as Item), EFFORT);
 }
 
-/** The process's peak resident megabytes after decoding a large message and encoding it. */
-function memory(subject: Subject, [first = new Uint8Array(1)]: Uint8Array[]): Record<string, number> {
-  const input = Buffer.concat(Array(Math.ceil(LARGE_BYTES / first.length)).fill(first));
-  subject.encode(subject.decode(input));
-  return { peak: process.resourceUsage().maxRSS / 1024 };
-}
+const adopted = (subject: Subject, inputs: Uint8Array[]): Uint8Array[] =>
+  inputs.map((bytes) => subject.adopt?.(bytes) ?? bytes);
 
-const [mode, library = "", ...names] = process.argv.slice(2);
-const figures: Record<string, Record<string, number>> = {};
-for (const row of rows.filter(({ name }) => names.includes(name))) {
-  const subject = await libraries[library]?.(row);
-  if (subject === undefined) throw new Error(`No library is called ${library}`);
-  figures[row.name] = (mode === "time" ? time : memory)(subject, readInputs(row));
-}
+const modes: Record<string, (subject: Subject, row: Row) => Figures> = {
+  /** Fields in the usual order, and the library's usual messages. `size` is the output's share of the input. */
+  usual(subject, row) {
+    const inputs = adopted(subject, readInputs(row));
+    const decode = time(inputs, subject.decode);
+    const messages = inputs.map(subject.build);
+    const size = Buffer.concat(messages.map(subject.encode)).length / Buffer.concat(inputs).length;
+    return { decode, encode: time(messages, subject.encode), size };
+  },
+  /** Fields in another order, and plain data. */
+  other(subject, row) {
+    const decodeReordered = time(adopted(subject, readInputs(row, "falling")), subject.decode);
+    const data = adopted(subject, readInputs(row)).map(subject.plain ?? subject.build);
+    return { decodeReordered, encodePlain: time(data, subject.encodePlain ?? subject.encode) };
+  },
+  /** The process's peak resident megabytes after decoding a large message and encoding it. */
+  memory(subject, row) {
+    const [first = new Uint8Array(1)] = readInputs(row);
+    const input = Buffer.concat(Array(Math.ceil(LARGE_BYTES / first.length)).fill(first));
+    subject.encode(subject.decode(input));
+    return { peak: process.resourceUsage().maxRSS / 1024 };
+  },
+};
+
+const [mode = "", library = "", ...names] = process.argv.slice(2);
+const [run, load] = [modes[mode], libraries[library]];
+if (run === undefined || load === undefined) throw new Error(`There is no mode ${mode} for ${library}`);
+const figures: Record<string, Figures> = {};
+for (const row of rows.filter(({ name }) => names.includes(name)))
+  figures[row.name] = run(await load(row), row);
 console.log(JSON.stringify(figures));
