@@ -6,7 +6,6 @@ export default {
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2023" } }] },
   moduleNameMapper: {
     "^fieldwise$": "<rootDir>/src/index.ts",
-
     "^fieldwise/(hypercompute|tensorflow|oci)$": "<rootDir>/src/apis/$1/index.ts",
     "^fieldwise/(.+)$": "<rootDir>/src/$1/index.ts",
     "^(\\.{1,2}/.*)\\.js$": "$1",

@@ -1,83 +1,153 @@
-// Installs the package into empty projects, from a tarball and from git, and follows docs/own-schema.md there.
-// The git install takes the last commit, not the working tree.
+// Installs the packed package into the kinds of project that people have, and follows docs/own-schema.md there.
+// usage: npm run test:package [-- WORD], to run only the projects whose name holds that word.
 import assert from "node:assert/strict";
-import { execSync, spawnSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root, scratchFolder } from "../support/compile.js";
-import { promisedOutput } from "../support/samples.js";
+import { linksIn } from "../support/samples.js";
+import { generatingWith, inProject, tutorial } from "./project.js";
 
-const page = readFileSync(join(root, "docs/own-schema.md"), "utf8");
-const files = Object.fromEntries(
-  [...page.matchAll(/^```\w+ title="(.+?)"\n(.*?)^```$/gms)].map(([, name, text]) => [name, text]),
-);
-const [installTools] = page.match(/^npm install --save-dev @bufbuild\/buf.*$/m);
-const { exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const { exports, peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const entries = Object.keys(exports)
   .filter((path) => !path.endsWith(".json"))
   .map((path) => `fieldwise${path.slice(1)}`);
-
-// npm puts this repository's own tools on the PATH, and they would hide one that the package fails to bring.
-const PATH = process.env.PATH.split(":")
-  .filter((folder) => !folder.includes("node_modules"))
-  .join(":");
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/i.test(name))),
-  PATH,
-};
-
-function tryPackage(source, target) {
-  const cwd = scratchFolder({
-    ...files,
-    "buf.gen.yaml": files["buf.gen.yaml"].replaceAll("target=ts", `target=${target}`),
-    "package.json": '{ "type": "module" }',
-    "live.json": '{ "name": "disks/a", "zone": "east", "sizeGb": 10 }',
-    "desired.yaml": "zone: west\nsize_gb: 20\n",
-    "required.cts": entries
-      .map((entry, i) => `import m${i} = require("${entry}");\nconsole.log(Object.keys(m${i}).length);`)
-      .join("\n"),
-  });
-  const run = (command) => execSync(command, { cwd, env, encoding: "utf8" });
-  const refusal = (command) => {
-    const { status, stdout, stderr } = spawnSync(command, { cwd, env, encoding: "utf8", shell: true });
-    assert.notEqual(status, 0, command);
-    return stdout + stderr;
-  };
-
-  run(`npm install ${source} @bufbuild/protobuf`);
-  assert(!existsSync(join(cwd, "node_modules/@bufbuild/buf")), "a library user downloads buf");
-  assert.match(run("npx fieldwise describe Cluster"), /compute_resources/);
-  assert.match(refusal("npx fieldwise describe Disk --schema proto"), /@bufbuild\/buf/);
-
-  run(`${installTools} @connectrpc/connect@2.1.2`);
-  assert.match(run("npx tsc --version"), /Version 7\./);
-  run("npx buf generate && npx tsc");
-  assert.deepEqual(run("node main.js").trim().split("\n"), promisedOutput(files["main.ts"]));
-  assert.match(run("node required.cjs"), new RegExp(`^([1-9]\\d*\\n){${entries.length}}$`));
-
-  assert.match(run("npx fieldwise describe Disk --schema proto"), /zone.*IMMUTABLE/);
-  assert.match(
-    refusal("npx fieldwise plan live.json desired.yaml --type Disk --schema proto"),
-    /zone: cannot change/,
-  );
-  run("npx buf lint proto && npx buf build proto -o before.binpb");
-  const schema = "proto/acme/v1/disk.proto";
-  writeFileSync(join(cwd, schema), files[schema].replace("= REQUIRED", "= IMMUTABLE"));
-  assert.match(refusal("npx buf breaking proto --against before.binpb"), /size_gb" became IMMUTABLE/);
-
-  rmSync(cwd, { recursive: true });
-  console.log(`ok: ${source.startsWith("git+") ? "git" : "tarball"} install, target=${target}`);
-}
+const oldest = (peer) => `${peer}@${peerDependencies[peer].slice(1)}`;
+const rpcStacks = `${oldest("@connectrpc/connect")} ${oldest("@grpc/grpc-js")}`;
 
 const packed = scratchFolder();
-const name = execSync(`npm pack --silent --pack-destination ${packed}`, {
-  cwd: root,
-  encoding: "utf8",
-}).trim();
-const tarball = join(packed, name);
-execSync(`publint --strict ${tarball} && attw ${tarball}`, { cwd: root, stdio: "inherit" });
-for (const source of [tarball, `git+${pathToFileURL(root)}`]) {
-  for (const target of ["ts", "js+dts"]) tryPackage(source, target);
+const tarball = join(
+  packed,
+  execSync(`npm pack --silent --pack-destination ${packed}`, { cwd: root, encoding: "utf8" }).trim(),
+);
+const install = `npm install ${tarball} ${tutorial.runtime} ${tutorial.tools}`;
+
+const resourceFiles = {
+  "live.json": '{ "name": "disks/a", "zone": "east", "sizeGb": 10 }',
+  "desired.yaml": "zone: west\nsize_gb: 20\n",
+};
+
+/** The tutorial from generating on, where `exec` runs an installed program. */
+function followTutorial({ run, refusal, write, runMain }, exec) {
+  run(`${exec} buf generate && ${exec} tsc`);
+  runMain("node main.js");
+  assert.match(run(`${exec} fieldwise describe Disk --schema proto`), /zone.*IMMUTABLE/);
+  assert.match(
+    refusal(`${exec} fieldwise plan live.json desired.yaml --type Disk --schema proto`),
+    /zone: cannot change/,
+  );
+  run(`${exec} buf lint && ${exec} buf build proto -o before.binpb`);
+  const schema = "proto/acme/v1/disk.proto";
+  write(schema, tutorial.files[schema].replace("= REQUIRED", "= IMMUTABLE"));
+  assert.match(refusal(`${exec} buf breaking proto --against before.binpb`), /size_gb" became IMMUTABLE/);
+}
+
+const projects = {
+  "the tarball's types and manifest": () =>
+    execSync(`publint --strict ${tarball} && attw --quiet ${tarball}`, { cwd: root, stdio: "inherit" }),
+
+  "npm, from the tarball": () =>
+    inProject(resourceFiles, (project) => {
+      const { cwd, run, refusal } = project;
+      run(`npm install ${tarball} ${tutorial.runtime}`);
+      assert(!existsSync(join(cwd, "node_modules/@bufbuild/buf")), "a library user downloads buf");
+      run(`node -e 'require("fieldwise/service")'`);
+      assert.match(run("npx fieldwise describe Cluster"), /compute_resources/);
+      assert.match(refusal("npx fieldwise describe Disk --schema proto"), /@bufbuild\/buf/);
+      assert.deepEqual(brokenLinks(join(cwd, "node_modules/fieldwise")), []);
+      run(`npm install --save-dev ${tutorial.tools}`);
+      followTutorial(project, "npx");
+    }),
+
+  // This takes the last commit, not the working tree.
+  "npm 12, from git, generating JavaScript": () =>
+    inProject({ ...resourceFiles, ...generatingWith("target=js+dts, import_extension=js") }, (project) => {
+      const source = `git+${pathToFileURL(root)}`;
+      project.run(
+        `npx --yes npm@12 install --allow-git=root ${source} ${tutorial.runtime} ${tutorial.tools}`,
+      );
+      followTutorial(project, "npx");
+    }),
+
+  "pnpm, with no warning about peers": () =>
+    inProject(resourceFiles, (project) => {
+      const pnpm = "npx --yes pnpm@12";
+      const flags = "--strict-peer-dependencies --allow-build=@bufbuild/buf";
+      project.run(`${pnpm} add ${flags} ${tarball} ${tutorial.runtime} ${tutorial.tools}`);
+      followTutorial(project, `${pnpm} exec`);
+    }),
+
+  "the oldest protobuf-es, and TypeScript 5": () =>
+    inProject(resourceFiles, (project) => {
+      const runtime = oldest("@bufbuild/protobuf");
+      const generator = runtime.replace("protobuf", "protoc-gen-es");
+      project.run(
+        `npm install ${runtime} ${generator} @bufbuild/buf typescript@5 @types/node@20 ${rpcStacks}`,
+      );
+      project.run(`npm install ${tarball}`);
+      project.write("entries.ts", entries.map((entry, i) => `export * as m${i} from "${entry}";`).join("\n"));
+      followTutorial(project, "npx");
+      project.run("node entries.js");
+    }),
+
+  "CommonJS, under tsc and ts-jest": () =>
+    inProject(
+      {
+        ...generatingWith("target=ts"),
+        "package.json": JSON.stringify({ jest: { preset: "ts-jest", testMatch: ["**/*.test.ts"] } }),
+        "tsconfig.json": JSON.stringify({
+          compilerOptions: { module: "commonjs", target: "es2022", strict: true, outDir: "out" },
+        }),
+        "main.ts": tutorial.files["main.ts"].replaceAll('.js"', '"'),
+        "entries.test.ts": [
+          'import { DiskCodec } from "./gen/acme/v1/disk_codec";',
+          ...entries.map((entry, i) => `import * as m${i} from "${entry}";`),
+          'test("codec", () => expect([...DiskCodec.toBinary({ sizeGb: 1 })]).toEqual([24, 1]));',
+          ...entries.map((entry, i) => `test("${entry}", () => expect(Object.keys(m${i})).not.toEqual([]));`),
+        ].join("\n"),
+      },
+      ({ run, runMain }) => {
+        run(
+          `${install.replace("typescript", "typescript@5")} ${rpcStacks} jest@30 ts-jest@29 @types/jest@30`,
+        );
+        run("npx buf generate && npx tsc --skipLibCheck");
+        // Node could otherwise load the ES modules, and hide a fault that jest would meet.
+        runMain("node --no-experimental-require-module out/main.js");
+        assert.match(run("npx jest"), new RegExp(`Tests: +${entries.length + 1} passed`));
+      },
+    ),
+
+  "protoc, Bun, Deno, and an engine without TextDecoder": () =>
+    inProject(
+      { "no-text-coders.js": readFileSync(new URL("no-text-coders.js", import.meta.url)) },
+      (project) => {
+        const { run, runMain } = project;
+        run(`${install} bun@1 deno@2`);
+        run(tutorial.protoc);
+        runMain("npx bun --no-install main.ts");
+        runMain("npx deno run --quiet --no-remote --sloppy-imports main.ts");
+        run("npx tsc");
+        for (const engine of ["missing", "lax"]) assert.match(run(`node no-text-coders.js ${engine}`), /^ok/);
+      },
+    ),
+};
+
+function brokenLinks(folder) {
+  return [
+    "README.md",
+    "CHANGELOG.md",
+    ...readdirSync(join(folder, "docs")).map((name) => `docs/${name}`),
+  ].flatMap((page) =>
+    linksIn(readFileSync(join(folder, page), "utf8")).filter(
+      (link) => !existsSync(join(folder, page, "..", link)),
+    ),
+  );
+}
+
+for (const [name, test] of Object.entries(projects)) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
+  test();
+  console.log(`ok: ${name}`);
 }
 rmSync(packed, { recursive: true });

@@ -2,3 +2,8 @@
 export function promisedOutput(code) {
   return [...code.matchAll(/console\.log\(.*\); \/\/ (.*)$/gm)].map(([, text]) => text);
 }
+
+/** The files that a page of Markdown links to. */
+export function linksIn(text) {
+  return [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+}
