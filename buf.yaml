@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: proto
+  - path: examples/proto
 lint:
   use:
     - STANDARD
