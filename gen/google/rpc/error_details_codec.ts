@@ -4,8 +4,30 @@
 
 import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
 import { createCodec } from "../../../src/wire/runtime/index.js";
-import type { BadRequest, BadRequest_FieldViolation, LocalizedMessage } from "./error_details_pb.js";
-import { BadRequest_FieldViolationSchema, BadRequestSchema, LocalizedMessageSchema } from "./error_details_pb.js";
+import type { BadRequest, BadRequest_FieldViolation, DebugInfo, ErrorInfo, Help, Help_Link, LocalizedMessage, PreconditionFailure, PreconditionFailure_Violation, QuotaFailure, QuotaFailure_Violation, RequestInfo, ResourceInfo, RetryInfo } from "./error_details_pb.js";
+import { BadRequest_FieldViolationSchema, BadRequestSchema, DebugInfoSchema, ErrorInfoSchema, Help_LinkSchema, HelpSchema, LocalizedMessageSchema, PreconditionFailure_ViolationSchema, PreconditionFailureSchema, QuotaFailure_ViolationSchema, QuotaFailureSchema, RequestInfoSchema, ResourceInfoSchema, RetryInfoSchema } from "./error_details_pb.js";
+import type { Duration } from "@bufbuild/protobuf/wkt";
+
+/** Encodes and decodes `google.rpc.ErrorInfo`. */
+export const ErrorInfoCodec: Codec<typeof ErrorInfoSchema> = /*@__PURE__*/ createCodec(2, ErrorInfoSchema, read$ErrorInfo, write$ErrorInfo);
+
+/** Encodes and decodes `google.rpc.RetryInfo`. */
+export const RetryInfoCodec: Codec<typeof RetryInfoSchema> = /*@__PURE__*/ createCodec(2, RetryInfoSchema, read$RetryInfo, write$RetryInfo);
+
+/** Encodes and decodes `google.rpc.DebugInfo`. */
+export const DebugInfoCodec: Codec<typeof DebugInfoSchema> = /*@__PURE__*/ createCodec(2, DebugInfoSchema, read$DebugInfo, write$DebugInfo);
+
+/** Encodes and decodes `google.rpc.QuotaFailure`. */
+export const QuotaFailureCodec: Codec<typeof QuotaFailureSchema> = /*@__PURE__*/ createCodec(2, QuotaFailureSchema, read$QuotaFailure, write$QuotaFailure);
+
+/** Encodes and decodes `google.rpc.QuotaFailure.Violation`. */
+export const QuotaFailure_ViolationCodec: Codec<typeof QuotaFailure_ViolationSchema> = /*@__PURE__*/ createCodec(2, QuotaFailure_ViolationSchema, read$QuotaFailure_Violation, write$QuotaFailure_Violation);
+
+/** Encodes and decodes `google.rpc.PreconditionFailure`. */
+export const PreconditionFailureCodec: Codec<typeof PreconditionFailureSchema> = /*@__PURE__*/ createCodec(2, PreconditionFailureSchema, read$PreconditionFailure, write$PreconditionFailure);
+
+/** Encodes and decodes `google.rpc.PreconditionFailure.Violation`. */
+export const PreconditionFailure_ViolationCodec: Codec<typeof PreconditionFailure_ViolationSchema> = /*@__PURE__*/ createCodec(2, PreconditionFailure_ViolationSchema, read$PreconditionFailure_Violation, write$PreconditionFailure_Violation);
 
 /** Encodes and decodes `google.rpc.BadRequest`. */
 export const BadRequestCodec: Codec<typeof BadRequestSchema> = /*@__PURE__*/ createCodec(2, BadRequestSchema, read$BadRequest, write$BadRequest);
@@ -13,8 +35,244 @@ export const BadRequestCodec: Codec<typeof BadRequestSchema> = /*@__PURE__*/ cre
 /** Encodes and decodes `google.rpc.BadRequest.FieldViolation`. */
 export const BadRequest_FieldViolationCodec: Codec<typeof BadRequest_FieldViolationSchema> = /*@__PURE__*/ createCodec(2, BadRequest_FieldViolationSchema, read$BadRequest_FieldViolation, write$BadRequest_FieldViolation);
 
+/** Encodes and decodes `google.rpc.RequestInfo`. */
+export const RequestInfoCodec: Codec<typeof RequestInfoSchema> = /*@__PURE__*/ createCodec(2, RequestInfoSchema, read$RequestInfo, write$RequestInfo);
+
+/** Encodes and decodes `google.rpc.ResourceInfo`. */
+export const ResourceInfoCodec: Codec<typeof ResourceInfoSchema> = /*@__PURE__*/ createCodec(2, ResourceInfoSchema, read$ResourceInfo, write$ResourceInfo);
+
+/** Encodes and decodes `google.rpc.Help`. */
+export const HelpCodec: Codec<typeof HelpSchema> = /*@__PURE__*/ createCodec(2, HelpSchema, read$Help, write$Help);
+
+/** Encodes and decodes `google.rpc.Help.Link`. */
+export const Help_LinkCodec: Codec<typeof Help_LinkSchema> = /*@__PURE__*/ createCodec(2, Help_LinkSchema, read$Help_Link, write$Help_Link);
+
 /** Encodes and decodes `google.rpc.LocalizedMessage`. */
 export const LocalizedMessageCodec: Codec<typeof LocalizedMessageSchema> = /*@__PURE__*/ createCodec(2, LocalizedMessageSchema, read$LocalizedMessage, write$LocalizedMessage);
+
+function new$ErrorInfo(): ErrorInfo {
+  return { $typeName: "google.rpc.ErrorInfo", reason: "", domain: "", metadata: {} };
+}
+
+function read$ErrorInfo(r: Reader, end: number, m: ErrorInfo = new$ErrorInfo()): ErrorInfo {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.reason = r.string(); break;
+      case 18: m.domain = r.string(); break;
+      case 26: {
+        const start = r.pos;
+        let known = true;
+        let key = "";
+        let value: ErrorInfo["metadata"][string] = "";
+        for (const stop = r.end(); r.before(stop); ) {
+          const part = r.tag();
+          if (part === 10) key = r.key();
+          else if (part === 18) value = r.string();
+          else { r.skip(part); known = false; }
+        }
+        if (known) r.put(m.metadata, key, value); else r.keep(m, tag, start);
+        break;
+      }
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$ErrorInfo(w: Writer, m: ErrorInfo | undefined): void {
+  if (m?.$typeName !== "google.rpc.ErrorInfo") w.refuseMessage("google.rpc.ErrorInfo", m);
+  let v;
+  if ((v = m.reason) !== "") w.string(10, v);
+  if ((v = m.domain) !== "") w.string(18, v);
+  for (const key of w.keys(26, (v = m.metadata))) {
+    w.open(26);
+    w.string(10, key);
+    w.string(18, v[key]);
+    w.close();
+  }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$RetryInfo(): RetryInfo {
+  return { $typeName: "google.rpc.RetryInfo" };
+}
+
+function read$RetryInfo(r: Reader, end: number, m: RetryInfo = new$RetryInfo()): RetryInfo {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.retryDelay = read$Duration(r, r.enter(), m.retryDelay); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$RetryInfo(w: Writer, m: RetryInfo | undefined): void {
+  if (m?.$typeName !== "google.rpc.RetryInfo") w.refuseMessage("google.rpc.RetryInfo", m);
+  let v;
+  if ((v = m.retryDelay) !== undefined) { w.enter(10); write$Duration(w, v); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$DebugInfo(): DebugInfo {
+  return { $typeName: "google.rpc.DebugInfo", stackEntries: [], detail: "" };
+}
+
+function read$DebugInfo(r: Reader, end: number, m: DebugInfo = new$DebugInfo()): DebugInfo {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.stackEntries = r.add(m.stackEntries, r.string()); break;
+      case 18: m.detail = r.string(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$DebugInfo(w: Writer, m: DebugInfo | undefined): void {
+  if (m?.$typeName !== "google.rpc.DebugInfo") w.refuseMessage("google.rpc.DebugInfo", m);
+  let v;
+  v = w.list(10, m.stackEntries);
+  for (let i = 0; i < v.length; i++) w.string(10, v[i]);
+  if ((v = m.detail) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$QuotaFailure(): QuotaFailure {
+  return { $typeName: "google.rpc.QuotaFailure", violations: [] };
+}
+
+function read$QuotaFailure(r: Reader, end: number, m: QuotaFailure = new$QuotaFailure()): QuotaFailure {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.violations = r.add(m.violations, read$QuotaFailure_Violation(r, r.enter())); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$QuotaFailure(w: Writer, m: QuotaFailure | undefined): void {
+  if (m?.$typeName !== "google.rpc.QuotaFailure") w.refuseMessage("google.rpc.QuotaFailure", m);
+  let v;
+  v = w.list(10, m.violations);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$QuotaFailure_Violation(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$QuotaFailure_Violation(): QuotaFailure_Violation {
+  return { $typeName: "google.rpc.QuotaFailure.Violation", subject: "", description: "", apiService: "", quotaMetric: "", quotaId: "", quotaDimensions: {}, quotaValue: 0n };
+}
+
+function read$QuotaFailure_Violation(r: Reader, end: number, m: QuotaFailure_Violation = new$QuotaFailure_Violation()): QuotaFailure_Violation {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.subject = r.string(); break;
+      case 18: m.description = r.string(); break;
+      case 26: m.apiService = r.string(); break;
+      case 34: m.quotaMetric = r.string(); break;
+      case 42: m.quotaId = r.string(); break;
+      case 50: {
+        const start = r.pos;
+        let known = true;
+        let key = "";
+        let value: QuotaFailure_Violation["quotaDimensions"][string] = "";
+        for (const stop = r.end(); r.before(stop); ) {
+          const part = r.tag();
+          if (part === 10) key = r.key();
+          else if (part === 18) value = r.string();
+          else { r.skip(part); known = false; }
+        }
+        if (known) r.put(m.quotaDimensions, key, value); else r.keep(m, tag, start);
+        break;
+      }
+      case 56: m.quotaValue = r.int64(); break;
+      case 64: m.futureQuotaValue = r.int64(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$QuotaFailure_Violation(w: Writer, m: QuotaFailure_Violation | undefined): void {
+  if (m?.$typeName !== "google.rpc.QuotaFailure.Violation") w.refuseMessage("google.rpc.QuotaFailure.Violation", m);
+  let v;
+  if ((v = m.subject) !== "") w.string(10, v);
+  if ((v = m.description) !== "") w.string(18, v);
+  if ((v = m.apiService) !== "") w.string(26, v);
+  if ((v = m.quotaMetric) !== "") w.string(34, v);
+  if ((v = m.quotaId) !== "") w.string(42, v);
+  for (const key of w.keys(50, (v = m.quotaDimensions))) {
+    w.open(50);
+    w.string(10, key);
+    w.string(18, v[key]);
+    w.close();
+  }
+  if ((v = m.quotaValue) !== 0n) w.int64(56, v);
+  if ((v = m.futureQuotaValue) !== undefined) w.int64(64, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$PreconditionFailure(): PreconditionFailure {
+  return { $typeName: "google.rpc.PreconditionFailure", violations: [] };
+}
+
+function read$PreconditionFailure(r: Reader, end: number, m: PreconditionFailure = new$PreconditionFailure()): PreconditionFailure {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.violations = r.add(m.violations, read$PreconditionFailure_Violation(r, r.enter())); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$PreconditionFailure(w: Writer, m: PreconditionFailure | undefined): void {
+  if (m?.$typeName !== "google.rpc.PreconditionFailure") w.refuseMessage("google.rpc.PreconditionFailure", m);
+  let v;
+  v = w.list(10, m.violations);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$PreconditionFailure_Violation(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$PreconditionFailure_Violation(): PreconditionFailure_Violation {
+  return { $typeName: "google.rpc.PreconditionFailure.Violation", type: "", subject: "", description: "" };
+}
+
+function read$PreconditionFailure_Violation(r: Reader, end: number, m: PreconditionFailure_Violation = new$PreconditionFailure_Violation()): PreconditionFailure_Violation {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.type = r.string(); break;
+      case 18: m.subject = r.string(); break;
+      case 26: m.description = r.string(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$PreconditionFailure_Violation(w: Writer, m: PreconditionFailure_Violation | undefined): void {
+  if (m?.$typeName !== "google.rpc.PreconditionFailure.Violation") w.refuseMessage("google.rpc.PreconditionFailure.Violation", m);
+  let v;
+  if ((v = m.type) !== "") w.string(10, v);
+  if ((v = m.subject) !== "") w.string(18, v);
+  if ((v = m.description) !== "") w.string(26, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
 
 function new$BadRequest(): BadRequest {
   return { $typeName: "google.rpc.BadRequest", fieldViolations: [] };
@@ -69,6 +327,109 @@ function write$BadRequest_FieldViolation(w: Writer, m: BadRequest_FieldViolation
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
 
+function new$RequestInfo(): RequestInfo {
+  return { $typeName: "google.rpc.RequestInfo", requestId: "", servingData: "" };
+}
+
+function read$RequestInfo(r: Reader, end: number, m: RequestInfo = new$RequestInfo()): RequestInfo {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.requestId = r.string(); break;
+      case 18: m.servingData = r.string(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$RequestInfo(w: Writer, m: RequestInfo | undefined): void {
+  if (m?.$typeName !== "google.rpc.RequestInfo") w.refuseMessage("google.rpc.RequestInfo", m);
+  let v;
+  if ((v = m.requestId) !== "") w.string(10, v);
+  if ((v = m.servingData) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$ResourceInfo(): ResourceInfo {
+  return { $typeName: "google.rpc.ResourceInfo", resourceType: "", resourceName: "", owner: "", description: "" };
+}
+
+function read$ResourceInfo(r: Reader, end: number, m: ResourceInfo = new$ResourceInfo()): ResourceInfo {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.resourceType = r.string(); break;
+      case 18: m.resourceName = r.string(); break;
+      case 26: m.owner = r.string(); break;
+      case 34: m.description = r.string(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$ResourceInfo(w: Writer, m: ResourceInfo | undefined): void {
+  if (m?.$typeName !== "google.rpc.ResourceInfo") w.refuseMessage("google.rpc.ResourceInfo", m);
+  let v;
+  if ((v = m.resourceType) !== "") w.string(10, v);
+  if ((v = m.resourceName) !== "") w.string(18, v);
+  if ((v = m.owner) !== "") w.string(26, v);
+  if ((v = m.description) !== "") w.string(34, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$Help(): Help {
+  return { $typeName: "google.rpc.Help", links: [] };
+}
+
+function read$Help(r: Reader, end: number, m: Help = new$Help()): Help {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.links = r.add(m.links, read$Help_Link(r, r.enter())); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$Help(w: Writer, m: Help | undefined): void {
+  if (m?.$typeName !== "google.rpc.Help") w.refuseMessage("google.rpc.Help", m);
+  let v;
+  v = w.list(10, m.links);
+  for (let i = 0; i < v.length; i++) { w.enter(10); write$Help_Link(w, v[i]); w.leave(); }
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$Help_Link(): Help_Link {
+  return { $typeName: "google.rpc.Help.Link", description: "", url: "" };
+}
+
+function read$Help_Link(r: Reader, end: number, m: Help_Link = new$Help_Link()): Help_Link {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 10: m.description = r.string(); break;
+      case 18: m.url = r.string(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$Help_Link(w: Writer, m: Help_Link | undefined): void {
+  if (m?.$typeName !== "google.rpc.Help.Link") w.refuseMessage("google.rpc.Help.Link", m);
+  let v;
+  if ((v = m.description) !== "") w.string(10, v);
+  if ((v = m.url) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
 function new$LocalizedMessage(): LocalizedMessage {
   return { $typeName: "google.rpc.LocalizedMessage", locale: "", message: "" };
 }
@@ -91,5 +452,30 @@ function write$LocalizedMessage(w: Writer, m: LocalizedMessage | undefined): voi
   let v;
   if ((v = m.locale) !== "") w.string(10, v);
   if ((v = m.message) !== "") w.string(18, v);
+  if ((v = m.$unknown) !== undefined) w.unknown(v);
+}
+
+function new$Duration(): Duration {
+  return { $typeName: "google.protobuf.Duration", seconds: 0n, nanos: 0 };
+}
+
+function read$Duration(r: Reader, end: number, m: Duration = new$Duration()): Duration {
+  while (r.pos < end) {
+    const tag = r.tag();
+    switch (tag) {
+      case 8: m.seconds = r.int64(); break;
+      case 16: m.nanos = r.int32(); break;
+      default: end = r.other(m, tag, end);
+    }
+  }
+  r.leave(end);
+  return m;
+}
+
+function write$Duration(w: Writer, m: Duration | undefined): void {
+  if (m?.$typeName !== "google.protobuf.Duration") w.refuseMessage("google.protobuf.Duration", m);
+  let v;
+  if ((v = m.seconds) !== 0n) w.int64(8, v);
+  if ((v = m.nanos) !== 0) w.int32(16, v);
   if ((v = m.$unknown) !== undefined) w.unknown(v);
 }
