@@ -10,6 +10,9 @@ import { raw } from "./raw.js";
  * Reads parsed JSON from OCI's REST API, from the `oci` CLI (with or without its `data` wrapper), or an object
  * from the SDK. Unknown types and properties are kept. Required properties are not checked: `defineResource`
  * does that. Throws MALFORMED_TEXT, with a `path` in the input's own spelling, for what does not fit.
+ *
+ * @example
+ * const fleet = fromOciJson(FleetSchema, await response.json());
  */
 export function fromOciJson<Desc extends DescMessage>(schema: Desc, json: unknown): MessageShape<Desc> {
   return readDocument(schema, json, (model, location) => readModel(schema, model, location));

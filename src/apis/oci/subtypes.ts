@@ -21,6 +21,9 @@ export type OciType<Desc extends DescMessage> =
 /**
  * A message's `type`: one of the schema's, or UNKNOWN_ENUM_VALUE. Undefined for a union that holds nothing, and
  * for a model that has no `type`.
+ *
+ * @example
+ * ociType(FleetSchema, fleet); // "SERVICE_MANAGED_FLEET"
  */
 export function ociType<Desc extends DescMessage>(
   schema: Desc,
@@ -36,7 +39,12 @@ export function ociType(schema: DescMessage, message: MessageShape<DescMessage>)
   return selected !== undefined || message.$unknown?.length ? UNKNOWN_ENUM_VALUE : undefined;
 }
 
-/** A constant for each `type` of a union, as in `ociTypes(FleetSchema).SERVICE_MANAGED_FLEET`. */
+/**
+ * A constant for each `type` of a union.
+ *
+ * @example
+ * ociTypes(FleetSchema).SERVICE_MANAGED_FLEET; // "SERVICE_MANAGED_FLEET"
+ */
 export function ociTypes<Desc extends DescMessage>(schema: Desc): { readonly [Type in OciType<Desc>]: Type };
 export function ociTypes(schema: DescMessage): Readonly<Record<string, string>> {
   const model = modelOf(schema);
@@ -47,6 +55,9 @@ export function ociTypes(schema: DescMessage): Readonly<Record<string, string>> 
 /**
  * The Python SDK's `get_subtype`: the schema that an object's `type` selects, or `schema` itself if that `type`
  * is unknown or the model has no subtypes. Throws MALFORMED_TEXT for a missing `type`.
+ *
+ * @example
+ * ociSubtype(FleetSchema, { type: "SERVICE_MANAGED_FLEET" }); // ServiceManagedFleetSchema
  */
 export function ociSubtype(schema: DescMessage, json: unknown): DescMessage {
   const model = modelOf(schema);

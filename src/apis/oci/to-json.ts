@@ -18,6 +18,9 @@ import { raw, selectedIn } from "./raw.js";
  * The REST API's JSON for a message, which the SDK's serializers also accept. Absent properties and empty lists
  * are left out, and unknown types and properties come back as they were read. Throws INVALID_VALUE, with the
  * JSON `path`, for a union that has no type.
+ *
+ * @example
+ * const body = JSON.stringify(toOciJson(FleetSchema, fleet));
  */
 export function toOciJson<Desc extends DescMessage>(schema: Desc, message: MessageShape<Desc>): JsonObject {
   return writeModel(schema, message, new Location("INVALID_VALUE"));

@@ -14,7 +14,12 @@ export interface DeviceFiltersBuilder {
   build(): ClusterDeviceFilters;
 }
 
-/** A builder with no filters yet. */
+/**
+ * A builder with no filters yet.
+ *
+ * @example
+ * const filters = createDeviceFiltersBuilder().set("worker", 0, ["/job:ps"]).build();
+ */
 export function createDeviceFiltersBuilder(): DeviceFiltersBuilder {
   const jobs = new Map<string, Map<number, readonly string[]>>();
   const builder: DeviceFiltersBuilder = {

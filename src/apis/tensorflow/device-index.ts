@@ -12,7 +12,7 @@ interface Device {
 /** Devices by the value of one part. Those whose name leaves it open are under `undefined`. */
 type Groups = Map<string | number | undefined, Device[]>;
 
-/** A list of devices, parsed once and grouped by job and by task, so that a query costs about what it returns. */
+/** A list of devices, parsed once and grouped by job and by task, so that a filter is not tested against them all. */
 export class DeviceIndex {
   readonly names: readonly string[];
   readonly #devices: readonly Device[];
@@ -30,14 +30,6 @@ export class DeviceIndex {
         else this.#groups[part].set(device.parts[part], [device]);
       }
     }
-  }
-
-  /** Whether `names` are the ones that were indexed. This parses none. */
-  lists(names: readonly string[]): boolean {
-    const known = this.names;
-    if (known.length !== names?.length) return false;
-    for (let i = 0; i < known.length; i++) if (known[i] !== names[i]) return false;
-    return true;
   }
 
   /** The task's own devices and those that some filter matches, in the order of the list. */
@@ -77,6 +69,7 @@ export class DeviceIndex {
   }
 }
 
+/** The devices that have a name's value for some part, and those that leave that part open. */
 type Agreeing = readonly [equal: readonly Device[], open: readonly Device[]];
 
 function count([equal, open]: Agreeing): number {

@@ -26,7 +26,7 @@ export function indexProblem(what: string, text: string): string | undefined {
   return `${what} ${quote(text)} must be a whole number from 0 to ${MAX_INDEX}`;
 }
 
-/** Throws for a caller without types who gave one name, or nothing, in place of a list. */
+/** Throws unless `names` is an array. In plain JavaScript, one string would be read as a list of letters. */
 export function assertList(what: string, names: readonly string[]): void {
   if (!Array.isArray(names)) throw new FieldwiseError("INVALID_ARGUMENT", `expected a list of ${what}`);
 }
@@ -34,6 +34,9 @@ export function assertList(what: string, names: readonly string[]): void {
 /**
  * Reads a full or partial name, such as `/job:worker/task:1/device:GPU:0` or `/gpu:*`. Parts come in any
  * order, and a repeat overrides. Throws MALFORMED_TEXT where TensorFlow refuses, and for a number past int32.
+ *
+ * @example
+ * parseDeviceName("/job:ps/gpu:0"); // { job: "ps", type: "GPU", id: 0 }
  */
 export function parseDeviceName(name: string): DeviceName {
   if (typeof name !== "string")
@@ -76,8 +79,11 @@ export function parseDeviceName(name: string): DeviceName {
 }
 
 /**
- * The canonical text of `parts`, which {@link parseDeviceName} reads back: `/job:ps/task:0/device:GPU:*`,
- * or `""` for no parts. Throws INVALID_ARGUMENT for a part that no name can hold.
+ * The canonical text of `parts`, which {@link parseDeviceName} reads back. It is `""` for no parts.
+ * Throws INVALID_ARGUMENT for a part that no name can hold.
+ *
+ * @example
+ * formatDeviceName({ job: "ps", task: 0, type: "GPU" }); // "/job:ps/task:0/device:GPU:*"
  */
 export function formatDeviceName({ job, replica, task, type, id }: DeviceName): string {
   const checked = (check: typeof wordProblem, what: string, value: string | number | undefined): string => {

@@ -35,15 +35,25 @@ type Problem = readonly [reason: DeviceFilterFinding["reason"], text: string];
 const BUILT_IN_TYPES = ["CPU", "GPU", "TPU", "TPU_SYSTEM", "XLA_CPU", "XLA_GPU"];
 
 /**
+ * The jobs of the program that connects to a cluster: ParameterServerStrategy's, and the default of
+ * `experimental_connect_to_cluster`. If the cluster lacks that job, TensorFlow adds it with one task.
+ */
+const CLIENT_JOBS = ["chief", "localhost"];
+
+/**
  * Every error and silent mistake in `filters`, in the order of the message. With a `cluster`, also each
- * entry or filter that names a job or task which the cluster lacks.
+ * entry or filter that names a job or task which the cluster lacks. A filter may always name the client's job.
+ *
+ * @example
+ * for (const { severity, message } of validateDeviceFilters(filters, cluster)) console.log(severity, message);
  */
 export function validateDeviceFilters(
   filters: ClusterDeviceFilters,
   cluster?: ClusterDef,
 ): DeviceFilterFinding[] {
   assertType(ClusterDeviceFiltersSchema, filters);
-  const absence = cluster === undefined ? () => undefined : absenceFrom(cluster);
+  const checkEntry = existenceCheck(cluster, []);
+  const checkFilter = existenceCheck(cluster, CLIENT_JOBS);
   const firstEntries = new Map<string, string>();
   const findings: DeviceFilterFinding[] = [];
   const report = (path: string, problem: Problem | undefined): void => {
@@ -54,14 +64,14 @@ export function validateDeviceFilters(
 
   for (const [jobIndex, { name: job, tasks }] of filters.jobs.entries()) {
     const badName = wordProblem("job", job);
-    const jobProblem: Problem | undefined = badName ? ["INVALID_JOB", badName] : absence({ job });
+    const jobProblem: Problem | undefined = badName ? ["INVALID_JOB", badName] : checkEntry({ job });
     report(`jobs[${jobIndex}].name`, jobProblem);
 
     for (const [task, { deviceFilters }] of Object.entries(tasks)) {
       const path = `jobs[${jobIndex}].tasks[${task}]`;
       const badTask = indexProblem("task", task);
       if (badTask) report(path, ["INVALID_TASK", badTask]);
-      else if (!jobProblem) report(path, absence({ job, task: Number(task) }));
+      else if (!jobProblem) report(path, checkEntry({ job, task: Number(task) }));
 
       const first = firstEntries.get(`${job}/${task}`);
       if (first) report(path, ["DUPLICATE_ENTRY", `ignored, because ${first} is for the same task`]);
@@ -71,7 +81,7 @@ export function validateDeviceFilters(
         report(`${path}.device_filters`, ["HIDES_NOTHING", "an empty list lets the task see every device"]);
       }
       for (const [index, text] of deviceFilters.entries()) {
-        for (const problem of filterProblems(text, absence))
+        for (const problem of filterProblems(text, checkFilter))
           report(`${path}.device_filters[${index}]`, problem);
       }
     }
@@ -79,9 +89,10 @@ export function validateDeviceFilters(
   return findings;
 }
 
-type Absence = (name: DeviceName) => Problem | undefined;
+/** Says whether a name is for a job or task that does not exist. */
+type ExistenceCheck = (name: DeviceName) => Problem | undefined;
 
-function filterProblems(text: string, absence: Absence): (Problem | undefined)[] {
+function filterProblems(text: string, checkExistence: ExistenceCheck): (Problem | undefined)[] {
   let filter: DeviceName;
   try {
     filter = parseDeviceName(text);
@@ -98,18 +109,21 @@ function filterProblems(text: string, absence: Absence): (Problem | undefined)[]
     isMiscased
       ? ["DEVICE_TYPE_CASE", `${quote(text)} matches no ${meant}: write /device:${meant}`]
       : undefined,
-    absence(filter),
+    checkExistence(filter),
   ];
 }
 
-function absenceFrom(cluster: ClusterDef): Absence {
+function existenceCheck(cluster: ClusterDef | undefined, impliedJobs: readonly string[]): ExistenceCheck {
+  if (cluster === undefined) return () => undefined;
   assertType(ClusterDefSchema, cluster);
-  const jobs = new Set(cluster.job.map(({ name }) => name));
-  const tasksByJob = new Set(
-    cluster.job.flatMap(({ name, tasks }) =>
+  const implied = impliedJobs.filter((job) => !cluster.job.some(({ name }) => name === job));
+  const jobs = new Set([...cluster.job.map(({ name }) => name), ...implied]);
+  const tasksByJob = new Set([
+    ...cluster.job.flatMap(({ name, tasks }) =>
       Object.keys(tasks).flatMap((task) => [`${name}/${task}`, `*/${task}`]),
     ),
-  );
+    ...implied.map((job) => `${job}/0`),
+  ]);
   return ({ job, replica, task }) => {
     if (job !== undefined && !jobs.has(job)) return ["UNKNOWN_JOB", `the cluster has no job ${quote(job)}`];
     if (replica) return ["UNKNOWN_TASK", `the cluster has no replica ${replica}: its tasks are in replica 0`];

@@ -69,8 +69,15 @@ test("warns of entries for jobs and tasks that the cluster lacks", () => {
   expect(labels(filters)).toEqual([]);
 });
 
+test.each(["/job:chief", "/job:chief/task:0/cpu:0", "/job:localhost"])(
+  "the filter %j names the client, which need not be in the cluster",
+  (filter) => expect(reasonsFor(filter, cluster)).toEqual([]),
+);
+
 test.each([
   ["/job:Worker", "UNKNOWN_JOB"],
+  ["/job:cheif", "UNKNOWN_JOB"],
+  ["/job:chief/task:1", "UNKNOWN_TASK"],
   ["/job:ps/task:5", "UNKNOWN_TASK"],
   ["/task:1", "UNKNOWN_TASK"],
   ["/job:ps/replica:1", "UNKNOWN_TASK"],

@@ -1,4 +1,4 @@
-import { describe, expect, jest, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { createDeviceVisibility, formatDeviceName, visibleDevices } from "fieldwise/tensorflow";
 import { filtersOf } from "./fixtures.js";
@@ -103,26 +103,19 @@ describe("between calls", () => {
     expect(visibleDevices(filters, task, names)).toEqual(expected);
   });
 
-  test("visibleDevices notices an error added to the task's entry", () => {
-    const filters = filtersOf(["worker", { 0: ["/job:ps"] }]);
+  test("visibleDevices notices an error added to another task's entry, and its repair", () => {
+    const filters = filtersOf(["worker", { 9: ["/job:ps"] }]);
     visibleDevices(filters, task, devices);
-    filters.jobs[0].tasks[0].deviceFilters.push("bad");
-    expect(() => visibleDevices(filters, task, devices)).toThrow("jobs[0].tasks[0].device_filters[1]");
-  });
-
-  test("visibleDevices keeps refusing a message until it is mended", () => {
-    const filters = filtersOf(["worker", { 9: ["bad"] }]);
-    expect(() => visibleDevices(filters, task, devices)).toThrow("tasks[9]");
-    expect(() => visibleDevices(filters, task, devices)).toThrow("tasks[9]");
+    filters.jobs[0].tasks[9].deviceFilters.push("bad");
+    expect(() => visibleDevices(filters, task, devices)).toThrow("jobs[0].tasks[9].device_filters[1]");
     delete filters.jobs[0].tasks[9];
     expect(visibleDevices(filters, task, devices)).toEqual(devices);
   });
 
   test("changing an answer does not change the next", () => {
-    const filters = filtersOf();
-    visibleDevices(filters, task, devices).pop();
-    expect(visibleDevices(filters, task, devices.slice(0, 2))).toEqual([ps0, worker0]);
-    expect(visibleDevices(filters, task, devices)).toEqual(devices);
+    const visible = createDeviceVisibility(filtersOf(), devices);
+    visible(task).pop();
+    expect(visible(task)).toEqual([ps0, worker0, worker1]);
   });
 
   test("createDeviceVisibility keeps its own copy", () => {
@@ -130,16 +123,5 @@ describe("between calls", () => {
     const visible = createDeviceVisibility(filters, devices);
     filters.jobs[0].tasks[0].deviceFilters.length = 0;
     expect(visible(task)).toEqual([ps0, worker0]);
-  });
-
-  test("visibleDevices reads no other task's entry after the first call", () => {
-    const filters = filtersOf(["worker", { 0: ["/job:ps"], 1: ["/job:ps"] }]);
-    const get = jest.fn(() => ["/job:ps"]);
-    Object.defineProperty(filters.jobs[0].tasks[0], "deviceFilters", { get });
-    visibleDevices(filters, task, devices);
-    expect(get).toHaveBeenCalled();
-    get.mockClear();
-    expect(visibleDevices(filters, "/job:worker/task:1", [...devices])).toEqual([ps0, worker1]);
-    expect(get).not.toHaveBeenCalled();
   });
 });
