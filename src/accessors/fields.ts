@@ -5,19 +5,30 @@ import {
   type Message,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { assertType, fieldValue, type NameOf, noSuch, property } from "./property.js";
 
-/** A string field as UTF-8. An unset one gives no bytes, or those of its declared default. */
+/**
+ * A string field as UTF-8. An unset one gives no bytes, or those of its declared default.
+ *
+ * @example
+ * getStringBytes(job, "name"); // Uint8Array [ 112, 115 ] for "ps"
+ */
 export function getStringBytes<M extends Message>(
   message: M,
   name: NameOf<M, string | undefined>,
 ): Uint8Array {
   const text = property(message, name) ?? "";
   if (typeof text !== "string") throw noSuch("string field", name, message.$typeName);
-  return new TextEncoder().encode(text);
+  return getTextEncoding().encodeUtf8(text);
 }
 
-/** The fields that are set, in the order of their numbers, with their values as protobuf-es holds them. */
+/**
+ * The fields that are set, in the order of their numbers, with their values as protobuf-es holds them.
+ *
+ * @example
+ * for (const [field, value] of getAllFields(JobDefSchema, job)) console.log(field.name, value);
+ */
 export function getAllFields<Desc extends DescMessage>(
   schema: Desc,
   message: MessageShape<Desc>,

@@ -16,6 +16,9 @@ import { assertType } from "./property.js";
 /**
  * The paths of the proto2 `required` (in editions, LEGACY_REQUIRED) fields that are not set, at any
  * depth. The REQUIRED field behavior is another matter, which `prepareCreate` checks.
+ *
+ * @example
+ * findInitializationErrors(OrderSchema, order); // ["items[1].sku"]
  */
 export function findInitializationErrors<Desc extends DescMessage>(
   schema: Desc,

@@ -1,13 +1,14 @@
 import {
   type DescField,
   type DescMessage,
+  isMessage,
   type Message,
   type MessageShape,
   ScalarType,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
-import { FieldwiseError, quote, setEntry } from "../core/index.js";
-import { fitsInteger } from "../schema/index.js";
+import { type ErrorCode, FieldwiseError, quote, setEntry } from "../core/index.js";
+import { fitsInteger, holdsJson } from "../schema/index.js";
 import { assertType, type NameOf, noSuch, property } from "./property.js";
 
 interface KeyTypes {
@@ -26,10 +27,14 @@ export interface MapView<K, V> extends ReadonlyMap<K, V> {
   getOrDefault<F>(key: K, fallback: F): V | F;
   /** The key's value. Throws NOT_FOUND when the map lacks the key. */
   getOrThrow(key: K): V;
-  /** Throws INVALID_ARGUMENT for an integer key outside its type's range. */
+  /** Throws INVALID_ARGUMENT for a key out of range, and INVALID_VALUE for `null` or a value of another type. */
   set(key: K, value: V): this;
+  /** Sets every entry of a Map, another view or a list of pairs. If `set` would refuse one, none is set. */
+  putAll(entries: Iterable<readonly [K, V]>): this;
   /** Removes the key, and says whether it was there. */
   delete(key: K): boolean;
+  /** Removes every entry. */
+  clear(): void;
 }
 
 /** The names of `M`'s properties that have an index signature and are not arrays. */
@@ -51,6 +56,10 @@ type KeyTypeName<M, N> = N extends keyof M
  *
  * Generated types do not tell string, 64-bit and bool keys apart. Pass `keyType` to narrow the
  * view's key type; it is checked against the schema, and changes nothing at run time.
+ *
+ * @example
+ * const tasks = mapView(JobDefSchema, job, "tasks");
+ * tasks.set(0, "worker0:2222").getOrThrow(0); // "worker0:2222"
  */
 export function mapView<
   Desc extends DescMessage,
@@ -73,6 +82,14 @@ export function mapView(schema: DescMessage, message: Message, name: string, key
 
 type MapField = DescField & { fieldKind: "map" };
 
+/** Whether a value has the JavaScript type of a map's values. The wire has no null, so that never does. */
+function canHold(field: MapField, value: unknown): boolean {
+  if (value === null) return false;
+  if (field.mapKind === "message")
+    return holdsJson(field) ? typeof value === "object" : isMessage(value, field.message);
+  return typeof value === typeof scalarZeroValue(field.scalar ?? ScalarType.INT32, false);
+}
+
 class FieldMap implements MapView<MapKey, unknown> {
   readonly #message: Message;
   readonly #field: MapField;
@@ -89,7 +106,8 @@ class FieldMap implements MapView<MapKey, unknown> {
   }
 
   has(key: MapKey): boolean {
-    return Object.hasOwn(this.#entries, this.#toProperty(key));
+    this.assertKeyType(typeof key);
+    return Object.hasOwn(this.#entries, String(key));
   }
 
   get(key: MapKey): unknown {
@@ -107,14 +125,23 @@ class FieldMap implements MapView<MapKey, unknown> {
   }
 
   set(key: MapKey, value: unknown): this {
-    const name = this.#toProperty(key);
-    const { mapKey } = this.#field;
-    if ((typeof key === "number" || typeof key === "bigint") && !fitsInteger(mapKey, key)) {
-      const problem = `key ${key} does not fit the type ${ScalarType[mapKey].toLowerCase()}`;
-      throw new FieldwiseError("INVALID_ARGUMENT", `${this.#field.name}: ${problem}`);
-    }
-    setEntry(this.#entries, name, value);
+    this.#assertEntry(key, value);
+    setEntry(this.#entries, String(key), value);
     return this;
+  }
+
+  putAll(entries: Iterable<readonly [MapKey, unknown]>): this {
+    if (typeof entries !== "object" || entries === null || !(Symbol.iterator in entries)) {
+      throw this.#error("INVALID_ARGUMENT", "putAll takes a Map, or pairs such as those of Object.entries()");
+    }
+    const pairs = [...entries];
+    for (const [key, value] of pairs) this.#assertEntry(key, value);
+    for (const [key, value] of pairs) setEntry(this.#entries, String(key), value);
+    return this;
+  }
+
+  clear(): void {
+    for (const name of Object.keys(this.#entries)) delete this.#entries[name];
   }
 
   delete(key: MapKey): boolean {
@@ -142,19 +169,33 @@ class FieldMap implements MapView<MapKey, unknown> {
   }
 
   assertKeyType(keyType: string): void {
-    if (keyType !== this.#keyType) {
-      const problem = `keys are of type ${this.#keyType}, not ${keyType}`;
-      throw new FieldwiseError("INVALID_ARGUMENT", `${this.#field.name}: ${problem}`);
+    if (keyType === this.#keyType) return;
+    throw this.#error("INVALID_ARGUMENT", `keys are of type ${this.#keyType}, not ${keyType}`);
+  }
+
+  #assertEntry(key: MapKey, value: unknown): void {
+    this.assertKeyType(typeof key);
+    const { mapKey } = this.#field;
+    if ((typeof key === "number" || typeof key === "bigint") && !fitsInteger(mapKey, key)) {
+      const type = ScalarType[mapKey].toLowerCase();
+      throw this.#error("INVALID_ARGUMENT", `key ${key} does not fit the type ${type}`);
     }
+    if (!canHold(this.#field, value)) {
+      const { message, enum: enumType, scalar = ScalarType.INT32 } = this.#field;
+      const type = (message ?? enumType)?.typeName ?? ScalarType[scalar].toLowerCase();
+      throw this.#error(
+        "INVALID_VALUE",
+        `expected a value of type ${type}, found ${value === null ? "null" : typeof value}`,
+      );
+    }
+  }
+
+  #error(code: ErrorCode, problem: string): FieldwiseError {
+    return new FieldwiseError(code, `${this.#field.name}: ${problem}`);
   }
 
   get #entries(): Record<string, unknown> {
     return property(this.#message, this.#field.localName) as Record<string, unknown>;
-  }
-
-  #toProperty(key: MapKey): string {
-    this.assertKeyType(typeof key);
-    return String(key);
   }
 
   #toKey(name: string): MapKey {

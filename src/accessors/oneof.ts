@@ -25,7 +25,12 @@ export type CaseHandlers<M, N, R = unknown> = {
   readonly [C in CaseName<M, N> | "$unset"]: C extends "$unset" ? () => R : (value: CaseValue<M, N, C>) => R;
 };
 
-/** The field that is set in a oneof, with its `number` and proto `name`. Undefined when none is. */
+/**
+ * The field that is set in a oneof, with its `number` and proto `name`. Undefined when none is.
+ *
+ * @example
+ * whichOneof(ComputeResourceConfigSchema, gpu, "config")?.name; // "new_spot_instances"
+ */
 export function whichOneof<Desc extends DescMessage>(
   schema: Desc,
   message: MessageShape<Desc>,
@@ -36,7 +41,12 @@ export function whichOneof<Desc extends DescMessage>(
   return active === undefined ? undefined : memberField(schema, oneof, active);
 }
 
-/** Whether that member of the oneof is set, which also narrows the message's type. False without a message. */
+/**
+ * Whether that member of the oneof is set, which also narrows the message's type. False without a message.
+ *
+ * @example
+ * if (hasCase(gpu, "config", "newSpotInstances")) console.log(gpu.config.value.zone);
+ */
 export function hasCase<M extends Message, N extends OneofName<M>, C extends CaseName<M, N>>(
   message: M | undefined,
   oneof: N,
@@ -45,7 +55,12 @@ export function hasCase<M extends Message, N extends OneofName<M>, C extends Cas
   return message !== undefined && oneofProperty(message, oneof).case === member;
 }
 
-/** The member's value. Undefined when another member is set, none is, or there is no message. */
+/**
+ * The member's value. Undefined when another member is set, none is, or there is no message.
+ *
+ * @example
+ * getCase(gpu, "config", "newSpotInstances")?.zone;
+ */
 export function getCase<M extends Message, N extends OneofName<M>, C extends CaseName<M, N>>(
   message: M | undefined,
   oneof: N,
@@ -57,6 +72,9 @@ export function getCase<M extends Message, N extends OneofName<M>, C extends Cas
 /**
  * The member's value if it is set, else its default: the declared one, the zero value, or a new
  * empty message that is not attached to anything.
+ *
+ * @example
+ * getCaseOrDefault(ComputeResourceConfigSchema, gpu, "config", "newSpotInstances").zone;
  */
 export function getCaseOrDefault<
   Desc extends DescMessage,
@@ -83,6 +101,13 @@ export function getCaseOrDefault(
 /**
  * Calls the handler for the member that is set, or `$unset`, and returns its result. A missing or
  * misspelled handler does not compile. No message counts as unset.
+ *
+ * @example
+ * matchOneof(operation, "result", {
+ *   response: () => "done",
+ *   error: ({ message }) => `failed: ${message}`,
+ *   $unset: () => "running",
+ * });
  */
 export function matchOneof<M extends Message, N extends OneofName<M>, H extends CaseHandlers<M, N>>(
   message: M | undefined,

@@ -72,6 +72,30 @@ test.each([
   expect(() => mapView(Kinds, create(Kinds), name).set(key, "")).toThrow(`does not fit the type ${type}`);
 });
 
+test.each([
+  ["labels", "a", null, "string, found null"],
+  ["labels", "a", undefined, "string, found undefined"],
+  ["byFlag", true, "1", "int32, found string"],
+  ["tasks", 1, null, "test.Part, found null"],
+  ["tasks", 1, { id: "a" }, "test.Part, found object"],
+])("%s[%j] refuses the value %j", (name, key, value, problem) => {
+  const view = mapView(Kinds, create(Kinds), name);
+  expect(() => view.set(key, value)).toThrow(coded("INVALID_VALUE"));
+  expect(() => view.putAll([[key, value]])).toThrow(problem);
+  expect(view.size).toBe(0);
+});
+
+test("putAll adds to the entries, all or nothing, and clear removes them", () => {
+  const message = create(Kinds, { labels: { a: "1", b: "1" } });
+  const labels = mapView(Kinds, message, "labels");
+  labels.putAll(new Map().set("b", "2").set("__proto__", "2")).putAll(labels);
+  expect(() => labels.putAll(Object.entries({ c: "3", d: null }))).toThrow("found null");
+  expect(() => labels.putAll({ c: "3" })).toThrow("Object.entries()");
+  expect([...labels].join(" ")).toBe("a,1 b,2 __proto__,2");
+  labels.clear();
+  expect(Object.keys(message.labels)).toEqual([]);
+});
+
 test("only a map field of the schema's own message has a view", () => {
   expect(() => mapView(Kinds, create(Kinds), "tags")).toThrow('test.Kinds has no map field "tags"');
   expect(() => mapView(Kinds, create(Part), "labels")).toThrow(coded("INVALID_VALUE"));
