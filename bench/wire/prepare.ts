@@ -84,7 +84,7 @@ function generate(files: readonly string[]): void {
     "importSuffix=.js",
     "useDate=false",
     "outputServices=false",
-    "outputJsonMethods=false",
+    "outputJsonMethods=true",
   ];
   const plugins = [
     { local: bin("protoc-gen-es"), out: ownFolder, opt },

@@ -1,19 +1,13 @@
 // usage: worker.ts MODE LIBRARY ROW... Measures one library, and prints its figures for each row as JSON.
-import { type Effort, measure } from "../measure.js";
+import { time } from "./compare.js";
 import { libraries, type Subject } from "./libraries.js";
 import { readInputs } from "./prepare.js";
 import { type Row, rows } from "./rows.js";
 
 type Figures = Record<string, number>;
 
-const EFFORT: Effort = { warmUpMs: 140, rounds: 7, roundMs: 20 };
 /** The memory test joins copies of a row's first input into a message of this size. */
 const LARGE_BYTES = 20e6;
-
-/** Microseconds per item. */
-function time<Item>(items: readonly Item[], call: (item: Item) => unknown): number {
-  return measure((i) => call(items[i % items.length] as Item), EFFORT);
-}
 
 const adopted = (subject: Subject, inputs: Uint8Array[]): Uint8Array[] =>
   inputs.map((bytes) => subject.adopt?.(bytes) ?? bytes);

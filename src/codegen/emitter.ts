@@ -23,25 +23,3 @@ export interface Emitter {
   /** Prints what follows the preamble. A file to which nothing is printed is not written. */
   emit(output: Output): void;
 }
-
-/** An exported constant. Its type and its value are asked for only by a target that prints them. */
-export interface Constant {
-  readonly name: string;
-  readonly doc: string;
-  type(): string;
-  value(): string;
-}
-
-/** Prints exported constants, with a blank line between them. */
-export function printConstants({ target, out, imports }: Output, constants: readonly Constant[]): void {
-  for (const [index, { name, doc, type, value }] of constants.entries()) {
-    const annotation = target === "js" ? "" : `: ${type()}`;
-    const initializer = target === "dts" ? "" : ` = ${value()}`;
-    if (index > 0) out.print();
-    out.print(`/** ${doc} */`);
-    out.print(
-      out.export(target === "dts" ? "declare const" : "const", name),
-      imports.resolve(`${annotation}${initializer};`),
-    );
-  }
-}

@@ -1,3 +1,3 @@
-export { emitStandalone } from "./binary/emit.js";
+export { emitStandalone } from "./binary/emitter.js";
 export { isPackable, tagOf } from "./binary/fields.js";
 export { slotOf } from "./slots.js";

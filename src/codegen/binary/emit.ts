@@ -1,7 +1,5 @@
 import type { DescEnum, DescMessage } from "@bufbuild/protobuf";
 import { CONTRACT_VERSION } from "../../wire/runtime/index.js";
-import { standaloneModule } from "../host.js";
-import { Scope } from "../scope.js";
 import { emitEnumTest, emitRead } from "./read.js";
 import type { BinaryScope } from "./scope.js";
 import { emitWrite } from "./write.js";
@@ -36,16 +34,4 @@ function functionsOf(scope: BinaryScope, type: DescMessage | DescEnum): string[]
       `const ${scope.local("write", type)} = /*@__PURE__*/ ${host.runtime("writerOf")}(${codec});`,
     ],
   ];
-}
-
-/**
- * What protoc-gen-fieldwise writes for `root` and every message that it can hold, as one expression: a function
- * that takes the exports of `fieldwise/wire/runtime` and that same descriptor, and returns the codec.
- */
-export function emitStandalone(root: DescMessage): string {
-  return standaloneModule(root, (host) => {
-    const scope = new Scope(host);
-    const codec = emitCodec(scope, root);
-    return [...emitFunctions(scope), `return ${codec};`];
-  });
 }

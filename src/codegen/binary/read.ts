@@ -1,26 +1,10 @@
 // Writes the function that decodes a message. In it `r` is the reader and `m` the message.
-import {
-  type DescEnum,
-  type DescField,
-  type DescMessage,
-  type DescOneof,
-  ScalarType,
-} from "@bufbuild/protobuf";
+import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import type { Types } from "../host.js";
-import {
-  entrySlots,
-  hasPresence,
-  hasPrototype,
-  isDecimal,
-  isInherited,
-  isJson,
-  type Slot,
-  slotOf,
-  unboxed,
-  zeroOf,
-} from "../slots.js";
-import { block, indent, keyOf, literal, propertyOf } from "../source.js";
+import { emitNew, zeroValue } from "../new-message.js";
+import { entrySlots, isDecimal, isInherited, isJson, type Slot, slotOf, unboxed } from "../slots.js";
+import { block, indent, literal, propertyOf } from "../source.js";
 import { isGroup, isPackable, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf, widthOf } from "./fields.js";
 import type { BinaryScope as Scope } from "./scope.js";
 
@@ -87,45 +71,6 @@ export function emitEnumTest(scope: Scope, desc: DescEnum): string[] {
           "return false;",
         ];
   return [`function ${scope.local("is", desc)}${signature} {`, ...indent(body), "}"];
-}
-
-/** The function that makes an empty message, with exactly the properties that `create` gives it. */
-function emitNew(scope: Scope, message: DescMessage): string[] {
-  const head = `function ${scope.local("new", message)}()${scope.annotation((types) => types.shape(message))} {`;
-  const typeName = literal(message.typeName);
-  const members = message.members.flatMap((member) => {
-    const value = initialValue(scope, member);
-    return value === undefined ? [] : [{ member, value }];
-  });
-  if (!hasPrototype(message)) {
-    const properties = members.map(({ member, value }) => `, ${keyOf(member)}: ${value}`);
-    // TypeScript takes Object's method for the value of an unset field such as `hasOwnProperty`.
-    const cast = scope.host.types && message.fields.some(isInherited) ? " as never" : "";
-    return [head, `  return { $typeName: ${typeName}${properties.join("")} }${cast};`, "}"];
-  }
-  const { host } = scope;
-  const blank = scope.local("Blank", message);
-  return [
-    `const ${blank} = /*@__PURE__*/ ${host.runtime("messageClass")}(${host.schema(message)});`,
-    "",
-    head,
-    `  const m = new ${blank}();`,
-    `  m.$typeName = ${typeName};`,
-    ...members.map(({ member, value }) => `  ${propertyOf(member)} = ${value};`),
-    "  return m;",
-    "}",
-  ];
-}
-
-function initialValue(scope: Scope, member: DescField | DescOneof): string | undefined {
-  if (member.kind === "oneof") return "{ case: undefined }";
-  if (member.fieldKind === "list") return "[]";
-  if (member.fieldKind === "map") return "{}";
-  return hasPresence(member) ? undefined : zeroValue(scope, slotOf(member));
-}
-
-function zeroValue(scope: Scope, slot: Slot): string {
-  return slot.scalar === ScalarType.BYTES ? scope.host.runtime("NO_BYTES") : zeroOf(slot);
 }
 
 function cases(scope: Scope, field: DescField): string[] {

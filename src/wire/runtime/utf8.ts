@@ -1,4 +1,5 @@
 // A call to TextDecoder or TextEncoder costs as much as some 60 characters do in JavaScript. These avoid most.
+import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { Fault, malformed } from "./fault.js";
 
 /** The most input that one decoded string can keep alive, besides itself. */
@@ -23,10 +24,6 @@ const STRAY = /[\udc80-\udcff]/u;
 
 /** The longest string of V8, which has the lowest limit among engines. */
 const MAX_TEXT_BYTES = 2 ** 29 - 24;
-
-const strictDecoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
-const windowDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const encoder = new TextEncoder();
 
 const windowBytes = new Uint8Array(WINDOW_SIZE);
 const windowWords = new Int32Array(windowBytes.buffer);
@@ -65,7 +62,7 @@ export function decodeWindow(view: DataView, start: number, end: number): string
   let i = length > SHORT_INPUT ? fillWindow(view, start, length) : 0;
   for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & LOW_BITS, true);
   for (; i < length; i++) windowView.setUint8(i, view.getUint8(start + i) & 0x7f);
-  return windowDecoder.decode(windowPrefixes[(length + 63) >> 6]);
+  return getTextEncoding().decodeUtf8(windowPrefixes[(length + 63) >> 6] ?? windowBytes);
 }
 
 /** One copy and then aligned words are quicker, where the length pays for the view. Returns how much it filled. */
@@ -88,14 +85,28 @@ export function decodeText(input: Uint8Array, start: number, end: number, strict
   } else if (end - start > MAX_TEXT_BYTES) {
     throw new Fault("LIMIT_EXCEEDED", `a string has more than ${MAX_TEXT_BYTES} bytes`, start);
   } else {
-    try {
-      return strictDecoder.decode(input.subarray(start, end));
-    } catch {
-      // Invalid, like short text that has no units.
-    }
+    const text = decodeUtf8(input.subarray(start, end));
+    if (text !== undefined) return text;
   }
   if (strict) throw malformed("a string is not valid UTF-8", start);
   return decodeWithStrayBytes(input, start, end);
+}
+
+/** The text of valid UTF-8, with its byte order mark if it has one. Undefined for bytes that are not valid. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  // The configured decoder may drop a byte order mark, and may not be able to refuse anything.
+  const text = getTextEncoding().decodeUtf8(bytes);
+  if (bytes[0] !== 0xef && !text.includes("\ufffd")) return text;
+  const exact = decodeWithStrayBytes(bytes, 0, bytes.length);
+  return STRAY.test(exact) ? undefined : exact;
+}
+
+/** Writes text as UTF-8 into `target`, which has three bytes for each character, and returns how many it took. */
+export function encodeUtf8Into(text: string, target: Uint8Array): number {
+  // protobuf-es 2.10 has no `encodeUtf8Into`.
+  const encoding: object & { encodeUtf8Into?(text: string, target: Uint8Array): { written: number } } =
+    getTextEncoding();
+  return encoding.encodeUtf8Into?.(text, target).written ?? encodeRest(text, 0, target, 0);
 }
 
 function decodeWithStrayBytes(input: Uint8Array, start: number, end: number): string {
@@ -156,7 +167,7 @@ export function encodeText(
   view: DataView,
   start: number,
 ): number {
-  if (length > SHORT_TEXT) return start + encoder.encodeInto(text, buffer.subarray(start)).written;
+  if (length > SHORT_TEXT) return start + encodeUtf8Into(text, buffer.subarray(start));
   let i = 0;
   for (; i + 3 < length; i += 4) {
     const a = charCodeAt.call(text, i);

@@ -1,0 +1,74 @@
+// What the files with binary codecs and those with JSON codecs have in common.
+import type { DescMessage } from "@bufbuild/protobuf";
+import type { Emitter, Output } from "./emitter.js";
+import { type CodecFiles, fileHost, standaloneModule } from "./host.js";
+import { Scope } from "./scope.js";
+
+/** An exported constant. Its type and its value are asked for only by a target that prints them. */
+export interface Constant {
+  readonly name: string;
+  readonly doc: string;
+  type(): string;
+  value(): string;
+}
+
+/** One format's way to write codecs. */
+export interface CodecFormat extends CodecFiles {
+  /** The runtime's name for the type of a codec. */
+  readonly type: string;
+  doc(message: DescMessage): string;
+  /** The expression that makes a message's codec. */
+  emitCodec(scope: Scope, message: DescMessage): string;
+  /** The lines that declare all that the scope still needs. */
+  emitFunctions(scope: Scope): string[];
+  /** What a file exports after its codecs. */
+  moreExports?(output: Output, scope: Scope): Constant[];
+}
+
+/** The emitter of files that export a codec for each message. */
+export function codecEmitter(format: CodecFormat): Emitter {
+  return {
+    kind: format.kind,
+    emit(output) {
+      const { file, out, imports } = output;
+      const scope = new Scope(fileHost(output, format));
+      const codecs = Array.from(
+        format.names(file),
+        ([message, name]): Constant => ({
+          name,
+          doc: format.doc(message),
+          type: () =>
+            `${imports.named(format.type, format.runtime, true)}<typeof ${scope.host.schema(message)}>`,
+          value: () => format.emitCodec(scope, message),
+        }),
+      );
+      printConstants(output, [...codecs, ...(format.moreExports?.(output, scope) ?? [])]);
+      for (const line of format.emitFunctions(scope)) out.print(imports.resolve(line));
+    },
+  };
+}
+
+/**
+ * What the plugin writes for `root` and every message that it can hold, as one expression: a function that takes
+ * the exports of the format's runtime and that same descriptor, and returns the codec.
+ */
+export function standaloneCodec(format: CodecFormat, root: DescMessage): string {
+  return standaloneModule(root, (host) => {
+    const scope = new Scope(host);
+    const codec = format.emitCodec(scope, root);
+    return [...format.emitFunctions(scope), `return ${codec};`];
+  });
+}
+
+function printConstants({ target, out, imports }: Output, constants: readonly Constant[]): void {
+  for (const [index, { name, doc, type, value }] of constants.entries()) {
+    const annotation = target === "js" ? "" : `: ${type()}`;
+    const initializer = target === "dts" ? "" : ` = ${value()}`;
+    if (index > 0) out.print();
+    out.print(`/** ${doc} */`);
+    out.print(
+      out.export(target === "dts" ? "declare const" : "const", name),
+      imports.resolve(`${annotation}${initializer};`),
+    );
+  }
+}
