@@ -13,17 +13,19 @@ export class FileError extends FieldwiseError {
 
   constructor(cause: unknown, place: Place) {
     const error = asFieldwiseError(cause);
-    const offset = place.line === undefined ? error.offset : undefined;
-    super(error.code, error.message, { path: error.path || undefined, offset, ...place, cause });
+    const { code, message, path, offset, line, column } = error;
+    super(code, message, { path: path || undefined, offset, line, column, ...place, cause });
     this.file = place.file;
   }
 }
 
-/** The same failure, with the field that it happened in at the head of its message. */
-export function atPath(cause: unknown, path: string): FieldwiseError {
-  const { code, message, offset } = asFieldwiseError(cause);
-  const head = path && `${printable(shorten(path, 200))}: `;
-  return new FieldwiseError(code, head + message, { path, offset, cause });
+/** Runs `work`, and lays its failure on a file. */
+export function blaming<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new FileError(error, { file });
+  }
 }
 
 /** Refuses the command line. */

@@ -13,8 +13,13 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 function fail(error: unknown): void {
   const failure = printFailure(error);
-  if (process.argv.includes("--json")) printReport({ ok: false, error: failure });
   process.exitCode = Exit.BadInput;
+  if (!process.argv.includes("--json")) return;
+  try {
+    printReport({ ok: false, error: failure });
+  } catch {
+    // Standard output is what failed. Standard error and the exit code have said so.
+  }
 }
 
 createProgram()

@@ -12,7 +12,7 @@ export interface RuleOptions {
 
 /** The options of every command that reads messages. */
 export interface InputOptions extends RuleOptions {
-  readonly type: string;
+  readonly type?: string;
   readonly from?: Format;
 }
 

@@ -6,7 +6,7 @@ import { convert } from "./commands/convert.js";
 import { describe } from "./commands/describe.js";
 import { plan } from "./commands/plan.js";
 import { update } from "./commands/update.js";
-import { FORMATS } from "./io/format.js";
+import { FORMATS, print } from "./io/index.js";
 
 const OVERVIEW = `
 Examples:
@@ -22,10 +22,7 @@ Exit codes: 0 fine, 1 violations, 2 bad input or usage.`;
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const OPTIONS = {
-  type: new Option(
-    "-t, --type <name>",
-    "the message type, by full name or an unambiguous short one",
-  ).makeOptionMandatory(),
+  type: new Option("-t, --type <name>", "the message type, by full name or an unambiguous short one"),
   schema: new Option(
     "-s, --schema <path>",
     "a .proto file, buf module or descriptor set (default: the bundled APIs)",
@@ -119,7 +116,7 @@ export function createProgram(): Command {
     .description("Plan, update, check and convert protobuf resources, by their field behaviors.")
     .version(createRequire(import.meta.url)("../../../package.json").version)
     .addHelpText("after", OVERVIEW)
-    .configureOutput({ outputError() {} })
+    .configureOutput({ writeOut: print, outputError() {} })
     .exitOverride();
   for (const { usage, summary, options, examples, run } of COMMANDS) {
     const command = program

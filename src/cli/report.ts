@@ -3,6 +3,7 @@ import { styleText } from "node:util";
 import type { JsonValue } from "@bufbuild/protobuf";
 import { printJson } from "../text/index.js";
 import { asFieldwiseError, FileError, type Place, placePrefix } from "./errors.js";
+import { print } from "./files.js";
 
 /** The exit codes. */
 export const Exit = { Fine: 0, Violations: 1, BadInput: 2 } as const;
@@ -33,12 +34,14 @@ export function findingLine(finding: Finding, paint: Paint): string {
 
 /** Writes lines to a stream. */
 export function printLines(stream: NodeJS.WriteStream, lines: readonly string[]): void {
-  stream.write(`${lines.join("\n")}\n`);
+  const text = `${lines.join("\n")}\n`;
+  if (stream === process.stdout) print(text);
+  else stream.write(text);
 }
 
 /** Writes a report for machines. Properties that are undefined are left out. */
 export function printReport(report: object): void {
-  process.stdout.write(printJson(report as JsonValue));
+  print(printJson(report as JsonValue));
 }
 
 /** Writes a failure to standard error, and gives the form that it has in a report. */

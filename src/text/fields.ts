@@ -6,6 +6,7 @@ import {
   type Registry,
 } from "@bufbuild/protobuf";
 import { type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import { hasCustomJsonRepresentation } from "@bufbuild/protobuf/wkt";
 import { typeNameInUrl } from "../schema/index.js";
 
 const tables = new WeakMap<DescMessage, Map<string, DescField>>();
@@ -43,6 +44,11 @@ export function extensionByKey(
 /** The type that an Any's URL names, if the registry has it. */
 export function packedType(typeUrl: string, registry: Registry): DescMessage | undefined {
   return registry.getMessage(typeNameInUrl(typeUrl));
+}
+
+/** Whether a type has a JSON form of its own, as a Duration has. */
+export function hasOwnForm(desc: DescMessage): boolean {
+  return desc.typeName.startsWith("google.protobuf.") && hasCustomJsonRepresentation(desc);
 }
 
 /** An extension in the form of a field. */

@@ -1,25 +1,15 @@
 export { MAX_FILE_SIZE, MIB } from "./limits.js";
 export { splitPaths } from "./mask-text.js";
-export { locate } from "./read/locate.js";
-export { BARE_MESSAGE, readMessage } from "./read/read-message.js";
-export { readString, readUntyped } from "./read/scalars.js";
-export { reshapeTxtpb } from "./read/txtpb.js";
-export { fold, isNear, nearest, sample } from "./suggest.js";
-export { positionsIn } from "./syntax/lines.js";
-export {
-  type Entry,
-  fail,
-  isBare,
-  isNull,
-  isScalar,
-  type Mapping,
-  type Node,
-  type Scalar,
-} from "./syntax/node.js";
-export { parseJson } from "./syntax/parse-json.js";
-export { parseTxtpb } from "./syntax/parse-txtpb.js";
-export { parseYaml } from "./syntax/parse-yaml.js";
-export { walk } from "./walk.js";
+export { atPath } from "./path-error.js";
+export type { Skipped } from "./read/message-reader.js";
+export { type Reading, type ReadOptions, readDocument, readText } from "./read/read-text.js";
+export { readString } from "./read/scalars.js";
+export { advice, fold, isNear, nearest, sample } from "./suggest.js";
+export type { TextFormat } from "./syntax/format.js";
+export { type Header, hasComments, readHeader } from "./syntax/header.js";
+export type { Position } from "./syntax/lines.js";
+export { type Entry, expected, fail, isNull, isScalar, type Mapping, type Node } from "./syntax/node.js";
 export { shortenFloats } from "./write/floats.js";
-export { refuseLosses, type Target } from "./write/losses.js";
 export { printJson, printYaml } from "./write/print.js";
+export { walk } from "./write/walk.js";
+export { toJsonValue, type WriteOptions, writeText } from "./write/write-text.js";

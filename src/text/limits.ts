@@ -1,4 +1,4 @@
-// What one input file may hold. docs/cli.md states these.
+// What one input file may hold. docs/files.md states these.
 import { MAX_DEPTH } from "../core/index.js";
 
 /** Bytes in a mebibyte. */
@@ -10,8 +10,8 @@ export const MAX_FILE_SIZE = 32 * MIB;
 /** Keys and values in a JSON or txtpb file. With the size, this bounds the memory that a run needs. */
 export const MAX_VALUES = 5_000_000;
 
-/** Line ends and separators in a YAML file, which stand for its keys and values and are quick to count. */
-export const MAX_YAML_MARKS = 2_500_000;
+/** Tokens in a YAML file, where a line such as `size: 1` has eight. The library needs 200 bytes for each. */
+export const MAX_YAML_TOKENS = 4_000_000;
 
 /** Characters that a YAML file would gain if its aliases were written out. */
 export const MAX_ALIAS_GROWTH = 16 * MIB;

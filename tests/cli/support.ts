@@ -80,3 +80,9 @@ export const KITCHEN = `
   }
   extend Sink { repeated int64 extra = 100; Part spare = 101; Closed choice = 102; }
 `;
+
+/** The line and column of the `^` in a text. */
+export function markIn(marked) {
+  const lines = marked.slice(0, marked.indexOf("^")).split("\n");
+  return { line: lines.length, column: lines.at(-1).length + 1 };
+}

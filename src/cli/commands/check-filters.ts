@@ -9,8 +9,7 @@ import {
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
 import { type DeviceFilterFinding, validateDeviceFilters } from "../../apis/tensorflow/validate.js";
 import { usageError } from "../errors.js";
-import { formatOf } from "../io/format.js";
-import { readInput, sourcesOf } from "../io/input.js";
+import { formatOf, openFiles, readInput } from "../io/index.js";
 import type { InputOptions } from "../options.js";
 import { loadSchema } from "../schema/load.js";
 
@@ -52,7 +51,6 @@ function enclose(message: Message): ClusterDeviceFilters {
 }
 
 async function readCluster(path: string, { from }: InputOptions): Promise<ClusterDef> {
-  const [source] = sourcesOf([path], formatOf(path) ?? from);
-  return (await readInput(source, await loadSchema(ClusterDefSchema.typeName, undefined)))
-    .message as ClusterDef;
+  const [source] = await openFiles([path], { from: formatOf(path) ?? from });
+  return readInput(source, await loadSchema(ClusterDefSchema.typeName, undefined)).message as ClusterDef;
 }

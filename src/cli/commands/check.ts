@@ -1,6 +1,6 @@
 import { defineResource } from "../../resource/index.js";
 import { placePrefix } from "../errors.js";
-import { readInput, sourcesOf } from "../io/input.js";
+import { openFiles, readInput, schemaFor } from "../io/index.js";
 import { type InputOptions, resourceOptions } from "../options.js";
 import {
   Exit,
@@ -11,7 +11,6 @@ import {
   printLines,
   printReport,
 } from "../report.js";
-import { loadSchema } from "../schema/load.js";
 import { filterChecks } from "./check-filters.js";
 
 interface CheckOptions extends InputOptions {
@@ -21,8 +20,8 @@ interface CheckOptions extends InputOptions {
 
 /** `fieldwise check`. A file that cannot be read does not stop the others. Gives the exit code. */
 export async function check(paths: readonly string[], options: CheckOptions): Promise<number> {
-  const sources = sourcesOf(paths, options.from);
-  const schema = await loadSchema(options.type, options.schema);
+  const sources = await openFiles(paths, options);
+  const schema = await schemaFor(sources, options);
   const resource = defineResource(schema.desc, resourceOptions(options));
   const checkFilters = await filterChecks(schema.desc, options);
   const paint = paintFor(process.stdout);
@@ -32,7 +31,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   for (const source of sources) {
     const { file } = source;
     try {
-      const { message, place } = await readInput(source, schema);
+      const { message, place } = readInput(source, schema);
       const created = resource.prepareCreate(message);
       const violations: Finding[] = [...(created.ok ? [] : created.violations), ...checkFilters(message)].map(
         (finding) => ({ ...finding, ...place(finding.path) }),

@@ -1,27 +1,33 @@
-import { asFieldwiseError, FileError, usageError } from "../errors.js";
-import { unflattened } from "../io/flattened.js";
-import { FORMATS } from "../io/format.js";
-import { readInput, sourcesOf } from "../io/input.js";
-import { deliver, encode, type OutputOptions, outputFormat } from "../io/output.js";
+import { FileError, usageError } from "../errors.js";
+import {
+  FORMATS,
+  type OutputOptions,
+  openFiles,
+  outputFormat,
+  readInput,
+  schemaFor,
+  writeMessage,
+} from "../io/index.js";
+import { deliver } from "../io/output.js";
 import type { InputOptions } from "../options.js";
 import { Exit } from "../report.js";
-import { loadSchema } from "../schema/load.js";
 
 /** `fieldwise convert`. Gives the exit code. */
 export async function convert(path: string, options: InputOptions & OutputOptions): Promise<number> {
   const format = outputFormat(options) ?? usageError(`pass --to with one of ${FORMATS.join(", ")}`);
-  const [source] = sourcesOf([path], options.from);
-  const loaded = await loadSchema(options.type, options.schema);
-  const staysBinary = source.format === "binpb" && format === "binpb";
-  const schema = staysBinary ? unflattened(loaded) : loaded;
-  const input = await readInput(source, schema, { keepAll: !staysBinary && !options.dropUnknown });
-  let content: string | Uint8Array;
-  try {
-    content = encode(input.message, format, schema, options);
-  } catch (error) {
-    const { path } = asFieldwiseError(error);
-    throw new FileError(error, path ? input.place(path) : { file: source.file });
+  const [file] = await openFiles([path], options);
+  const schema = await schemaFor([file], options);
+  if (file.format === "binpb" && format === "binpb") {
+    // Once they are known to be valid, the bytes themselves are the one form that is sure to lose nothing.
+    readInput(file, schema, { skipUnknown: true });
+    await deliver(file.bytes(), format, schema, options.output);
+    return Exit.Fine;
   }
-  deliver(content, options.output);
+  const input = readInput(file, schema, { skipUnknown: options.dropUnknown });
+  try {
+    await writeMessage(input.message, schema, options, format);
+  } catch (error) {
+    throw error instanceof FileError ? error : new FileError(error, { file: file.file });
+  }
   return Exit.Fine;
 }

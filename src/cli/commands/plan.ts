@@ -3,10 +3,9 @@ import { reflect } from "@bufbuild/protobuf/reflect";
 import type { PlanOptions } from "../../resource/index.js";
 import { defineResource } from "../../resource/index.js";
 import { shortenFloats, walk } from "../../text/index.js";
-import { readInput, sourcesOf } from "../io/input.js";
+import { openFiles, readInput, schemaFor } from "../io/index.js";
 import { type InputOptions, resourceOptions } from "../options.js";
 import { Exit, paintFor, printLines, printReport } from "../report.js";
-import { loadSchema } from "../schema/load.js";
 import { changeAsJson } from "./plan-json.js";
 import { planLines } from "./plan-text.js";
 
@@ -16,11 +15,11 @@ export async function plan(
   desiredPath: string,
   options: InputOptions & PlanOptions,
 ): Promise<number> {
-  const [liveSource, desiredSource] = sourcesOf([livePath, desiredPath], options.from);
-  const schema = await loadSchema(options.type, options.schema);
+  const [liveSource, desiredSource] = await openFiles([livePath, desiredPath], options);
+  const schema = await schemaFor([liveSource, desiredSource], options);
   const resource = defineResource(schema.desc, resourceOptions(options));
-  const live = await readInput(liveSource, schema);
-  const desired = await readInput(desiredSource, schema);
+  const live = readInput(liveSource, schema);
+  const desired = readInput(desiredSource, schema);
   // A float from binary would show as 0.10000000149011612. With no types to look up, the walk leaves an Any packed.
   if (liveSource.format === "binpb" || desiredSource.format === "binpb") {
     for (const { message } of [live, desired])

@@ -1,11 +1,9 @@
 import { defineResource } from "../../resource/index.js";
 import { splitPaths } from "../../text/index.js";
 import { usageError } from "../errors.js";
-import { readInput, sourcesOf } from "../io/input.js";
-import { asJson, deliver, encode, type OutputOptions, outputFormat } from "../io/output.js";
+import { asJson, type OutputOptions, openFiles, readInput, schemaFor, writeMessage } from "../io/index.js";
 import { type InputOptions, resourceOptions } from "../options.js";
 import { counted, Exit, findingLine, paintFor, printLines, printReport } from "../report.js";
-import { loadSchema } from "../schema/load.js";
 
 interface UpdateOptions extends InputOptions, OutputOptions {
   readonly mask?: readonly string[];
@@ -20,12 +18,12 @@ export async function update(storedPath: string, patchPath: string, options: Upd
   const reportsValue = options.json && (options.output ?? "-") === "-";
   if (reportsValue && (options.to ?? "json") !== "json")
     usageError(`--json with --to ${options.to} needs -o FILE`);
-  const [storedSource, patchSource] = sourcesOf([storedPath, patchPath], options.from);
-  const schema = await loadSchema(options.type, options.schema);
+  const [storedSource, patchSource] = await openFiles([storedPath, patchPath], options);
+  const schema = await schemaFor([storedSource, patchSource], options);
   const resource = defineResource(schema.desc, resourceOptions(options));
-  const keepAll = !options.dropUnknown;
-  const stored = await readInput(storedSource, schema, { keepAll });
-  const patch = await readInput(patchSource, schema, { keepAll });
+  const skipUnknown = options.dropUnknown;
+  const stored = readInput(storedSource, schema, { skipUnknown });
+  const patch = readInput(patchSource, schema, { skipUnknown });
   const result = resource.applyUpdate(stored.message, patch.message, mask);
 
   if (!result.ok) {
@@ -41,12 +39,9 @@ export async function update(storedPath: string, patchPath: string, options: Upd
     return Exit.Violations;
   }
   if (reportsValue) {
-    printReport({ ok: true, violations: [], value: asJson(result.value, "json", schema, options) });
+    printReport({ ok: true, violations: [], value: asJson(result.value, schema, options) });
   } else {
-    deliver(
-      encode(result.value, outputFormat(options) ?? storedSource.format, schema, options),
-      options.output,
-    );
+    await writeMessage(result.value, schema, options, storedSource.format);
     if (options.json) printReport({ ok: true, violations: [] });
   }
   return Exit.Fine;

@@ -9,7 +9,7 @@ export type Format = (typeof FORMATS)[number];
 const EXTENSIONS: Readonly<Record<Format, readonly string[]>> = {
   json: [".json"],
   yaml: [".yaml", ".yml"],
-  txtpb: [".txtpb", ".textproto", ".textpb", ".pbtxt"],
+  txtpb: [".txtpb", ".textproto", ".textpb", ".pbtxt", ".prototxt", ".asciipb"],
   binpb: [".binpb", ".pb", ".bin"],
 };
 

@@ -1,97 +1,69 @@
-import { isUtf8 } from "node:buffer";
 import type { Message } from "@bufbuild/protobuf";
+import { type Path, parsePath } from "@bufbuild/protobuf/reflect";
 import { isOciModel } from "../../apis/oci/model.js";
-import { FieldwiseError } from "../../core/index.js";
-import type { Node } from "../../text/index.js";
-import {
-  locate,
-  parseJson,
-  parseTxtpb,
-  parseYaml,
-  positionsIn,
-  readMessage,
-  reshapeTxtpb,
-} from "../../text/index.js";
-import { asFieldwiseError, FileError, type Place, usageError } from "../errors.js";
-import { codecFor } from "../schema/codec.js";
+import * as text from "../../text/index.js";
+import { blaming, type Place } from "../errors.js";
 import type { Schema } from "../schema/load.js";
-import { readBytes } from "./files.js";
-import { refuseFlattening } from "./flattened.js";
-import { FORMATS, type Format, formatOf } from "./format.js";
-import { readOci } from "./oci.js";
+import { readBinary } from "./binary.js";
+import { formatOf } from "./format.js";
+import { reshapeOci } from "./oci.js";
+import { type InputFile, openFiles, textOf } from "./open.js";
 
-/** A file to read. `-` is standard input. */
-export interface Source {
-  readonly path: string;
-  /** What messages call it. */
-  readonly file: string;
-  readonly format: Format;
+/** Something in a text file that the schema does not know. */
+export interface Unknown extends text.Skipped {
+  readonly place: Place;
 }
 
 /** A message that was read from a file. */
 export interface Input {
   readonly message: Message;
-  /** Where the field at a violation's path is, or else its nearest ancestor. Binary gives no line. */
-  place(path: string): Place;
+  /** With `partial`, each field or map key that the file names and the message does not show. */
+  readonly emptied: readonly Path[];
+  /** With `skipUnknown`, all that was passed over. Binary keeps its unknown fields in the message. */
+  readonly skipped: readonly Unknown[];
+  /** Where a path is, or else its nearest ancestor. Binary gives no line. */
+  place(path: Path | string): Place;
 }
 
-/** Settles each file's format. `from` is for the files whose names do not tell, or for all if every name does. */
-export function sourcesOf<const Paths extends readonly string[]>(
-  paths: Paths,
-  from: Format | undefined,
-): { [Index in keyof Paths]: Source };
-export function sourcesOf(paths: readonly string[], from: Format | undefined): readonly Source[] {
-  if (paths.indexOf("-") !== paths.lastIndexOf("-")) usageError("standard input can be read only once");
-  const override = paths.every(formatOf) ? from : undefined;
-  return paths.map((path) => {
-    const format = override ?? formatOf(path) ?? from;
-    const file = path === "-" ? "<stdin>" : path;
-    if (format) return { path, file, format };
-    const problem = `cannot tell the format from the name; pass --from with one of ${FORMATS.join(", ")}`;
-    throw new FileError(new FieldwiseError("INVALID_ARGUMENT", problem), { file });
+/** What a file may hold. */
+export interface ReadOptions {
+  /** The file means only what it mentions. */
+  readonly partial?: boolean | undefined;
+  /** Pass over what the message has no room for, in place of refusing it. */
+  readonly skipUnknown?: boolean | undefined;
+}
+
+/** Reads a file as the schema's type. Throws a `FileError`. */
+export function readInput(input: InputFile, schema: Schema, options: ReadOptions = {}): Input {
+  const { file, format } = input;
+  const { desc, registry } = schema;
+  return blaming(file, () => {
+    if (format === "binpb") {
+      const message = readBinary(input.bytes(), schema, options.skipUnknown ?? false);
+      return { message, emptied: [], skipped: [], place: () => ({ file }) };
+    }
+    const reshape = isOciModel(desc) ? reshapeOci : undefined;
+    const read = text.readText(desc, textOf(input), { ...options, format, registry, reshape });
+    return {
+      message: read.message,
+      emptied: read.emptied,
+      skipped: read.skipped.map(({ line, column, ...rest }) => ({ ...rest, place: { file, line, column } })),
+      place: (path) => ({ file, ...read.locate(typeof path === "string" ? stepsOf(schema, path) : path) }),
+    };
   });
 }
 
-/** Reads a file as the schema's type. `keepAll` refuses binary of which part would be lost. Throws a `FileError`. */
-export async function readInput(
-  { path, file, format }: Source,
-  schema: Schema,
-  { keepAll = false } = {},
-): Promise<Input> {
+function stepsOf({ desc, registry }: Schema, path: string): Path {
   try {
-    const bytes = await readBytes(path);
-    if (format !== "binpb") return readText(file, decode(bytes), format, schema);
-    const message = codecFor(schema.desc).fromBinary(bytes);
-    if (keepAll) refuseFlattening(bytes, schema);
-    return { message, place: () => ({ file }) };
-  } catch (error) {
-    throw error instanceof FileError ? error : new FileError(error, { file });
+    return parsePath(desc, path, { registry });
+  } catch {
+    return [];
   }
 }
 
-function readText(file: string, text: string, format: Format, { desc, registry }: Schema): Input {
-  const positionOf = positionsIn(text);
-  try {
-    const root: Node =
-      format === "txtpb"
-        ? reshapeTxtpb(desc, parseTxtpb(text), registry)
-        : (format === "json" ? parseJson : parseYaml)(text);
-    const message =
-      isOciModel(desc) && format !== "txtpb" ? readOci(desc, root) : readMessage(desc, root, registry);
-    return { message, place: (path) => ({ file, ...positionOf(locate(desc, root, path).offset) }) };
-  } catch (error) {
-    const { offset } = asFieldwiseError(error);
-    throw new FileError(error, offset === undefined ? { file } : { file, ...positionOf(offset) });
-  }
-}
-
-/** Drops a byte order mark, and makes every line end in `\n`. */
-function decode(bytes: Uint8Array): string {
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new FieldwiseError(
-      "MALFORMED_TEXT",
-      "is not UTF-8 text; if it is UTF-16 or Windows-1252, save it as UTF-8",
-    );
-  }
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+/** Reads a JSON or YAML file that has no schema. What `interpret` refuses with `fail` gets its file and line. */
+export async function readDocument<T>(path: string, interpret: (root: text.Node) => T): Promise<T> {
+  const format = formatOf(path) === "json" ? "json" : "yaml";
+  const [input] = await openFiles([path], { from: format });
+  return blaming(input.file, () => text.readDocument(textOf(input), format, interpret));
 }

@@ -1,113 +1,98 @@
-// From a document to the plain JSON that `fromOciJson` takes, and from its errors back to the document.
-import { type DescField, type DescMessage, type Message, ScalarType } from "@bufbuild/protobuf";
-import { fromOciJson, isCliWrapper } from "../../apis/oci/from-json.js";
-import { isOciModel, modelOf } from "../../apis/oci/model.js";
-import { FieldwiseError, quote } from "../../core/index.js";
+// Gives a document in OCI's JSON the shape of protobuf's, so that one reader checks and locates both.
+import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import { isCliWrapper } from "../../apis/oci/from-json.js";
+import { isOciModel, modelOf, type ObjectModel, type UnionModel } from "../../apis/oci/model.js";
+import { quote } from "../../core/index.js";
 import {
-  BARE_MESSAGE,
   type Entry,
   fail,
   fold,
-  isBare,
   isNear,
   isNull,
-  isScalar,
   type Mapping,
   type Node,
   readString,
-  readUntyped,
-  type Scalar,
+  sample,
 } from "../../text/index.js";
-import { asFieldwiseError, atPath } from "../errors.js";
 
-/** Reads a document in OCI's JSON shape. A `FieldwiseError` has the property's path, and its offset in the text. */
-export function readOci(desc: DescMessage, root: Node): Message {
-  const json = plain(root, "", desc);
-  try {
-    return fromOciJson(desc, json);
-  } catch (cause) {
-    const { code, message, path = "" } = asFieldwiseError(cause);
-    throw new FieldwiseError(code, message, { path, offset: follow(root, path).offset, cause });
-  }
-}
-
-/** Whether a document is the `oci` CLI's output, which has the model under `data`. */
-export function isWrapped(desc: DescMessage, root: Mapping): boolean {
-  const keys = root.entries.map(({ key }) => key);
-  return isCliWrapper(desc, keys);
-}
-
-/** `type` is what the schema expects of the node, or of each of its items, if it says. */
-function plain(node: Node, path: string, type: DescMessage | DescField | undefined): unknown {
-  if (node.kind === "list") return node.items.map((item, index) => plain(item, `${path}[${index}]`, type));
-  if (node.kind !== "mapping") return within(path, () => scalar(node, type));
-  const isMap = type?.kind === "field" && type.fieldKind === "map";
-  const desc = type?.kind === "field" ? type.message : type;
-  const properties =
-    desc && !isMap && isOciModel(desc) ? within(path, () => propertiesOf(desc, node)) : undefined;
-  const members = new Map<string, unknown>();
-  for (const entry of node.entries) {
-    const { key } = entry;
-    const inner = path === "" ? key : `${path}.${key}`;
-    if (members.has(key)) {
-      if (entry.merged) continue;
-      within(inner, () => fail(entry, `duplicate key ${quote(key)}`));
-    }
-    if (properties && !properties.has(key)) within(inner, () => refuseSlip(entry, node, properties));
-    if (isBare(entry.value) && properties?.get(key)?.fieldKind === "message")
-      within(inner, () => fail(entry, BARE_MESSAGE));
-    const isWrapper = path === "" && key === "data" && desc !== undefined && isWrapped(desc, node);
-    members.set(
-      key,
-      plain(entry.value, inner, isMap ? (desc ?? type) : isWrapper ? desc : properties?.get(key)),
-    );
-  }
-  return Object.fromEntries(members);
-}
-
-function scalar(node: Scalar, type: DescMessage | DescField | undefined): unknown {
-  const isText = type?.kind === "field" && type.scalar === ScalarType.STRING;
-  return isText && !isNull(node) ? readString(node) : readUntyped(node);
-}
-
-function propertiesOf(desc: DescMessage, node: Mapping): ReadonlyMap<string, DescField> | undefined {
-  const model = modelOf(desc);
-  if (model.kind === "object") return model.bySpelling;
-  const type = node.entries.find(({ key }) => key === "type")?.value;
-  if (type === undefined || !isScalar(type)) return undefined;
-  const subtype = model.subtypes.get(type.text);
-  if (subtype) return propertiesOf(subtype.message, node);
-  // The service adds types too, and a new one may well differ in one letter, as CPU does from GPU.
-  const meant = [...model.subtypes.keys()].find((known) =>
-    isNear(known, type.text, fold(known).length === fold(type.text).length ? 0 : 1),
+/** Reshapes a model, which may stand under `data` as in the `oci` CLI's output. */
+export function reshapeOci(desc: DescMessage, root: Node): Node {
+  const entries = root.kind === "mapping" ? root.entries : [];
+  const isWrapped = isCliWrapper(
+    desc,
+    entries.map(({ key }) => key),
   );
-  return meant ? fail(type, `unknown type ${quote(type.text)}; did you mean ${meant}?`) : undefined;
+  return reshape(desc, (isWrapped && entries.find(({ key }) => key === "data")?.value) || root);
+}
+
+/** What has the wrong shape stays as it is, for the reader to refuse. */
+function reshape(desc: DescMessage | undefined, node: Node): Node {
+  if (desc === undefined || node.kind !== "mapping" || !isOciModel(desc)) return node;
+  const model = modelOf(desc);
+  return model.kind === "union" ? union(model, node) : object(model, node, model.type);
+}
+
+function union({ subtypes }: UnionModel, node: Mapping): Node {
+  const known = [...subtypes.keys()];
+  const entry = typeEntry(node, sample(known));
+  const type = readString(entry.value);
+  const member = subtypes.get(type);
+  // The service adds types too, and a new one may well differ in one letter, as CPU does from GPU.
+  const meant = known.find((name) => isNear(name, type, fold(name).length === fold(type).length ? 0 : 1));
+  if (!member && meant) fail(entry, `unknown type ${quote(type)}; did you mean ${meant}?`);
+  const model = member && modelOf(member.message);
+  const value = model?.kind === "object" ? object(model, node, type) : node;
+  return { ...node, entries: [{ key: member?.name ?? "unrecognized_type", offset: entry.offset, value }] };
+}
+
+/** `type` is the value of the property of that name, if the model is a subtype. */
+function object(model: ObjectModel, node: Mapping, type: string | undefined): Node {
+  if (type !== undefined) {
+    const { value } = typeEntry(node, type);
+    if (readString(value) !== type) fail(value, `expected the type ${type}`);
+  }
+  const entries: Entry[] = [];
+  const unrecognized: Entry[] = [];
+  for (const entry of node.entries) {
+    const field = model.bySpelling.get(entry.key);
+    if (field) entries.push({ ...entry, key: field.jsonName, value: property(field, entry.value) });
+    else if (entry.key !== "type" || type === undefined) {
+      refuseSlip(entry, node, model);
+      if (!isNull(entry.value)) unrecognized.push(entry);
+    }
+  }
+  const [first] = unrecognized;
+  if (first)
+    entries.push({
+      key: "unrecognized_properties",
+      offset: first.offset,
+      value: { ...node, entries: unrecognized },
+    });
+  return { ...node, entries };
+}
+
+function property({ fieldKind, message }: DescField, node: Node): Node {
+  if (fieldKind === "list" && node.kind === "list")
+    return { ...node, items: node.items.map((item) => reshape(message, item)) };
+  if (fieldKind === "map" && node.kind === "mapping")
+    return {
+      ...node,
+      entries: node.entries.map((entry) => ({ ...entry, value: reshape(message, entry.value) })),
+    };
+  return fieldKind === "message" ? reshape(message, node) : node;
+}
+
+function typeEntry(node: Mapping, choices: string): Entry {
+  const [entry, repeat] = node.entries.filter(({ key }) => key === "type");
+  if (repeat && !repeat.merged) fail(repeat, 'duplicate key "type"');
+  return entry ?? fail(node, `this object needs a "type": ${choices}`);
 }
 
 /** The service adds properties, so unknown ones are kept. A letter or two away from a missing one, it is a slip. */
-function refuseSlip(entry: Entry, node: Mapping, properties: ReadonlyMap<string, DescField>): void {
-  for (const field of properties.values()) {
+function refuseSlip(entry: Entry, node: Mapping, { properties, bySpelling }: ObjectModel): void {
+  for (const field of properties) {
     if (!isNear(field.name, entry.key, field.name.length < 16 ? 1 : 2)) continue;
-    if (node.entries.some(({ key }) => properties.get(key) === field)) continue;
+    if (node.entries.some(({ key }) => bySpelling.get(key) === field)) continue;
     fail(entry, `unknown key ${quote(entry.key)} in ${field.parent.name}; did you mean ${field.jsonName}?`);
   }
-}
-
-function within<T>(path: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw atPath(error, path);
-  }
-}
-
-/** The node at a path such as `data.errors[1]` or `tags["a.b"]`, or else its nearest ancestor. */
-function follow(root: Node, path: string): Node {
-  let node = root;
-  for (const [name, subscript] of path.matchAll(/[\w-]+|\[(\d+|"(?:[^"\\]|\\.)*")\]/g)) {
-    const step = subscript === undefined ? name : JSON.parse(subscript);
-    if (node.kind === "list") node = node.items[step] ?? node;
-    else if (node.kind === "mapping") node = node.entries.find(({ key }) => key === step)?.value ?? node;
-  }
-  return node;
 }

@@ -1,21 +1,28 @@
-import { type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
-import { reflect } from "@bufbuild/protobuf/reflect";
-import { toText } from "@bufbuild/protobuf/txtpb";
+import { statSync } from "node:fs";
+import { isatty } from "node:tty";
+import type { JsonValue, Message } from "@bufbuild/protobuf";
 import { isOciModel } from "../../apis/oci/model.js";
 import { toOciJson } from "../../apis/oci/to-json.js";
-import { printable } from "../../core/index.js";
-import { printJson, printYaml, refuseLosses, shortenFloats, type Target, walk } from "../../text/index.js";
+import { FieldwiseError } from "../../core/index.js";
+import {
+  hasComments,
+  readHeader,
+  type TextFormat,
+  toJsonValue,
+  type WriteOptions,
+  writeText,
+} from "../../text/index.js";
 import { FileError, usageError } from "../errors.js";
+import { descriptorAt, readBytes, replaceFile, writeTo } from "../files.js";
 import { codecFor } from "../schema/codec.js";
 import type { Schema } from "../schema/load.js";
-import { replaceFile } from "./files.js";
 import { type Format, formatOf } from "./format.js";
 
 /** The options of the commands that write a message. */
 export interface OutputOptions {
-  readonly to?: Format;
-  readonly output?: string;
-  readonly dropUnknown?: boolean;
+  readonly to?: Format | undefined;
+  readonly output?: string | undefined;
+  readonly dropUnknown?: boolean | undefined;
 }
 
 /** The format that the options ask for, if they do. */
@@ -23,58 +30,75 @@ export function outputFormat({ to, output }: OutputOptions): Format | undefined 
   return to ?? (output === undefined ? undefined : formatOf(output));
 }
 
-/** A message in a format, with nothing lost. */
-export function encode(
+/** Writes a message where the options say, with nothing lost, in their format or else in `fallback`. */
+export async function writeMessage(
   message: Message,
-  format: Format,
   schema: Schema,
   options: OutputOptions,
-): string | Uint8Array {
-  const { desc, registry } = schema;
-  if (format === "binpb") return codecFor(desc).toBinary(message);
-  if (format !== "txtpb")
-    return (format === "json" ? printJson : printYaml)(asJson(message, format, schema, options));
-  prepare(message, format, schema, options);
-  return toText(desc, message, { registry }).replace(/[^\n -~]+/g, printable);
+  fallback: Format,
+): Promise<void> {
+  const format = outputFormat(options) ?? fallback;
+  const content =
+    format === "binpb"
+      ? codecFor(schema.desc).toBinary(message)
+      : writeText(schema.desc, message, writeOptions(format, schema, options));
+  await deliver(content, format, schema, options.output);
 }
 
 /** A message as protobuf's JSON, or as OCI's for an OCI type, with nothing lost. */
-export function asJson(
-  message: Message,
-  format: "json" | "yaml",
-  schema: Schema,
-  options: OutputOptions,
-): JsonValue {
-  const { desc, registry } = schema;
-  prepare(message, format, schema, options);
-  if (isOciModel(desc)) return toOciJson(desc, message);
-  return toJson(desc, message, { registry });
+export function asJson(message: Message, schema: Schema, options: OutputOptions): JsonValue {
+  return toJsonValue(schema.desc, message, writeOptions("json", schema, options));
 }
 
-function prepare(
-  message: Message,
-  format: Target["format"],
+function writeOptions(
+  format: TextFormat,
   { desc, registry }: Schema,
-  options: OutputOptions,
-): void {
-  const target = { format, registry, dropUnknown: options.dropUnknown ?? false };
-  walk(reflect(desc, message, false), registry, (part) => {
-    refuseLosses(part, target);
-    shortenFloats(part);
-  });
+  { dropUnknown }: OutputOptions,
+): WriteOptions {
+  return {
+    format,
+    registry,
+    dropUnknown,
+    decode: (type, bytes) => codecFor(type).fromBinary(bytes),
+    toJson: isOciModel(desc) ? toOciJson : undefined,
+  };
 }
 
 /** Sends content to a file, or else to standard output. */
-export function deliver(content: string | Uint8Array, path = "-"): void {
-  if (path === "-") {
-    if (typeof content !== "string" && process.stdout.isTTY)
-      usageError("binpb is not for a terminal; pass -o FILE, or use a pipe");
-    process.stdout.write(content);
-    return;
-  }
+export async function deliver(
+  content: string | Uint8Array,
+  format: Format,
+  schema: Schema,
+  path = "-",
+): Promise<void> {
   try {
-    replaceFile(path, content);
+    const descriptor = descriptorAt(path);
+    if (descriptor === undefined) {
+      const header = await headerToKeep(path, format, schema);
+      await replaceFile(path, header === "" ? content : header + content);
+    } else if (format === "binpb" && isatty(descriptor)) {
+      usageError("binpb is not for a terminal; pass -o FILE, or use a pipe");
+    } else {
+      writeTo(descriptor, content);
+    }
   } catch (error) {
-    throw new FileError(error, { file: path });
+    throw path === "-" ? error : new FileError(error, { file: path });
   }
+}
+
+/** The header of the file that is about to be replaced. Throws if the file has a comment that would be lost. */
+async function headerToKeep(path: string, format: Format, { desc }: Schema): Promise<string> {
+  const named = formatOf(path);
+  const old = named === "yaml" || named === "txtpb" ? named : format;
+  if ((old !== "yaml" && old !== "txtpb") || !statSync(path, { throwIfNoEntry: false })?.isFile()) return "";
+  const text = new TextDecoder().decode(await readBytes(path)).replace(/\r\n?/g, "\n");
+  const { text: comments, typeLine } = readHeader(text, old);
+  const isField = desc.fields.some(({ name }) => name === "type");
+  const header =
+    old !== format ? "" : isField || !typeLine.includes(desc.typeName) ? comments : comments + typeLine;
+  if (!hasComments(text.slice(header.length), old)) return header;
+  throw new FieldwiseError(
+    "INVALID_ARGUMENT",
+    "has comments, which would be lost; write to another file with -o, or delete this one first",
+  );
 }

@@ -1,7 +1,7 @@
 import { runInThisContext } from "node:vm";
 import type { DescMessage } from "@bufbuild/protobuf";
 import { emitStandalone } from "../../codegen/index.js";
-import * as wire from "../../wire/index.js";
+import * as wire from "../../wire/runtime/index.js";
 
 const codecs = new Map<DescMessage, wire.Codec>();
 

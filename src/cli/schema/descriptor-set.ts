@@ -24,7 +24,7 @@ export function readDescriptorSet(bytes: Uint8Array, fallback: readonly DescFile
 }
 
 /** A registry of files that come after their imports, amended where protobuf-es would lose part of a proto2 message. */
-export function losslessRegistry(file: FileDescriptorProto[]): FileRegistry {
+function losslessRegistry(file: FileDescriptorProto[]): FileRegistry {
   const registry = createFileRegistry({ $typeName: "google.protobuf.FileDescriptorSet", file });
   for (const type of registry) {
     const fields = type.kind === "message" ? type.fields : type.kind === "extension" ? [type] : [];

@@ -1,11 +1,14 @@
 import { statSync } from "node:fs";
+import { dirname, relative } from "node:path";
 import { createRegistry, type DescMessage, type Registry } from "@bufbuild/protobuf";
+import { FieldwiseError, quote } from "../../core/index.js";
 import { FileError } from "../errors.js";
-import { readBytes } from "../io/files.js";
+import { readBytes, uninterrupted } from "../files.js";
 import { bundledFiles } from "./bundled.js";
 import { compileProtos } from "./compile.js";
 import { readDescriptorSet } from "./descriptor-set.js";
 import { findType } from "./find-type.js";
+import { findUpward } from "./sources.js";
 
 /** The type that a run works on, and the types and extensions that its messages may refer to. */
 export interface Schema {
@@ -13,18 +16,54 @@ export interface Schema {
   readonly registry: Registry;
 }
 
+/** A file whose header names `.proto` files. */
+interface Naming {
+  readonly path: string;
+  readonly file: string;
+  readonly protoFiles: readonly string[];
+}
+
+/** A run over many files compiles each schema once. */
+const registries = new Map<string, Promise<Registry>>();
+
 /** Finds a type in the schema at `path`, or else among the bundled APIs. */
 export async function loadSchema(typeName: string, path: string | undefined): Promise<Schema> {
   const registry = path === undefined ? createRegistry(...bundledFiles) : await ownRegistry(path);
   return { desc: findType(registry, typeName, path === undefined), registry };
 }
 
-async function ownRegistry(path: string): Promise<Registry> {
+/** Finds a type in the files that a header names. Where they are not to be found, a bundled type will do. */
+export async function loadNamedSchema(typeName: string, { path, file, protoFiles }: Naming): Promise<Schema> {
+  // Bazel starts a path from the workspace's root with `//`.
+  const found = protoFiles.map((name) =>
+    name.endsWith(".proto") ? findUpward(dirname(path), name.replace(/^\/+/, "")) : undefined,
+  );
+  const parts: Registry[] = [];
+  for (const source of found) if (source !== undefined) parts.push(await ownRegistry(relative("", source)));
+  const registry = parts.length > 0 ? createRegistry(...parts) : createRegistry(...bundledFiles);
+  try {
+    return { desc: findType(registry, typeName, false), registry };
+  } catch (error) {
+    const missing = protoFiles[found.indexOf(undefined)];
+    if (missing === undefined) throw new FileError(error, { file });
+    const problem = `no folder from here upward has ${quote(missing, 200)}, which the header names; pass --schema`;
+    throw new FileError(new FieldwiseError("NOT_FOUND", problem), { file });
+  }
+}
+
+function ownRegistry(path: string): Promise<Registry> {
+  const registry = registries.get(path) ?? readRegistry(path);
+  registries.set(path, registry);
+  return registry;
+}
+
+async function readRegistry(path: string): Promise<Registry> {
   try {
     const isSource = statSync(path).isDirectory() || /(?:\.proto|\bbuf(?:\.work)?\.yaml)$/.test(path);
-    const bytes = isSource ? compileProtos(path) : await readBytes(path);
-    const wellKnown = bundledFiles.filter(({ name }) => name.startsWith("google/protobuf/"));
-    return createRegistry(...wellKnown, readDescriptorSet(bytes, bundledFiles));
+    const bytes = await (isSource ? uninterrupted(() => compileProtos(path)) : readBytes(path));
+    // Any Any may hold one of these, although the schema does not import it.
+    const common = bundledFiles.filter(({ name }) => /^google\/(?:protobuf|rpc)\//.test(name));
+    return createRegistry(...common, readDescriptorSet(bytes, bundledFiles));
   } catch (error) {
     throw new FileError(error, { file: path });
   }

@@ -1,61 +1,55 @@
-import type { DescField, DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { isOciModel } from "../../apis/oci/model.js";
-import { isWrapped } from "../../cli/io/oci.js";
-import { type Entry, isBare, isNull, type Mapping, type Node, type Placed } from "../syntax/node.js";
+import type { DescField, ScalarType } from "@bufbuild/protobuf";
+import type { Path } from "@bufbuild/protobuf/reflect";
+import { type Entry, isBare, isNull, isTxtpb, type Mapping, type Node, type Placed } from "../syntax/node.js";
 import { readMapKey } from "./scalars.js";
 
-/** A name or a subscript. The stock `parsePath` refuses some integer keys. */
-const STEP = /(\w+)|\[([-\w]+)\]|\["((?:[^"\\]|\\.)*)"\]/gs;
+type Found = Placed & { readonly value: Node };
 
 const indexes = new WeakMap<Mapping, Map<string, Entry>>();
 
-/** Where a violation's path is in a document that was read as `desc`, or else its nearest ancestor. */
-export function locate(desc: DescMessage, root: Node, path: string): Placed {
-  let found: Placed & { value: Node } = { offset: root.offset, value: unwrap(desc, root) };
-  let field: DescField | undefined;
-  for (const [, name, bare, quoted] of path.matchAll(STEP)) {
-    const node = found.value;
-    let next: typeof found | undefined;
-    if (node.kind === "list") {
-      const item = node.items[Number(bare)];
-      next = item && { offset: item.offset, value: item };
-    } else if (node.kind === "mapping" && name !== undefined) {
-      const parent: DescMessage = field?.message ?? desc;
-      const oneof = parent.oneofs.find((member) => member.name === name);
-      field = parent.fields.find((member) => member.name === name);
-      next = entryFor(node, field ? [field] : (oneof?.fields ?? []));
-      // OCI's JSON has no key for a subtype: its properties stand beside `type`.
-      if (isOciModel(parent) && field?.oneof && !node.isTxtpb) next = found;
-    } else if (node.kind === "mapping" && field?.fieldKind === "map") {
-      next = entriesByKey(node, field.mapKey).get(bare ?? unescapeKey(quoted));
-    }
+/** Where a path is in a document that was read without error, or else its nearest ancestor. */
+export function locate(root: Node, path: Path): Placed {
+  let found: Found = { offset: root.offset, value: root };
+  for (const [index, step] of path.entries()) {
+    const next = child(found.value, step, path[index - 1]);
     if (next === undefined) break;
     found = next;
   }
   return found;
 }
 
-function unwrap(desc: DescMessage, root: Node): Node {
-  if (!isOciModel(desc) || root.kind !== "mapping" || !isWrapped(desc, root)) return root;
-  return root.entries.find(({ key }) => key === "data")?.value ?? root;
+function child(node: Node, step: Path[number], previous: Path[number] | undefined): Found | undefined {
+  if (step.kind === "list_sub") {
+    const item = node.kind === "list" ? node.items[step.index] : undefined;
+    return item && { offset: item.offset, value: item };
+  }
+  if (node.kind !== "mapping") return undefined;
+  if (step.kind === "map_sub") {
+    const keyType = previous?.kind === "field" && previous.fieldKind === "map" ? previous.mapKey : undefined;
+    return entriesByKey(node, keyType).get(String(step.key));
+  }
+  // In txtpb, the fields of an Any's payload are one level down.
+  const payload = node.entries[0]?.key === "@type" ? node.entries[1]?.value : undefined;
+  if (payload && isTxtpb(payload)) return child(payload, step, previous);
+  const keys =
+    step.kind === "extension"
+      ? [`[${step.typeName}]`]
+      : (step.kind === "oneof" ? step.fields : [step]).flatMap(keysOf);
+  return node.entries.find(
+    ({ key, value }) => keys.includes(key) && (step.kind !== "oneof" || isBare(value) || !isNull(value)),
+  );
 }
 
-function entryFor(node: Mapping, fields: readonly DescField[]): Entry | undefined {
-  const entries = node.entries.filter(({ value }) => isBare(value) || !isNull(value));
-  const spells = (key: string, { name, jsonName }: DescField): boolean =>
-    key === jsonName || key.replaceAll("-", "_") === name;
-  return entries.find(({ key }) => fields.some((field) => spells(key, field)));
+function keysOf({ name, jsonName }: DescField): string[] {
+  return [name, jsonName];
 }
 
-function unescapeKey(text = ""): string {
-  return text.replace(/\\(.)/g, (_, char) => (char === "n" ? "\n" : char === "r" ? "\r" : char));
-}
-
-/** Indexed once, since a large map may have a violation in every entry. */
-function entriesByKey(node: Mapping, keyType: ScalarType): Map<string, Entry> {
+/** Indexed once, since a large map may have a violation in every entry. A Struct has no `keyType`. */
+function entriesByKey(node: Mapping, keyType: ScalarType | undefined): Map<string, Entry> {
   let index = indexes.get(node);
   if (index === undefined) {
-    index = new Map(node.entries.toReversed().map((entry) => [String(readMapKey(keyType, entry)), entry]));
+    const keyOf = (entry: Entry): string => (keyType ? String(readMapKey(keyType, entry)) : entry.key);
+    index = new Map(node.entries.toReversed().map((entry) => [keyOf(entry), entry]));
     indexes.set(node, index);
   }
   return index;

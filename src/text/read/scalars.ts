@@ -1,9 +1,16 @@
-// What a typed scalar means, given the type that the schema asks for.
+// What a scalar means, given the type that the schema asks for: JSON's strict conversions, plus YAML's spellings.
 import { type DescEnum, ScalarType } from "@bufbuild/protobuf";
 import type { ScalarValue } from "@bufbuild/protobuf/reflect";
-import { integerRange } from "../../schema/index.js";
-import { advice } from "../suggest.js";
 import {
+  enumNumbers,
+  fitsEnum,
+  isDecimal,
+  parseBase64,
+  parseFloating,
+  parseInteger,
+} from "../../json/index.js";
+import {
+  accepted,
   type Entry,
   expected,
   fail,
@@ -15,12 +22,9 @@ import {
   show,
 } from "../syntax/node.js";
 
-const DECIMAL = /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$/;
 const HEX_OR_OCTAL = /^0(?:x[0-9a-fA-F]{1,32}|o[0-7]{1,32})$/;
-const INFINITY = /^(?:[-+]?)(?:Infinity|\.inf|\.Inf|\.INF)$/;
-const NAN = /^(?:NaN|\.nan|\.NaN|\.NAN)$/;
-/** More than any 64-bit number has, and few enough that `1e999999999` costs nothing. */
-const MAX_DIGITS = 21;
+const INFINITY = /^([-+]?)(?:Infinity|\.inf|\.Inf|\.INF)$/;
+const NAN = /^\.(?:nan|NaN|NAN)$/;
 
 /** Reads a scalar of any protobuf type. */
 export function readScalar(type: ScalarType, node: Node): ScalarValue {
@@ -45,21 +49,20 @@ export function readScalar(type: ScalarType, node: Node): ScalarValue {
   }
 }
 
-/** Reads an enum by number or by name, in any case that leaves no doubt. */
-export function readEnum(desc: DescEnum, node: Node): number {
+/** Reads an enum by number or by name, in any case that leaves no doubt. Undefined if the enum has no such value. */
+export function readEnum(desc: DescEnum, node: Node): number | undefined {
   if (desc.typeName === "google.protobuf.NullValue" && isNull(node)) return 0;
   if (!isScalar(node) || isBare(node)) expected(`a value of ${desc.name}`, node);
-  const exact = desc.values.find(({ name, jsonName }) => name === node.text || jsonName === node.text);
-  if (exact) return exact.number;
-  if (DECIMAL.test(node.text)) {
-    const number = Number(readScalar(ScalarType.INT32, node));
-    if (desc.open || number in desc.value) return number;
+  const exact = enumNumbers(desc).get(node.text);
+  if (exact !== undefined) return exact;
+  if (isDecimal(node.text)) {
+    const number = Number(readInteger(node, ScalarType.INT32));
+    return fitsEnum(desc, number) ? number : undefined;
   }
+  if (node.kind === "literal") expected(`a value of ${desc.name}`, node);
   const upper = node.text.toUpperCase();
   const [match, rival] = desc.values.filter(({ name }) => name.toUpperCase() === upper);
-  if (match && !rival) return match.number;
-  const names = desc.values.map(({ name }) => name);
-  return fail(node, `${show(node)} is not a value of ${desc.name}${advice(node.text, names)}`);
+  return rival ? undefined : match?.number;
 }
 
 /** Reads an entry's key as a map key. */
@@ -76,7 +79,7 @@ export function readUntyped(node: Scalar): string | number | boolean | null {
   if (/^(?:true|True|TRUE|false|False|FALSE)$/.test(text)) return readBool(node);
   if (/^[-+]?0\d+$/.test(text))
     fail(node, `${show(node)} would lose its leading zero; quote it, or drop the zero`);
-  const isNumber = DECIMAL.test(text) || HEX_OR_OCTAL.test(text) || /^[-+]?\.(?:inf|nan)$/i.test(text);
+  const isNumber = isDecimal(text) || HEX_OR_OCTAL.test(text) || /^[-+]?\.(?:inf|nan)$/i.test(text);
   return isNumber ? readFloat(node, ScalarType.DOUBLE) : readString(node);
 }
 
@@ -102,13 +105,10 @@ function readBool(node: Node): boolean {
   return expected(node.kind === "string" ? "true or false without quotes" : "true or false", node);
 }
 
+/** Base64 may be wrapped over lines. With a space in it, it is more likely plain words. */
 function readBytes(node: Node): Uint8Array {
-  const text = readString(node)
-    .replace(/\n/g, "")
-    .replace(/={1,2}$/, "");
-  // Buffer skips what is not base64, so check first.
-  if (/[^\w+/-]/.test(text) || text.length % 4 === 1) expected("base64", node);
-  return new Uint8Array(Buffer.from(text, "base64"));
+  const text = readString(node);
+  return text.includes(" ") ? expected("base64", node) : accepted(node, parseBase64(text));
 }
 
 /** The text of a number, unless YAML's versions disagree on its value. */
@@ -125,37 +125,16 @@ function numberText(node: Node, what: string): string {
 }
 
 function readInteger(node: Node, type: ScalarType): bigint {
-  const [min, max] = integerRange(type);
-  const text = numberText(node, "an integer");
-  const value = /^-?\d{1,20}$/.test(text) ? BigInt(text) : wholeNumber(text);
-  if (value === undefined) expected("an integer", node);
-  if (value < min || value > max) fail(node, `${show(node)} is out of range, which is ${min} to ${max}`);
-  return value;
-}
-
-/** The exact value of a spelling such as `1.5e3`, if it is whole. One that is far too large comes out too large. */
-function wholeNumber(text: string): bigint | undefined {
-  const [, sign, whole, fraction = "", exponent = "0"] = DECIMAL.exec(text) ?? [];
-  if (whole === undefined) return undefined;
-  const digits = (whole + fraction).replace(/^0+/, "");
-  if (digits === "") return 0n;
-  const length = digits.length - fraction.length + Number(exponent);
-  if (length <= 0 || /[1-9]/.test(digits.slice(length))) return undefined;
-  const kept = Math.min(length, MAX_DIGITS);
-  return BigInt(sign + digits.slice(0, kept).padEnd(kept, "0"));
+  return accepted(node, parseInteger(type, numberText(node, "an integer")));
 }
 
 function readFloat(node: Node, type: ScalarType.FLOAT | ScalarType.DOUBLE): number {
   const text = numberText(node, "a number");
-  if (!DECIMAL.test(text)) {
-    if (INFINITY.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
-    return NAN.test(text) ? Number.NaN : expected("a number", node);
-  }
-  const value = Number(text);
+  const [infinity, sign] = INFINITY.exec(text) ?? [];
+  if (infinity) return sign === "-" ? -Infinity : Infinity;
+  const value = NAN.test(text) ? Number.NaN : accepted(node, parseFloating(type, text));
   const [held, name] = type === ScalarType.FLOAT ? [Math.fround(value), "float"] : [value, "double"];
-  if (!Number.isFinite(held) || (held === 0 && /^[^eE]*[1-9]/.test(text))) {
-    fail(node, `${show(node)} is out of range for a ${name}`);
-  }
+  if (held === 0 && /^[^eE]*[1-9]/.test(text)) fail(node, `${show(node)} is out of range for a ${name}`);
   // Fractions are always approximate. Someone who spells out a long integer means every digit.
   if (
     !Number.isSafeInteger(value) &&

@@ -1,5 +1,4 @@
 // Gives a txtpb document the shape and the spellings of a JSON one, so that one reader checks both.
-import { isUtf8 } from "node:buffer";
 import {
   type DescExtension,
   type DescField,
@@ -7,18 +6,20 @@ import {
   type Registry,
   ScalarType,
 } from "@bufbuild/protobuf";
-import { type Path, pathToString } from "@bufbuild/protobuf/reflect";
-import { atPath } from "../../cli/errors.js";
+import type { Path } from "@bufbuild/protobuf/reflect";
 import { quote } from "../../core/index.js";
 import { extensionByKey, fieldByTextName, packedType } from "../fields.js";
+import { atPath } from "../path-error.js";
 import { advice } from "../suggest.js";
 import { type Entry, fail, isNull, isScalar, type Mapping, type Node } from "../syntax/node.js";
 import { readScalar } from "./scalars.js";
 
 type Field = DescField | DescExtension;
 
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
 /** Gathers repeated fields into lists and maps. What is unknown or duplicate stays, for the reader to refuse. */
-export function reshapeTxtpb(root: DescMessage, document: Mapping, registry: Registry): Node {
+export function reshapeTxtpb(root: DescMessage, document: Node, registry: Registry): Node {
   const path: Path = [];
 
   function message(desc: DescMessage, node: Node): Mapping {
@@ -107,7 +108,7 @@ export function reshapeTxtpb(root: DescMessage, document: Mapping, registry: Reg
   try {
     return message(root, document);
   } catch (error) {
-    throw atPath(error, pathToString(path));
+    throw atPath(error, path);
   }
 }
 
@@ -126,22 +127,28 @@ function scalar(type: ScalarType | undefined, node: Node): Node {
   if (node.kind === "literal") return { ...node, text: respell(type, node.text) };
   if (type === ScalarType.BYTES) return { ...node, text: btoa(node.text) };
   if (!/[\x80-\xff]/.test(node.text)) return node;
-  const bytes = Buffer.from(node.text, "latin1");
-  return isUtf8(bytes) ? { ...node, text: bytes.toString() } : fail(node, "the string is not valid UTF-8");
+  const bytes = new Uint8Array(node.text.length).map((_, index) => node.text.charCodeAt(index));
+  try {
+    return { ...node, text: UTF8.decode(bytes) };
+  } catch {
+    return fail(node, "the string is not valid UTF-8");
+  }
 }
 
 /** A number or a bool as JSON spells it. */
 function respell(type: ScalarType | undefined, text: string): string {
-  if (type === ScalarType.BOOL) return text.replace(/^[t1]$/, "true").replace(/^[f0]$/, "false");
+  if (type === ScalarType.BOOL)
+    return text.replace(/^(?:t|(?:0x)?0*1)$/i, "true").replace(/^(?:f|(?:0x)?0+)$/i, "false");
   const [, sign = "", digits] = /^(-?)0(x[\da-f]+|\d+)$/i.exec(text) ?? [];
   if (digits !== undefined) {
     const prefixed = /^x/i.test(digits) ? `0${digits}` : `0o${digits}`;
-    // With its prefix, it is refused as a float, and also if it is too long to be worth converting.
-    const isInteger = type !== ScalarType.FLOAT && type !== ScalarType.DOUBLE && digits.length < 100;
-    return sign + (isInteger ? BigInt(prefixed) : prefixed);
+    // As a float, 010 might mean 8 or 10. The prefix gets it refused, and also a number too long to convert.
+    const isFloat = type === ScalarType.FLOAT || type === ScalarType.DOUBLE;
+    const isRefused = digits.length >= 100 || (isFloat && /^0*[1-7]\d/.test(digits));
+    return sign + (isRefused ? prefixed : BigInt(prefixed));
   }
   return text
     .replace(/^(-?)inf(?:inity)?$/i, "$1Infinity")
-    .replace(/^nan$/i, "NaN")
+    .replace(/^-?nan$/i, "NaN")
     .replace(/(?<=[\d.])f$/i, "");
 }

@@ -75,6 +75,11 @@ export function expected(what: string, node: Node): never {
   return fail(node, `expected ${what}, got ${show(node)}`);
 }
 
+/** What a strict parser made of a node's text, unless that is a phrase for what is wrong with it. */
+export function accepted<T>(node: Node, result: T | string): T {
+  return typeof result === "string" ? fail(node, `${show(node)} ${result}`) : result;
+}
+
 /** Refuses a list or mapping that lies `depth` levels down, if that is past the limit. */
 export function checkNesting(at: Placed, depth: number): void {
   if (depth > MAX_NESTING) fail(at, `nesting is past the limit of ${MAX_NESTING} levels`, "LIMIT_EXCEEDED");

@@ -7,7 +7,9 @@ const NAME = /[A-Za-z_]\w*|\[[^\]"'{}]*\]/y;
 const WORD =
   /(?:[a-z_]\w*|0x[\da-f]+|0[0-7]+|(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?f?)(?![\w.+-])/iy;
 const UNESCAPED = /[^"'\\\n]*/y;
+const SURROGATE_PAIR = /\\u[dD][89abAB][\da-fA-F]{2}\\u[dD][c-fC-F][\da-fA-F]{2}/y;
 const ESCAPE = /\\(?:[abfnrtv?"'\\]|[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})/y;
+const ENCODER = new TextEncoder();
 const CONTROLS: Readonly<Record<string, string>> = {
   a: "\x07",
   b: "\b",
@@ -54,13 +56,18 @@ export function parseTxtpb(text: string): Mapping {
       if (stop === "\n") fail(start, "this string is not closed on its line");
       if (stop === close) break;
       if (stop !== "\\") parts.push(text.charAt(offset++));
-      else {
-        const at = { offset };
-        parts.push(bytesOf(take(ESCAPE)) || fail(at, "invalid escape; a backslash is written \\\\"));
-      }
+      else parts.push(escaped());
     }
     offset++;
     return parts.join("");
+  }
+
+  function escaped(): string {
+    const at = { offset };
+    const pair = take(SURROGATE_PAIR);
+    if (pair !== "") return utf8(JSON.parse(`"${pair}"`));
+    const sequence = take(ESCAPE) || fail(at, "invalid escape; a backslash is written \\\\");
+    return bytesOf(sequence) || fail(at, "this escape is out of range, or is half a surrogate pair");
   }
 
   function value(depth: number): Node {
@@ -112,8 +119,9 @@ export function parseTxtpb(text: string): Mapping {
   return { kind: "mapping", offset: 0, entries: fields(undefined, 1) };
 }
 
+/** The bytes of a text in UTF-8, one character for each. */
 function utf8(text: string): string {
-  return /[^ -~]/.test(text) ? Buffer.from(text).toString("latin1") : text;
+  return text.replace(/\P{ASCII}{1,4096}/gu, (run) => String.fromCharCode(...ENCODER.encode(run)));
 }
 
 /** What an escape stands for, or nothing if its number is out of range. */

@@ -1,20 +1,28 @@
 // What a text format would lose of a message. The stock writers pass over most of it in silence.
-import { type DescExtension, isMessage, type Registry, toJson, type UnknownField } from "@bufbuild/protobuf";
+import {
+  type DescExtension,
+  isMessage,
+  type Registry,
+  ScalarType,
+  toJson,
+  type UnknownField,
+} from "@bufbuild/protobuf";
 import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
-import { isPackable, slotOf, tagOf } from "../../codegen/binary/fields.js";
 import { FieldwiseError, quote } from "../../core/index.js";
-import { extensionField, fieldByKey, packedType } from "../fields.js";
+import { fieldByKey, hasOwnForm, packedType } from "../fields.js";
 import { splitPaths } from "../mask-text.js";
-import { hasOwnForm } from "../read/well-known.js";
 import { sample } from "../suggest.js";
+import type { TextFormat } from "../syntax/format.js";
 
 /** The target of a conversion. */
 export interface Target {
-  readonly format: "json" | "yaml" | "txtpb";
+  readonly format: TextFormat;
+  /** The extensions, and the types that an Any may hold. */
   readonly registry: Registry;
-  readonly dropUnknown: boolean;
+  /** Leave unknown fields out, in place of refusing them. */
+  readonly dropUnknown?: boolean | undefined;
 }
 
 /** Throws if the target cannot hold something in this message itself. The messages inside it are not its concern. */
@@ -65,7 +73,7 @@ function refuseUnknown({ desc, message }: ReflectMessage, target: Target): void 
   for (const { no, wireType, data } of message.$unknown ?? []) {
     const extension = target.registry.getExtensionFor(desc, no);
     if (!extension) unknown.add(String(no));
-    else if (!fits(extension, wireType) || isUndeclared(extension, { no, wireType, data })) {
+    else if (!acceptsWireType(extension, wireType) || isUndeclared(extension, { no, wireType, data })) {
       refuse(
         target,
         `a value of extension ${extension.typeName} that is not of its type`,
@@ -88,11 +96,15 @@ function isLeaf(source: ReflectMessage): boolean {
 }
 
 /** Whether an extension's value can arrive with this wire type. `getExtension` does not check. */
-function fits(extension: DescExtension, wireType: WireType): boolean {
-  const slot = slotOf(extensionField(extension));
-  const isPacked =
-    extension.fieldKind === "list" && isPackable(slot) && wireType === WireType.LengthDelimited;
-  return isPacked || tagOf(slot) === tagOf(slot, wireType);
+function acceptsWireType(extension: DescExtension, wireType: WireType): boolean {
+  const { fieldKind, message, scalar = ScalarType.INT32 } = extension;
+  if (message)
+    return wireType === (extension.delimitedEncoding ? WireType.StartGroup : WireType.LengthDelimited);
+  const isText = scalar === ScalarType.STRING || scalar === ScalarType.BYTES;
+  if (wireType === WireType.LengthDelimited) return isText || fieldKind === "list";
+  const name = ScalarType[scalar];
+  if (/DOUBLE|FIXED64/.test(name)) return wireType === WireType.Bit64;
+  return !isText && wireType === (/FLOAT|FIXED32/.test(name) ? WireType.Bit32 : WireType.Varint);
 }
 
 /** Whether an extension holds a number that its closed enum lacks, which `getExtension` drops. */

@@ -1,15 +1,13 @@
 import { createRegistry, toBinary, toJson } from "@bufbuild/protobuf";
 import { fromText } from "@bufbuild/protobuf/txtpb";
 import { expect, test } from "@jest/globals";
-import { readMessage } from "../../../src/text/read/read-message.js";
-import { reshapeTxtpb } from "../../../src/text/read/txtpb.js";
-import { parseTxtpb } from "../../../src/text/syntax/parse-txtpb.js";
-import { KITCHEN } from "../../cli/support.js";
+import { readText } from "../../../src/text/index.js";
+import { KITCHEN, markIn } from "../../cli/support.js";
 import { compileFiles } from "../../support/compile.js";
 
 const registry = createRegistry(compileFiles({ "test.proto": KITCHEN }));
 const Sink = registry.getMessage("test.Sink");
-const read = (text) => readMessage(Sink, reshapeTxtpb(Sink, parseTxtpb(text), registry), registry);
+const read = (text) => readText(Sink, text, { format: "txtpb", registry }).message;
 
 test.each([
   "",
@@ -43,19 +41,19 @@ test.each([
   ["child { ^gone: 1 }", 'child: unknown key "gone" in Sink; the schema has removed that field'],
   ["small: 1 ^small: 2", "duplicate key"],
   ["spot {} ^image: 'x'", "is a oneof"],
-  ["parts {} parts { size: ^1.5 }", "parts[1].size: expected an integer"],
+  ["parts {} parts { size: ^1.5 }", "parts[1].size: 1.5 is not an integer"],
   ["small: ^[1]", "got a list"],
   ["small: ^null", "small: txtpb has no null"],
   ["small: ^09", "expected a value"],
-  [`big: ^0${"7".repeat(200)}`, "expected an integer"],
-  ["real: ^010", "expected a number"],
+  [`big: ^0${"7".repeat(200)}`, "is not an integer"],
+  ["real: ^010", "is not a number"],
   ["real: ^9007199254740993", "would round it"],
   ["ratio: ^1e39", "out of range"],
   ["wait: ^'2h'", "wait: expected a message in braces"],
   ["password: ^hunter2", "got (sensitive)"],
   ["parts { serial: ^'\\377' }", "parts[0].serial: the string is not valid UTF-8"],
-  ["blob: '^\\400'", "invalid escape"],
-  ["blob: '^\\ud800'", "invalid escape"],
+  ["blob: '^\\400'", "out of range"],
+  ["blob: '^\\ud800'", "half a surrogate pair"],
   ["blob: ^'a\n'", "not closed"],
   ["any { ^[a/b.C] {} }", "is not in the schema"],
   ["small ^1", 'expected ":"'],
@@ -63,6 +61,6 @@ test.each([
   ["child {^", "the file ends"],
   [`${"child {".repeat(200)}^`, "limit of 200 levels"],
 ])("%j is refused at the mark", (marked, message) => {
-  const expected = { message: expect.stringContaining(message), offset: marked.indexOf("^") };
+  const expected = { message: expect.stringContaining(message), ...markIn(marked) };
   expect(() => read(marked.replace("^", ""))).toThrow(expect.objectContaining(expected));
 });

@@ -1,16 +1,20 @@
-import { type DescField, getExtension, isMessage, type Registry } from "@bufbuild/protobuf";
 import {
-  isReflectMessage,
-  type Path,
-  pathToString,
-  type ReflectMessage,
-  reflect,
-} from "@bufbuild/protobuf/reflect";
+  type DescField,
+  type DescMessage,
+  fromBinary,
+  getExtension,
+  isMessage,
+  type Message,
+  type Registry,
+} from "@bufbuild/protobuf";
+import { isReflectMessage, type Path, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
 import { AnySchema } from "@bufbuild/protobuf/wkt";
-import { atPath } from "../cli/errors.js";
-import { codecFor } from "../cli/schema/codec.js";
-import { FieldwiseError, MAX_DEPTH } from "../core/index.js";
-import { extensionHolder, packedType } from "./fields.js";
+import { FieldwiseError, MAX_DEPTH } from "../../core/index.js";
+import { extensionHolder, packedType } from "../fields.js";
+import { atPath } from "../path-error.js";
+
+/** Reads binary as a message. */
+export type Decode = (desc: DescMessage, bytes: Uint8Array) => Message;
 
 /**
  * Calls `visitor` on every message within `root`, parents first, and gives what it throws a path. That includes
@@ -20,6 +24,7 @@ export function walk(
   root: ReflectMessage,
   registry: Registry,
   visitor: (message: ReflectMessage) => void,
+  decode: Decode = fromBinary,
 ): void {
   const path: Path = [];
 
@@ -30,7 +35,7 @@ export function walk(
     visitor(source);
     if (isMessage(message, AnySchema)) {
       const type = packedType(message.typeUrl, registry);
-      if (type) visit(reflect(type, codecFor(type).fromBinary(message.value), false), depth + 1);
+      if (type) visit(reflect(type, decode(type, message.value), false), depth + 1);
     }
     for (const field of desc.fields) {
       if (field.message && source.isSet(field)) visitField(source, field, field, depth);
@@ -66,6 +71,6 @@ export function walk(
   try {
     visit(root, 1);
   } catch (error) {
-    throw atPath(error, pathToString(path));
+    throw atPath(error, path);
   }
 }

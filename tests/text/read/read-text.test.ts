@@ -1,14 +1,13 @@
 import { createRegistry, toJson } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
-import { readMessage } from "../../../src/text/read/read-message.js";
-import { parseJson } from "../../../src/text/syntax/parse-json.js";
-import { parseYaml } from "../../../src/text/syntax/parse-yaml.js";
-import { KITCHEN } from "../../cli/support.js";
+import { readDocument, readText } from "../../../src/text/index.js";
+import { KITCHEN, markIn } from "../../cli/support.js";
 import { compileFiles } from "../../support/compile.js";
 
 const registry = createRegistry(compileFiles({ "test.proto": KITCHEN }));
 const Sink = registry.getMessage("test.Sink");
-const read = (parse, text) => toJson(Sink, readMessage(Sink, parse(text), registry), { registry });
+const read = (format, text) => toJson(Sink, readText(Sink, text, { format, registry }).message, { registry });
+const parse = (format, text) => readDocument(text, format, (root) => root);
 
 describe("YAML gives the value that was meant", () => {
   test.each([
@@ -64,7 +63,7 @@ describe("YAML gives the value that was meant", () => {
       { any: { "@type": "a/google.protobuf.Duration", value: "60s" } },
     ],
   ])("%j", (text, expected) => {
-    expect(read(parseYaml, text)).toEqual(expected);
+    expect(read("yaml", text)).toEqual(expected);
   });
 });
 
@@ -87,13 +86,13 @@ describe("YAML that is wrong or ambiguous names its field and the cause, at the 
     ["labels:\n  color: ^#fff", 'labels["color"]: expected a string, got no value'],
     ["labels: {a: ^null}", "got null; put it in quotes"],
     ["spot: {}\n^image: x", "cannot be set together with spot"],
-    ["parts: [{}, {size: ^1.5}]", "parts[1].size: expected an integer, got 1.5"],
+    ["parts: [{}, {size: ^1.5}]", "parts[1].size: 1.5 is not an integer"],
     ["parts: ^{serial: a}", "parts: expected a list"],
     ["small: ^2147483648", "out of range"],
     ["huge: ^-1", "out of range"],
     ["big: ^1e999999999", "out of range"],
     ["small: ^010", "octal"],
-    ["small: ^1,000", "expected an integer"],
+    ["small: ^1,000", "is not an integer"],
     ["real: ^9007199254740993", "would round it"],
     ["meta: {id: ^9007199254740993}", "would round it"],
     ["meta: {zip: ^02134}", "leading zero"],
@@ -106,7 +105,7 @@ describe("YAML that is wrong or ambiguous names its field and the cause, at the 
     ["wait: ^0.0000000001s", "finer than a nanosecond"],
     ["at: ^2026-02-30T00:00:00Z", "not a time that exists"],
     ["at: ^2026-02-03T00:00:00", "date, time and zone"],
-    ["blob: ^not base64!", "expected base64"],
+    ["blob: ^plain words", "expected base64"],
     ["displayName: !Ref ^x", "unsupported YAML tag"],
     ["displayName: ^*.example.com", "quote text that starts with *"],
     ["child: &a {child: ^*a}", "no complete anchor"],
@@ -114,13 +113,13 @@ describe("YAML that is wrong or ambiguous names its field and the cause, at the 
     ["? ^labels\n#: |\n  a\nsmall: 1\nchild:\n  small: 2", "a key that follows"],
     ['displayName: "C:^\\q\\q"', "Invalid escape"],
     ["child:\n^\tsmall: 1", "Tabs are not allowed"],
-  ])("%j", (marked, message) => expectRefusal(parseYaml, marked, message));
+  ])("%j", (marked, message) => expectRefusal("yaml", marked, message));
 });
 
 describe("JSON", () => {
   test("keeps long integers, -0 and keys that Object.prototype has", () => {
     const text = '{"big": 9007199254740993, "real": -0, "labels": {"__proto__": "a", "constructor": "b"}}';
-    const { big, real, labels } = read(parseJson, text);
+    const { big, real, labels } = read("json", text);
     expect([big, real, JSON.stringify(labels)]).toEqual([
       "9007199254740993",
       -0,
@@ -144,36 +143,37 @@ describe("JSON", () => {
     ["{}\n^{}", "a second JSON document"],
     ["^[]", "expected an object (Sink), got a list"],
     ["^ \n", "the file is empty"],
-  ])("refuses %j", (marked, message) => expectRefusal(parseJson, marked, message));
+  ])("refuses %j", (marked, message) => expectRefusal("json", marked, message));
 });
 
 describe("limits", () => {
   const nested = (depth) => `${'{"child":'.repeat(depth - 1)}{}${"}".repeat(depth - 1)}`;
 
-  test.each([parseJson, parseYaml])("%p takes 100 nested messages and no more", (parse) => {
-    expect(read(parse, nested(100))).toEqual(JSON.parse(nested(100)));
-    expect(() => read(parse, nested(101))).toThrow("limit of 100");
-    expect(() => parse("[".repeat(1e6))).toThrow("limit of 200 levels");
+  test.each(["json", "yaml"])("%p takes 100 nested messages and no more", (format) => {
+    expect(read(format, nested(100))).toEqual(JSON.parse(nested(100)));
+    expect(() => read(format, nested(101))).toThrow("limit of 100");
+    expect(() => parse(format, "[".repeat(1e6))).toThrow("limit of 200 levels");
   });
 
   test("aliases may not multiply a file, or nest it deeper than text could", () => {
     const chain = (length, link) =>
       Array.from({ length }, (_, i) => `- &a${i + 1} ${link(`*a${i}`)}\n`).join("");
-    expect(() => parseYaml(`- &a0 x\n${chain(50, (a) => `[${a}, ${a}]`)}`)).toThrow("aliases expand past");
-    expect(() => parseYaml(`- &a0 {k: v}\n${chain(50, (a) => `{<<: [${a}, ${a}]}`)}`)).toThrow(
+    expect(() => parse("yaml", `- &a0 x\n${chain(50, (a) => `[${a}, ${a}]`)}`)).toThrow(
       "aliases expand past",
     );
-    expect(() => parseYaml(`- &a0 x\n${chain(300, (a) => `[${a}]`)}`)).toThrow("limit of 200 levels");
+    expect(() => parse("yaml", `- &a0 {k: v}\n${chain(50, (a) => `{<<: [${a}, ${a}]}`)}`)).toThrow(
+      "aliases expand past",
+    );
+    expect(() => parse("yaml", `- &a0 x\n${chain(300, (a) => `[${a}]`)}`)).toThrow("limit of 200 levels");
   });
 
-  test("a YAML file may not have millions of lines or values", () => {
-    expect(() => parseYaml("\n".repeat(3e6))).toThrow("limit of 2500000");
-    expect(() => parseYaml(`[${"a,".repeat(3e6)}]`)).toThrow("limit of 2500000");
-    expect(() => parseYaml("&a &a\n".repeat(1e5))).toThrow("nothing separates");
+  test("a YAML file may not have millions of tokens, and its first bad escape ends the reading", () => {
+    expect(() => parse("yaml", "\n".repeat(4_000_001))).toThrow("limit of 4000000 tokens");
+    expect(() => parse("yaml", `a: "${"\\q".repeat(5e6)}"`)).toThrow("Invalid escape");
   });
 });
 
-function expectRefusal(parse, marked, message) {
-  const expected = { message: expect.stringContaining(message), offset: marked.indexOf("^") };
-  expect(() => read(parse, marked.replace("^", ""))).toThrow(expect.objectContaining(expected));
+function expectRefusal(format, marked, message) {
+  const expected = { message: expect.stringContaining(message), ...markIn(marked) };
+  expect(() => read(format, marked.replace("^", ""))).toThrow(expect.objectContaining(expected));
 }

@@ -1,0 +1,44 @@
+import { type DescMessage, type JsonValue, type Message, toJson } from "@bufbuild/protobuf";
+import { type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
+import { toText } from "@bufbuild/protobuf/txtpb";
+import { printable } from "../../core/index.js";
+import { shortenFloats } from "./floats.js";
+import { refuseLosses, type Target } from "./losses.js";
+import { printJson, printYaml } from "./print.js";
+import { type Decode, walk } from "./walk.js";
+
+/** How to write a message. */
+export interface WriteOptions extends Target {
+  /** Reads the payload of an Any. The stock reader is the default. */
+  readonly decode?: Decode | undefined;
+  /** Makes JSON of another convention than protobuf's, such as OCI's. */
+  readonly toJson?: ((desc: DescMessage, message: Message) => JsonValue) | undefined;
+}
+
+/**
+ * Writes a message as JSON, YAML or txtpb. What the format cannot hold is refused, with its path.
+ *
+ * @example
+ * writeText(ClusterSchema, cluster, { format: "yaml", registry }); // "description: Nightly runs\n"
+ */
+export function writeText(desc: DescMessage, message: Message, options: WriteOptions): string {
+  const { format, registry } = options;
+  if (format !== "txtpb")
+    return (format === "json" ? printJson : printYaml)(toJsonValue(desc, message, options));
+  prepare(desc, message, options);
+  return toText(desc, message, { registry }).replace(/[^\n -~]+/g, printable);
+}
+
+/** The value that {@link writeText} prints as JSON or YAML, for a report to hold. */
+export function toJsonValue(desc: DescMessage, message: Message, options: WriteOptions): JsonValue {
+  prepare(desc, message, options);
+  return options.toJson?.(desc, message) ?? toJson(desc, message, { registry: options.registry });
+}
+
+function prepare(desc: DescMessage, message: Message, options: WriteOptions): void {
+  const visit = (part: ReflectMessage): void => {
+    refuseLosses(part, options);
+    shortenFloats(part);
+  };
+  walk(reflect(desc, message, false), options.registry, visit, options.decode);
+}
