@@ -55,7 +55,8 @@ function compileCopies(files: ReadonlyMap<string, string>): Uint8Array {
 }
 
 function packageFolder(): string {
-  return dirname(require.resolve("fieldwise/package.json"));
+  // This source file and the bundle that holds it lie equally deep.
+  return dirname(require.resolve("../../../package.json"));
 }
 
 /** Runs in the input's own folder, so that buf cannot take its path for a URL or an option. */
