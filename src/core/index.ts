@@ -1,5 +1,23 @@
 export { type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./error.js";
 export { MAX_DEPTH } from "./limits.js";
+export {
+  appendStep,
+  elementStep,
+  isLeaf,
+  type PathStep,
+  quoteMaskKey,
+  toMaskPaths,
+  toPropertyPath,
+  withFieldPath,
+} from "./path.js";
 export { printable, quote, shorten } from "./printable.js";
 export { setEntry } from "./set-entry.js";
-export { addViolation, type Violation, type ViolationReason } from "./violation.js";
+export {
+  addViolation,
+  appendLabel,
+  isFull,
+  MAX_VIOLATIONS,
+  type Violation,
+  type ViolationReason,
+  violationAt,
+} from "./violation.js";

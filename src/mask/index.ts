@@ -1,3 +1,4 @@
+export { quoteMaskKey } from "../core/index.js";
 export { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "./algebra.js";
 export { createMaskParser } from "./cache.js";
 export { mangledSpellings, mayBeMangled, survivesJson } from "./json-form.js";
@@ -10,5 +11,5 @@ export {
   pathsOf,
   validateMask,
 } from "./parse.js";
-export { EACH, messageBelow, quoteMaskKey, type Step } from "./path.js";
+export { EACH, messageBelow, type Step, splitPaths } from "./path.js";
 export { below, branch, covers, type MaskTree, maskedEntries, namedKeys, WHOLE } from "./tree.js";

@@ -1,7 +1,7 @@
 // The syntax of one mask path (AIP-161), in both directions.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { FieldwiseError, MAX_DEPTH, quote } from "../core/index.js";
-import { fitsInteger, isLeaf } from "../schema/index.js";
+import { FieldwiseError, isLeaf, MAX_DEPTH, quote, quoteMaskKey } from "../core/index.js";
+import { fitsInteger } from "../schema/index.js";
 import { afterJson } from "./json-form.js";
 
 /** `*` after a list or map. */
@@ -66,12 +66,6 @@ export function formatPath(steps: readonly Step[]): string {
   const spell = (step: Step): string =>
     step === EACH ? "*" : typeof step === "string" ? quoteMaskKey(step) : step.name;
   return steps.length === 0 ? "*" : steps.map(spell).join(".");
-}
-
-/** A map key as a mask path spells it: in backticks, unless it is only letters, digits, `_` and `-`. */
-export function quoteMaskKey(key: string | number | bigint): string {
-  const text = String(key);
-  return /^[\w-]+$/.test(text) ? text : `\`${text.replaceAll("`", "``")}\``;
 }
 
 function split(path: string): Segment[] | undefined {
@@ -141,4 +135,17 @@ function parseElement(field: DescField, { text, quoted }: Segment): Step | PathP
 
 function isIntegerKey(type: ScalarType, text: string): boolean {
   return /^(0|-?[1-9]\d{0,19})$/.test(text) && fitsInteger(type, BigInt(text));
+}
+
+/** The paths in `a, b`. A comma or a space inside backticks belongs to a map key. Blank text has no paths. */
+export function splitPaths(text: string): string[] {
+  if (text.trim() === "") return [];
+  const paths = [""];
+  let isQuoted = false;
+  for (const piece of text.split(/([`,])/)) {
+    if (piece === "`") isQuoted = !isQuoted;
+    if (piece === "," && !isQuoted) paths.push("");
+    else paths[paths.length - 1] += piece;
+  }
+  return paths.map((path) => path.trim());
 }

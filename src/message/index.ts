@@ -29,3 +29,4 @@ export {
 } from "./raw.js";
 export { applyReadMask } from "./read-mask.js";
 export { show } from "./show.js";
+export { someValue, type Visitor, walk } from "./walk.js";

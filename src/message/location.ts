@@ -1,12 +1,26 @@
-import { ScalarType } from "@bufbuild/protobuf";
-import { pathToString } from "@bufbuild/protobuf/reflect";
-import type { Violation, ViolationReason } from "../core/index.js";
-import { FieldwiseError, MAX_DEPTH, printable, quote, shorten } from "../core/index.js";
+import type { DescOneof } from "@bufbuild/protobuf";
+import type { Path } from "@bufbuild/protobuf/reflect";
+import type { PathStep, Violation, ViolationReason } from "../core/index.js";
+import {
+  appendLabel,
+  appendStep,
+  elementStep,
+  FieldwiseError,
+  MAX_DEPTH,
+  quote,
+  shorten,
+  withFieldPath,
+} from "../core/index.js";
 import type { FieldRules, MessageRules } from "../schema/index.js";
 import type { RawValue } from "./raw.js";
 
 /** Where a message stands: in a field, or (undefined) at the root. */
 export type Parent = Location | undefined;
+
+interface Spelling {
+  readonly path: string;
+  readonly label: string;
+}
 
 /** A field, or one element of it, within a resource. Cheap to make: text is built only when it is asked for. */
 export class Location {
@@ -20,7 +34,7 @@ export class Location {
   /** The root's field that this is or lies in. It stands for one walk of that field. */
   declare readonly top: Location;
   /** Kept, so that the texts of many violations share what they have in common. */
-  declare private text: { readonly path: string; readonly label: string } | undefined;
+  declare private text: Spelling | undefined;
 
   constructor(parent: Parent, field: FieldRules, subscript?: number | string, top = parent?.top) {
     this.parent = parent;
@@ -36,9 +50,9 @@ export class Location {
     return new Location(this.parent, this.field, subscript, this.top);
   }
 
-  /** As in `slots[1].labels["env"]`. */
+  /** The report form, as in `slots[1].labels["env"]`. Inside a leaf, such as an Any, it is the leaf's path. */
   get path(): string {
-    return this.spell().path;
+    return this.outsideLeaves().spell().path;
   }
 
   /** The path for people to read: printable, with long keys cut short. */
@@ -46,11 +60,16 @@ export class Location {
     return this.spell().label;
   }
 
+  /** {@link path} as descriptors. */
+  toPath(): Path {
+    const path: Path = [];
+    for (let at: Parent = this.outsideLeaves(); at !== undefined; at = at.parent) path.unshift(...at.steps());
+    return path;
+  }
+
   /** The part of the label that leads here from `outer`, which is this or a list or map around it. */
   labelFrom(outer: Location): string {
-    const brackets = printable(this.brackets(shorten));
-    if (this.depth > outer.depth) return join(this.parent?.labelFrom(outer), this.field.desc.name) + brackets;
-    return brackets;
+    return this.label.slice(outer.label.length).replace(/^\./, "");
   }
 
   /** Whether this field, or one around it, is IMMUTABLE or secret. */
@@ -58,36 +77,46 @@ export class Location {
     return this.field[flag] || (this.parent?.isWithin(flag) ?? false);
   }
 
-  private spell(): { readonly path: string; readonly label: string } {
-    const { name } = this.field.desc;
-    this.text ??= {
-      path: join(this.parent?.path, name) + this.brackets((key) => key),
-      label: join(this.parent?.label, name) + printable(this.brackets(shorten)),
-    };
-    return this.text;
+  /** The outermost leaf that this lies in, or else this. */
+  outsideLeaves(): Location {
+    let outer: Location = this;
+    for (let at = this.parent; at !== undefined; at = at.parent) if (at.field.message?.isLeaf) outer = at;
+    return outer;
   }
 
-  private brackets(convert: (key: string) => string): string {
-    const { subscript, field } = this;
-    if (subscript === undefined) return "";
-    const isText = field.desc.fieldKind === "map" && field.desc.mapKey === ScalarType.STRING;
-    return isText ? pathToString([{ kind: "map_sub", key: convert(String(subscript)) }]) : `[${subscript}]`;
+  private steps(): PathStep[] {
+    const { field, subscript } = this;
+    return subscript === undefined ? [field.desc] : [field.desc, elementStep(field.desc, subscript)];
+  }
+
+  private spell(): Spelling {
+    if (this.text === undefined) {
+      const { path = "", label = "" } = this.parent?.spell() ?? {};
+      const steps = this.steps();
+      this.text = { path: steps.reduce(appendStep, path), label: steps.reduce(appendLabel, label) };
+    }
+    return this.text;
   }
 }
 
-/** A violation at a field. */
+/** A violation at a field. `problem` must be printable. */
 export function fieldViolation(at: Location, reason: ViolationReason, problem: string): Violation {
-  return { path: at.path, reason, message: `${at.label}: ${problem}` };
+  return withFieldPath({ path: at.path, reason, message: `${at.label}: ${problem}` }, () => at.toPath());
 }
 
 /** A violation at a oneof of the message that stands at `at`. */
 export function oneofViolation(
   at: Parent,
-  name: string,
+  oneof: DescOneof,
   reason: ViolationReason,
   problem: string,
 ): Violation {
-  return { path: join(at?.path, name), reason, message: `${join(at?.label, name)}: ${problem}` };
+  const message = `${appendLabel(at?.label ?? "", oneof)}: ${problem}`;
+  if (at?.outsideLeaves().field.message?.isLeaf) {
+    return withFieldPath({ path: at.path, reason, message }, () => at.toPath());
+  }
+  const path = appendStep(at?.path ?? "", oneof);
+  return withFieldPath({ path, reason, message }, () => [...(at?.toPath() ?? []), oneof]);
 }
 
 /** Every walk calls this on entering a message, which is what ends a cycle. */
@@ -113,8 +142,4 @@ function wrongType(rules: MessageRules, at: Parent, value: RawValue): FieldwiseE
       : "something that is not a message; make one with create() or fromJson()";
   const message = `${at ? `${at.label}: ` : ""}expected ${rules.typeName}, got ${found}`;
   return new FieldwiseError("INVALID_VALUE", message, { path: at?.path });
-}
-
-function join(parent: string | undefined, name: string): string {
-  return parent === undefined ? name : `${parent}.${name}`;
 }

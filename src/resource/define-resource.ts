@@ -6,6 +6,7 @@ import { copyMessage, INPUT_FIELDS, type Omission, omit, SERVER_FIELDS } from ".
 import type { ResourceOptions } from "../schema/index.js";
 import { resolveOptions, rootRules } from "../schema/index.js";
 import { missingFields } from "./checks/required.js";
+import { resourceNames } from "./names.js";
 import { plan } from "./plan/plan.js";
 import type { Resource, Result } from "./types.js";
 import { Updater } from "./update.js";
@@ -43,6 +44,9 @@ export function defineResource<Desc extends DescMessage>(
       : { ok: true, value: copyMessage(rules, undefined, draft) };
 
   return {
+    schema,
+    options,
+    name: resourceNames(schema),
     prepareCreate(input) {
       const draft = omit(rules, undefined, input, assignedOnCreate);
       return resultOf(draft, missingFields(rules, draft));

@@ -1,3 +1,4 @@
 export { missingFields } from "./checks/required.js";
 export { defineResource } from "./define-resource.js";
+export type { ResourceNames } from "./names.js";
 export type { Change, Plan, PlanOptions, Resource, Result } from "./types.js";

@@ -1,7 +1,7 @@
 // A resource's names (https://google.aip.dev/122), read and written by the patterns in its schema.
 import type { DescMessage } from "@bufbuild/protobuf";
 import { FieldwiseError, printable, quote } from "../core/index.js";
-import { declaredPatterns, type NameParts, ResourcePattern } from "../schema/resource-pattern.js";
+import { declaredPatterns, type NameParts, ResourcePattern } from "../schema/index.js";
 
 /** The pattern by which a resource says that it accepts any name. */
 const WILDCARD = "*";

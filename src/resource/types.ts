@@ -1,6 +1,9 @@
-import type { DescField, Message } from "@bufbuild/protobuf";
+import type { DescField, DescMessage, Message } from "@bufbuild/protobuf";
+import type { Path } from "@bufbuild/protobuf/reflect";
 import type { Violation } from "../core/index.js";
 import type { Mask } from "../mask/index.js";
+import type { ResourceOptions } from "../schema/index.js";
+import type { ResourceNames } from "./names.js";
 
 /** The message that a request leads to, or every reason to refuse the request. */
 export type Result<T> = { ok: true; value: T } | { ok: false; violations: Violation[] };
@@ -9,6 +12,8 @@ export type Result<T> = { ok: true; value: T } | { ok: false; violations: Violat
 export interface Change {
   /** In the form of a violation's path. An index counts in the result, or in live for a removed element. */
   readonly path: string;
+  /** `path` as descriptors, for `toMaskPaths` and `toPropertyPath`. Not enumerable. */
+  readonly fieldPath: Path;
   readonly kind: "add" | "remove" | "change";
   /**
    * The last field in `path`. The values are one of its entries when `path` ends in a subscript.
@@ -48,6 +53,11 @@ export interface PlanOptions {
 
 /** The create, update and read rules of one resource type. No method changes or keeps its arguments. */
 export interface Resource<T extends Message> {
+  readonly schema: DescMessage;
+  /** The options that the resource was defined with. A server reads them to filter its responses. */
+  readonly options: ResourceOptions;
+  /** Reads and writes the resource's names, by the patterns of its `google.api.resource` option. */
+  readonly name: ResourceNames;
   /** Drops what the server owns from a new resource, then checks REQUIRED. */
   prepareCreate(input: T): Result<T>;
   /** The violations that `applyUpdate` would give, at the cost of what the mask touches. */

@@ -1,8 +1,10 @@
 import { create, type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
+import { isLeaf } from "../core/index.js";
 import { type Annotations, SCHEMA_ANNOTATIONS } from "./annotations.js";
-import { holdsJson, isLeaf, isLegacyRequired, unboxedField } from "./descriptors.js";
+import { isLegacyRequired } from "./descriptors.js";
 import type { FieldBehavior } from "./field-behavior.js";
 import { identifierField } from "./identity.js";
+import { holdsJson, unboxedField } from "./layout.js";
 import type { FieldRules, MessageRules, OneofRules, RawMessage, ValueType } from "./rules.js";
 import { markTraits, NO_TRAITS } from "./traits.js";
 

@@ -1,18 +1,6 @@
 // What several folders need to know of descriptors.
 import { type DescField, type DescFile, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
-
-/** Whether protobuf-es holds a field's values as plain JSON, as it does a Struct anywhere but in a Value. */
-export function holdsJson({ message, parent }: DescField): boolean {
-  return message?.typeName === "google.protobuf.Struct" && parent.typeName !== "google.protobuf.Value";
-}
-
-/** The `value` field of a wrapper that protobuf-es holds as its bare value: a singular one outside a oneof. */
-export function unboxedField({ fieldKind, message, oneof }: DescField): DescField | undefined {
-  return fieldKind === "message" && oneof === undefined && isWrapperDesc(message)
-    ? message.fields[0]
-    : undefined;
-}
+import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
 
 /** Whether a field is proto2's `required`, which is not the REQUIRED field behavior. */
 export function isLegacyRequired(field: DescField): boolean {
@@ -46,6 +34,11 @@ export function fitsInteger(type: ScalarType, value: number | bigint): boolean {
 /** The full name of the type that an Any's URL stands for. */
 export function typeNameInUrl(typeUrl: string): string {
   return typeUrl.slice(typeUrl.lastIndexOf("/") + 1);
+}
+
+/** The message types that a message's fields hold. */
+export function messagesIn({ fields }: DescMessage): DescMessage[] {
+  return fields.flatMap(({ message }) => message ?? []);
 }
 
 /** These messages, and all that they can hold through the fields that `follows` picks, nearest first. */
@@ -83,9 +76,4 @@ export function importsFirst<File extends { readonly dependency: readonly string
   }
   for (const name of names) visit(name);
   return ordered;
-}
-
-/** Whether masks, violations and plans treat a type as one value, with no paths inside it. */
-export function isLeaf(message: DescMessage): boolean {
-  return message.typeName.startsWith("google.protobuf.");
 }

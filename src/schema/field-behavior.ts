@@ -40,3 +40,23 @@ export function fieldBehaviors(field: DescField): readonly FieldBehavior[] {
 export function hasBehavior(field: DescField, behavior: FieldBehavior): boolean {
   return fieldBehaviors(field).includes(behavior);
 }
+
+/** Whether a field has a behavior and it takes effect. OUTPUT_ONLY cancels every other behavior. */
+export function actsAs(
+  field: DescField,
+  behavior: FieldBehavior,
+  behaviorsOf: BehaviorLookup = fieldBehaviors,
+): boolean {
+  const behaviors = behaviorsOf(field);
+  return behaviors.includes("OUTPUT_ONLY") ? behavior === "OUTPUT_ONLY" : behaviors.includes(behavior);
+}
+
+/** Whether a request can set the field. */
+export function isWritable(field: DescField, behaviorsOf: BehaviorLookup = fieldBehaviors): boolean {
+  return !actsAs(field, "OUTPUT_ONLY", behaviorsOf);
+}
+
+/** Whether an update can change the field. */
+export function isMutable(field: DescField, behaviorsOf: BehaviorLookup = fieldBehaviors): boolean {
+  return isWritable(field, behaviorsOf) && !actsAs(field, "IMMUTABLE", behaviorsOf);
+}

@@ -1,20 +1,40 @@
+export { isLeaf } from "../core/index.js";
 export { type Annotations, type ResourceOptions, resolveOptions, SCHEMA_ANNOTATIONS } from "./annotations.js";
 export { isEtag, messageRules, rootRules } from "./compile.js";
 export {
   fitsInteger,
-  holdsJson,
   importsFirst,
   integerRange,
-  isLeaf,
   isLegacyRequired,
+  messagesIn,
   reachable,
   typeNameInUrl,
-  unboxedField,
   withImports,
 } from "./descriptors.js";
-export { type BehaviorLookup, type FieldBehavior, fieldBehaviors, hasBehavior } from "./field-behavior.js";
+export {
+  actsAs,
+  type BehaviorLookup,
+  type FieldBehavior,
+  fieldBehaviors,
+  hasBehavior,
+  isMutable,
+  isWritable,
+} from "./field-behavior.js";
 export { identifierField, listKeyField } from "./identity.js";
+export {
+  type ExtensionCarrier,
+  extensionCarrier,
+  hasPresence,
+  hasPrototype,
+  holdsJson,
+  holdsLongAsString,
+  isInherited,
+  isLong,
+  unboxedField,
+} from "./layout.js";
 export { refersToResource } from "./options.js";
+export { propagateUp } from "./propagate.js";
+export { declaredPatterns, type NameParts, ResourcePattern } from "./resource-pattern.js";
 export {
   type FieldRules,
   fieldsOf,

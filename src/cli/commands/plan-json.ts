@@ -8,7 +8,7 @@ import {
 import type { Change } from "../../resource/index.js";
 
 /** A change, with its values in protobuf's JSON. */
-export interface JsonChange extends Omit<Change, "field"> {
+export interface JsonChange extends Omit<Change, "field" | "fieldPath"> {
   readonly before: JsonValue | undefined;
   readonly after: JsonValue | undefined;
 }

@@ -42,7 +42,7 @@ export function newerSchemaConflicts(
     const fillsVacancy = before === undefined && !edit.displaces && edit.weight >= weight;
     if (at.field.oneof && fillsVacancy && hasUnknownFields(stored)) {
       const problem = `cannot be set to ${at.field.desc.name}, as it may hold a member from a newer schema`;
-      found.push(oneofViolation(at.parent, at.field.oneof.desc.name, "NEWER_SCHEMA", problem));
+      found.push(oneofViolation(at.parent, at.field.oneof.desc, "NEWER_SCHEMA", problem));
     }
     newerSchemaConflicts(before, edit.parts, weight, found);
   }

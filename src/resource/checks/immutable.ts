@@ -26,7 +26,7 @@ export function immutableViolation(edit: Edit): Violation {
     const to = after === undefined ? "unset" : desc.name;
     return oneofViolation(
       at.parent,
-      oneof.desc.name,
+      oneof.desc,
       "IMMUTABLE",
       `cannot change from ${from} to ${to} after creation`,
     );

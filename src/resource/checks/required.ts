@@ -155,7 +155,7 @@ class RequiredCheck {
     const names = fieldsOf(oneof).flatMap((field) => (field.outputOnly ? [] : field.desc.name));
     addViolation(
       this.violations,
-      oneofViolation(at, oneof.desc.name, "REQUIRED", `one of ${names.join(", ")} is required`),
+      oneofViolation(at, oneof.desc, "REQUIRED", `one of ${names.join(", ")} is required`),
     );
   }
 }

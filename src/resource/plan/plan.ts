@@ -1,6 +1,6 @@
 // The edits of a `*` update, told to a client: as changes to read, and as a mask to send.
 import { ScalarType } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../../core/index.js";
+import { FieldwiseError, withFieldPath } from "../../core/index.js";
 import { passedLimit, quoteMaskKey, survivesJson, WHOLE } from "../../mask/index.js";
 import type { Parent } from "../../message/index.js";
 import { copyValue, isEmpty, type RawMessage, type RawValue } from "../../message/index.js";
@@ -76,7 +76,11 @@ function change(edit: Edit, immutable: boolean): Change {
   const before = redacted || kind === "add" ? undefined : copyValue(at, edit.before);
   const after = redacted || kind === "remove" ? undefined : copyValue(at, edit.after);
   const enumerable = { path: at.path, kind, before, after, redacted, immutable };
-  return Object.defineProperty(enumerable, "field", { value: at.field.desc }) as Change;
+  return Object.defineProperty(
+    withFieldPath(enumerable, () => at.toPath()),
+    "field",
+    { value: at.field.desc },
+  ) as Change;
 }
 
 function maskPaths(edits: readonly Edit[], prefix: string, allowsKey: KeyPolicy, paths: string[]): string[] {

@@ -1,0 +1,38 @@
+import type { MemberRules, MessageRules } from "../schema/index.js";
+import { expectMessage, Location, type Parent } from "./location.js";
+import { fieldOf, getEntry, keysOf, type RawMessage, type RawValue, read } from "./raw.js";
+
+/** What a walk looks at, and what it does there. */
+export interface Visitor {
+  /** The members of a message to go into. Branches that are left out cost nothing. */
+  readonly search: (rules: MessageRules) => readonly MemberRules[];
+  /** Called for each message before those in it. Returning true ends the walk. */
+  readonly visit: (rules: MessageRules, message: RawMessage, at: Parent) => boolean;
+}
+
+/** Visits a message and those in it, depth first. Gives true if the visitor ended the walk. */
+export function walk(rules: MessageRules, at: Parent, message: RawMessage, visitor: Visitor): boolean {
+  expectMessage(rules, at, message);
+  if (visitor.visit(rules, message, at)) return true;
+  for (const member of visitor.search(rules)) {
+    const field = fieldOf(message, member);
+    const inner = field?.message;
+    if (field === undefined || inner === undefined) continue;
+    const enter = (child: RawValue, where: Location): boolean => walk(inner, where, child, visitor);
+    if (someValue(new Location(at, field), read(message, field), enter)) return true;
+  }
+  return false;
+}
+
+/** Whether `test` holds for the value of the singular field at `at`, or for some element of the list or map. */
+export function someValue(
+  at: Location,
+  value: RawValue,
+  test: (value: RawValue, at: Location) => boolean,
+): boolean {
+  if (value === undefined) return false;
+  if (at.field.shape === "single") return test(value, at);
+  if (at.field.shape === "map")
+    return keysOf(value).some((key) => test(getEntry(value, key), at.element(key)));
+  return value.some((element: RawValue, index: number) => test(element, at.element(index)));
+}
