@@ -1,7 +1,7 @@
 import { create, type DescField, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
 import { quote } from "../../core/index.js";
+import { isObject, JsonCursor } from "./cursor.js";
 import { copyObject } from "./leaves.js";
-import { isObject, Location } from "./location.js";
 import { modelOf } from "./model.js";
 import { convertEach, valueKind } from "./property.js";
 import { raw } from "./raw.js";
@@ -15,22 +15,25 @@ import { raw } from "./raw.js";
  * const fleet = fromOciJson(FleetSchema, await response.json());
  */
 export function fromOciJson<Desc extends DescMessage>(schema: Desc, json: unknown): MessageShape<Desc> {
-  return readDocument(schema, json, (model, location) => readModel(schema, model, location));
+  return readDocument(schema, json, (model, cursor) => readModel(schema, model, cursor));
 }
 
 /** Calls `read` with a document's model: the document itself, or what is in the CLI's wrapper. */
 export function readDocument<T>(
   schema: DescMessage,
   json: unknown,
-  read: (model: unknown, location: Location) => T,
+  read: (model: unknown, cursor: JsonCursor) => T,
 ): T {
-  const location = new Location("MALFORMED_TEXT");
+  const cursor = new JsonCursor("MALFORMED_TEXT");
   return isObject(json) && json.data !== undefined && isCliWrapper(schema, Object.keys(json))
-    ? location.at("data", () => read(json.data, location))
-    : read(json, location);
+    ? cursor.at("data", () => read(json.data, cursor))
+    : read(json, cursor);
 }
 
-/** Whether an object with these keys is the CLI's wrapper. A model may gain a `data`, so it must have nothing of the model. */
+/**
+ * Whether an object with these keys is the CLI's `{"data": …}` wrapper. Oracle may add a property called `data`
+ * to a model, so an object that also has one of the model's own keys is taken as the model.
+ */
 export function isCliWrapper(schema: DescMessage, keys: readonly string[]): boolean {
   const model = modelOf(schema);
   const belongs = (key: string): boolean =>
@@ -41,26 +44,26 @@ export function isCliWrapper(schema: DescMessage, keys: readonly string[]): bool
 function readModel<Desc extends DescMessage>(
   schema: Desc,
   json: unknown,
-  location: Location,
+  cursor: JsonCursor,
   selectedType?: string,
 ): MessageShape<Desc> {
   const model = modelOf(schema);
-  if (!isObject(json)) return location.expected("an object", json);
+  if (!isObject(json)) return cursor.expected("an object", json);
   const message = create(schema);
   const fields = raw(message);
 
   if (model.kind === "union") {
-    const type = readType(json, location, model.subtypes.keys());
+    const type = readType(json, cursor, model.subtypes.keys());
     const member = model.subtypes.get(type);
     fields.type = member
-      ? { case: member.localName, value: readModel(member.message, json, location, type) }
-      : { case: "unrecognizedType", value: copyObject(json, location) };
+      ? { case: member.localName, value: readModel(member.message, json, cursor, type) }
+      : { case: "unrecognizedType", value: copyObject(json, cursor) };
     return message;
   }
 
   const type = selectedType ?? model.type;
   if (type !== undefined && json.type !== type)
-    location.at("type", () => location.expected(quote(type), json.type));
+    cursor.at("type", () => cursor.expected(quote(type), json.type));
   const spellings = new Map<DescField, string>();
   const unrecognized: [string, unknown][] = [];
   for (const [key, value] of Object.entries(json)) {
@@ -70,32 +73,30 @@ function readModel<Desc extends DescMessage>(
       unrecognized.push([key, value]);
       continue;
     }
-    fields[field.localName] = location.at(key, () => {
+    fields[field.localName] = cursor.at(key, () => {
       const earlier = spellings.get(field);
-      return earlier
-        ? location.fail(`already given as ${quote(earlier)}`)
-        : readProperty(field, value, location);
+      return earlier ? cursor.fail(`already given as ${quote(earlier)}`) : readProperty(field, value, cursor);
     });
     spellings.set(field, key);
   }
   if (unrecognized.length > 0)
-    fields.unrecognizedProperties = copyObject(Object.fromEntries(unrecognized), location);
+    fields.unrecognizedProperties = copyObject(Object.fromEntries(unrecognized), cursor);
   return message;
 }
 
-function readProperty(field: DescField, json: unknown, location: Location): unknown {
+function readProperty(field: DescField, json: unknown, cursor: JsonCursor): unknown {
   const kind = valueKind(field);
-  return convertEach(field, json, location, (element) =>
-    "read" in kind ? kind.read(element, location) : readModel(kind, element, location),
+  return convertEach(field, json, cursor, (element) =>
+    "read" in kind ? kind.read(element, cursor) : readModel(kind, element, cursor),
   );
 }
 
-/** The `type` of an object of a union. `known` is for the error. */
+/** The `type` property of a union's object. If it is missing, the error lists the `known` types. */
 export function readType(
   { type }: Record<string, unknown>,
-  location: Location,
+  cursor: JsonCursor,
   known: Iterable<string>,
 ): string {
   if (typeof type === "string") return type;
-  return location.at("type", () => location.expected(`a type such as ${[...known].join(" or ")}`, type));
+  return cursor.at("type", () => cursor.expected(`a type such as ${[...known].join(" or ")}`, type));
 }

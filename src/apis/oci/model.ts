@@ -1,4 +1,5 @@
-// Reads the conventions at the top of fleet.proto out of a descriptor.
+// Works out from a descriptor which OCI model it stands for. A union is a message with one oneof, `type`.
+// Any other model keeps the properties that it does not declare in a Struct, `unrecognized_properties`.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../../core/index.js";
 

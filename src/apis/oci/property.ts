@@ -1,7 +1,7 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../../core/index.js";
+import { isObject, type JsonCursor } from "./cursor.js";
 import { LEAVES, type Leaf } from "./leaves.js";
-import { isObject, type Location } from "./location.js";
 
 /** How to convert a property's single values: as leaves, or as models. Throws for a type that OCI has no JSON for. */
 export function valueKind(field: DescField): Leaf | DescMessage {
@@ -20,17 +20,17 @@ export function valueKind(field: DescField): Leaf | DescMessage {
 export function convertEach<T>(
   field: DescField,
   value: unknown,
-  location: Location,
+  cursor: JsonCursor,
   convert: (element: unknown) => T,
 ): T | T[] | Record<string, T> {
   if (field.fieldKind === "list") {
-    if (!Array.isArray(value)) return location.expected("an array", value);
-    return Array.from(value, (element, index) => location.at(index, () => convert(element)));
+    if (!Array.isArray(value)) return cursor.expected("an array", value);
+    return Array.from(value, (element, index) => cursor.at(index, () => convert(element)));
   }
   if (field.fieldKind === "map") {
-    if (!isObject(value)) return location.expected("an object", value);
+    if (!isObject(value)) return cursor.expected("an object", value);
     return Object.fromEntries(
-      Object.entries(value).map(([key, element]) => [key, location.at(key, () => convert(element))]),
+      Object.entries(value).map(([key, element]) => [key, cursor.at(key, () => convert(element))]),
     );
   }
   return convert(value);

@@ -1,7 +1,7 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { assertType } from "../../accessors/property.js";
+import { isObject } from "./cursor.js";
 import { readDocument, readType } from "./from-json.js";
-import { isObject } from "./location.js";
 import { modelOf } from "./model.js";
 import { selectedIn } from "./raw.js";
 
@@ -61,9 +61,9 @@ export function ociTypes(schema: DescMessage): Readonly<Record<string, string>> 
  */
 export function ociSubtype(schema: DescMessage, json: unknown): DescMessage {
   const model = modelOf(schema);
-  return readDocument(schema, json, (object, location) => {
-    if (!isObject(object)) return location.expected("an object", object);
+  return readDocument(schema, json, (object, cursor) => {
+    if (!isObject(object)) return cursor.expected("an object", object);
     if (model.kind === "object") return schema;
-    return model.subtypes.get(readType(object, location, model.subtypes.keys()))?.message ?? schema;
+    return model.subtypes.get(readType(object, cursor, model.subtypes.keys()))?.message ?? schema;
   });
 }

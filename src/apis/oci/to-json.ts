@@ -7,9 +7,9 @@ import {
   type JsonValue,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import { JsonCursor } from "./cursor.js";
 import { readType } from "./from-json.js";
 import { copyObject } from "./leaves.js";
-import { Location } from "./location.js";
 import { modelOf } from "./model.js";
 import { convertEach, valueKind } from "./property.js";
 import { raw, selectedIn } from "./raw.js";
@@ -23,31 +23,30 @@ import { raw, selectedIn } from "./raw.js";
  * const body = JSON.stringify(toOciJson(FleetSchema, fleet));
  */
 export function toOciJson<Desc extends DescMessage>(schema: Desc, message: MessageShape<Desc>): JsonObject {
-  return writeModel(schema, message, new Location("INVALID_VALUE"));
+  return writeModel(schema, message, new JsonCursor("INVALID_VALUE"));
 }
 
 function writeModel(
   schema: DescMessage,
   message: unknown,
-  location: Location,
+  cursor: JsonCursor,
   selectedType?: string,
 ): JsonObject {
   const model = modelOf(schema);
-  if (!isMessage(message, schema)) return location.expected(`a ${schema.typeName} message`, message);
+  if (!isMessage(message, schema)) return cursor.expected(`a ${schema.typeName} message`, message);
 
   if (model.kind === "union") {
     const selected = selectedIn(message);
     if (selected.case === "unrecognizedType") {
-      const json = copyObject(selected.value, location);
-      readType(json, location, model.subtypes.keys());
+      const json = copyObject(selected.value, cursor);
+      readType(json, cursor, model.subtypes.keys());
       return json;
     }
     for (const [type, member] of model.subtypes) {
-      if (member.localName === selected.case)
-        return writeModel(member.message, selected.value, location, type);
+      if (member.localName === selected.case) return writeModel(member.message, selected.value, cursor, type);
     }
     const cause = message.$unknown?.length ? "was written by a newer schema" : "is not set";
-    return location.at("type", () => location.fail(`the type of this ${schema.name} ${cause}`));
+    return cursor.at("type", () => cursor.fail(`the type of this ${schema.name} ${cause}`));
   }
 
   const fields = raw(message);
@@ -55,21 +54,21 @@ function writeModel(
   const json: JsonObject = type === undefined ? {} : { type };
   for (const field of model.properties) {
     if (!isFieldSet(message, field)) continue;
-    json[field.jsonName] = location.at(field.jsonName, () =>
-      writeProperty(field, fields[field.localName], location),
+    json[field.jsonName] = cursor.at(field.jsonName, () =>
+      writeProperty(field, fields[field.localName], cursor),
     );
   }
   if (fields.unrecognizedProperties === undefined) return json;
   // An older schema may have kept a property that this one declares, in any spelling. The declared field wins.
-  const kept = Object.entries(copyObject(fields.unrecognizedProperties, location)).filter(
+  const kept = Object.entries(copyObject(fields.unrecognizedProperties, cursor)).filter(
     ([key]) => !Object.hasOwn(json, model.bySpelling.get(key)?.jsonName ?? key),
   );
   return { ...json, ...Object.fromEntries(kept) };
 }
 
-function writeProperty(field: DescField, value: unknown, location: Location): JsonValue {
+function writeProperty(field: DescField, value: unknown, cursor: JsonCursor): JsonValue {
   const kind = valueKind(field);
-  return convertEach(field, value, location, (element) =>
-    "write" in kind ? kind.write(element, location) : writeModel(kind, element, location),
+  return convertEach(field, value, cursor, (element) =>
+    "write" in kind ? kind.write(element, cursor) : writeModel(kind, element, cursor),
   );
 }

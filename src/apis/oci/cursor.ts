@@ -3,8 +3,8 @@ import { type ErrorCode, FieldwiseError, MAX_DEPTH, printable, quote, shorten } 
 /** In a Struct, one level of JSON is three messages on the wire: the Struct, a map entry and a Value. */
 const MAX_JSON_DEPTH = Math.floor(MAX_DEPTH / 3) - 1;
 
-/** Where a walk stands in a JSON document. It turns into a path only when something fails. */
-export class Location {
+/** The position of the value being read or written in a JSON document. Its path is built only for an error. */
+export class JsonCursor {
   readonly #keys: (string | number)[] = [];
   readonly #code: ErrorCode;
 
