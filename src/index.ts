@@ -1,6 +1,13 @@
 export * from "./accessors/index.js";
 export type { Violation, ViolationReason } from "./core/index.js";
-export { type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./core/index.js";
+export {
+  type ErrorCode,
+  type ErrorDetails,
+  FieldwiseError,
+  isFieldwiseError,
+  toMaskPaths,
+  toPropertyPath,
+} from "./core/index.js";
 export {
   intersectMasks,
   type Mask,
@@ -12,7 +19,7 @@ export {
   validateMask,
 } from "./mask/index.js";
 export { applyReadMask } from "./message/index.js";
-export type { Change, Plan, PlanOptions, Resource, Result } from "./resource/index.js";
+export type { Change, Plan, PlanOptions, Resource, ResourceNames, Result } from "./resource/index.js";
 export { defineResource } from "./resource/index.js";
-export type { ResourceOptions } from "./schema/index.js";
+export type { NameParts, ResourceOptions } from "./schema/index.js";
 export { type FieldBehavior, fieldBehaviors, hasBehavior } from "./schema/index.js";
