@@ -32,6 +32,7 @@ export {
   isLong,
   unboxedField,
 } from "./layout.js";
+export { classifyMethod, type MethodKind, patchFields, type UpdateMask } from "./method-kind.js";
 export { refersToResource } from "./options.js";
 export { propagateUp } from "./propagate.js";
 export { declaredPatterns, type NameParts, ResourcePattern } from "./resource-pattern.js";

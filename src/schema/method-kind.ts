@@ -1,0 +1,146 @@
+// No annotation says that a method creates, updates or opens a session, so this file goes by the names that the AIPs
+// set. Each finding waives a check, so where the names leave doubt there is no finding.
+import type { DescField, DescMessage, DescMethod } from "@bufbuild/protobuf";
+import { isLeaf } from "../core/index.js";
+import { reachable } from "./descriptors.js";
+import { type BehaviorLookup, fieldBehaviors } from "./field-behavior.js";
+import { identifierField } from "./identity.js";
+import { refersToResource } from "./options.js";
+
+/** What sets a method's request apart from one in which every REQUIRED field has to be set. */
+export interface MethodKind {
+  /** The fields that hold a resource to create (AIP-133). It can be empty, and needs no identifier or etag. */
+  readonly creates: readonly DescField[];
+  /** The fields that hold part of a message (AIP-134). What is in them is left to the handler. */
+  readonly patches: readonly DescField[];
+  /** The update masks to check, each with the type that its paths start from. */
+  readonly masks: readonly UpdateMask[];
+  /** The list of requests in a batch (AIP-233). A field that is set on the batch counts as set in each. */
+  readonly batch: DescField | undefined;
+  /** Whether the request's own fields are required only in the first message of a stream. */
+  readonly session: boolean;
+}
+
+/** A request's FieldMask field, and the type that its paths start from. */
+export interface UpdateMask {
+  readonly field: DescField;
+  readonly target: DescMessage;
+}
+
+const CREATE_REQUEST = /^(Batch)?(Create|Insert|Add|Import|Register|Upsert)(?![a-z]).*Request$/;
+const UPDATE_REQUEST = /^(Batch)?(Update|Patch)(?![a-z]).*Request$/;
+const PATCH_REQUEST = /^Patch(?![a-z]).*Request$/;
+
+/**
+ * What the names in a method's request say about it, at any depth. It takes a request type too.
+ *
+ * @example
+ * const { patches, masks } = classifyMethod(HypercomputeCluster.method.updateCluster);
+ * patches[0].name; // "cluster"
+ * masks[0].field.name; // "update_mask"
+ */
+export function classifyMethod(
+  method: DescMethod | DescMessage,
+  behaviorsOf: BehaviorLookup = fieldBehaviors,
+): MethodKind {
+  const request = method.kind === "rpc" ? method.input : method;
+  const messages = [
+    ...reachable([request], (field) => !patchFields(field.parent, behaviorsOf).includes(field)),
+  ];
+  return {
+    creates: [...new Set(messages.flatMap((message) => createdFields(message, behaviorsOf)))],
+    patches: messages.flatMap((message) => patchFields(message, behaviorsOf)),
+    masks: messages.flatMap((message) => updateMask(message, behaviorsOf) ?? []),
+    batch: batchField(request),
+    session: method.kind === "rpc" && opensSession(method, behaviorsOf),
+  };
+}
+
+/** A message's own fields that hold a patch. */
+export function patchFields(message: DescMessage, behaviorsOf: BehaviorLookup = fieldBehaviors): DescField[] {
+  const { name, fields } = message;
+  const isUpdate =
+    PATCH_REQUEST.test(name) ||
+    fields.some((field) => /^(update|set|edit)_mask$/.test(field.name)) ||
+    (UPDATE_REQUEST.test(name) && fields.some((field) => isFieldMask(field) && field.name !== "read_mask"));
+  const candidates = messageFields(message);
+  if (!isUpdate) {
+    // A mask of its own, as `config_mask` beside `config`, makes a field partial in any message.
+    return candidates.filter((field) => fields.some((mask) => mask.name === `${field.name}_mask`));
+  }
+  const subject = subjectField(message, behaviorsOf);
+  if (subject !== undefined) return [subject];
+  return candidates.length === 1
+    ? candidates
+    : candidates.filter((field) => holdsResource(field, behaviorsOf));
+}
+
+/** A wrong target would refuse valid masks, so a mask is only checked when its subject is clear. */
+function updateMask(message: DescMessage, behaviorsOf: BehaviorLookup): UpdateMask | undefined {
+  const maskName = UPDATE_REQUEST.test(message.name) ? /^(update_\w*|field_)mask$/ : /^update_mask$/;
+  const field = message.fields.find((field) => isFieldMask(field) && maskName.test(field.name));
+  if (field === undefined) return undefined;
+  const inner = batchField(message)?.message;
+  const target = inner ? updateMask(inner, behaviorsOf)?.target : subjectField(message, behaviorsOf)?.message;
+  return target && { field, target };
+}
+
+/** The outermost resources below a create request, and an operation's field `create`. */
+function createdFields(message: DescMessage, behaviorsOf: BehaviorLookup): DescField[] {
+  if (!CREATE_REQUEST.test(message.name))
+    return messageFields(message).filter(({ name }) => name === "create");
+  const isCreated = (field: DescField): boolean =>
+    holdsResource(field, behaviorsOf) || field.parent.name === `Create${field.message?.name}Request`;
+  return [...reachable([message], (field) => !isCreated(field))].flatMap(({ fields }) =>
+    fields.filter(isCreated),
+  );
+}
+
+/** The field that an update request is named after or, failing that, its only plausible message. */
+function subjectField(message: DescMessage, behaviorsOf: BehaviorLookup): DescField | undefined {
+  const candidates = messageFields(message);
+  const subject = /^(?:Batch)?[A-Z][a-z]+([A-Z].*)Request$/.exec(message.name)?.[1]?.toLowerCase() ?? "";
+  const spelling = (field: DescField): string => field.name.replaceAll("_", "");
+  const named =
+    candidates.find((field) => spelling(field) === subject || field.name === "update") ??
+    candidates.find((field) => field.message?.name.toLowerCase() === subject);
+  if (named !== undefined) return named;
+
+  const [only, other] = candidates;
+  if (only?.fieldKind !== "message" || only.oneof !== undefined || other !== undefined) return undefined;
+  const isPlausible =
+    subject.endsWith(spelling(only)) || holdsResource(only, behaviorsOf) || message.fields.length === 2;
+  return isPlausible ? only : undefined;
+}
+
+/** The sign of a session, as in Pub/Sub's StreamingPull, is a request type of its own that has to name a resource. */
+function opensSession({ methodKind, name, input }: DescMethod, behaviorsOf: BehaviorLookup): boolean {
+  return (
+    (methodKind === "client_streaming" || methodKind === "bidi_streaming") &&
+    input.name === `${name}Request` &&
+    input.fields.some((field) => behaviorsOf(field).includes("REQUIRED") && refersToResource(field))
+  );
+}
+
+/** A batch of batches does not count, which keeps a recursive schema from being followed for ever. */
+function batchField(message: DescMessage): DescField | undefined {
+  const isRequestList = (field: DescField): boolean =>
+    field.name === "requests" && field.fieldKind === "list";
+  return message.fields.find(
+    (field) => isRequestList(field) && field.message && !field.message.fields.some(isRequestList),
+  );
+}
+
+/** The fields that could hold what a request is about. */
+function messageFields(message: DescMessage): DescField[] {
+  const batch = batchField(message);
+  return message.fields.filter((field) => field !== batch && field.message && !isLeaf(field.message));
+}
+
+function holdsResource({ message }: DescField, behaviorsOf: BehaviorLookup): boolean {
+  return message !== undefined && identifierField(message, behaviorsOf) !== undefined;
+}
+
+function isFieldMask(field: DescField): boolean {
+  return field.fieldKind === "message" && field.message.typeName === "google.protobuf.FieldMask";
+}
