@@ -7,7 +7,7 @@ import {
 } from "@bufbuild/protobuf";
 import { type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
 import { hasCustomJsonRepresentation } from "@bufbuild/protobuf/wkt";
-import { typeNameInUrl } from "../schema/index.js";
+import { extensionCarrier, typeNameInUrl } from "../schema/index.js";
 
 const tables = new WeakMap<DescMessage, Map<string, DescField>>();
 
@@ -51,11 +51,6 @@ export function hasOwnForm(desc: DescMessage): boolean {
   return desc.typeName.startsWith("google.protobuf.") && hasCustomJsonRepresentation(desc);
 }
 
-/** An extension in the form of a field. */
-export function extensionField(extension: DescExtension): DescField {
-  return { ...extension, kind: "field", parent: extension.extendee, localName: "value" } as DescField;
-}
-
 /** A message whose only field stands for an extension, since reflection works on fields alone. */
 export interface ExtensionHolder {
   readonly message: ReflectMessage;
@@ -66,8 +61,7 @@ export interface ExtensionHolder {
 
 /** Makes a holder, empty or around what `getExtension` gave. */
 export function extensionHolder(extension: DescExtension, value?: unknown): ExtensionHolder {
-  const field = extensionField(extension);
-  const desc = { ...extension.extendee, fields: [field], members: [field], oneofs: [] };
+  const { desc, field } = extensionCarrier(extension);
   const message = create(desc, { value });
   return { message: reflect(desc, message, false), field, value: () => Reflect.get(message, "value") };
 }

@@ -1,6 +1,7 @@
 export { MAX_FILE_SIZE, MIB } from "./limits.js";
-export { splitPaths } from "./mask-text.js";
-export { atPath } from "./path-error.js";
+export { splitPaths } from "../mask/index.js";
+export { isSecretName, namesSecret } from "./sensitive.js";
+export { atPath, type PathError } from "./path-error.js";
 export type { Skipped } from "./read/message-reader.js";
 export { type Reading, type ReadOptions, readDocument, readText } from "./read/read-text.js";
 export { readString } from "./read/scalars.js";

@@ -1,3 +1,4 @@
+import type { PathError } from "../../text/index.js";
 import { FileError, usageError } from "../errors.js";
 import {
   FORMATS,
@@ -27,7 +28,9 @@ export async function convert(path: string, options: InputOptions & OutputOption
   try {
     await writeMessage(input.message, schema, options, format);
   } catch (error) {
-    throw error instanceof FileError ? error : new FileError(error, { file: file.file });
+    // What the format cannot hold is best mended in the input.
+    const { fieldPath } = error as Partial<PathError>;
+    throw fieldPath ? new FileError(error, input.place(fieldPath)) : error;
   }
   return Exit.Fine;
 }

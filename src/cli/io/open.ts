@@ -4,6 +4,7 @@ import { FieldwiseError } from "../../core/index.js";
 import { readHeader } from "../../text/index.js";
 import { FileError, usageError } from "../errors.js";
 import { readBytes } from "../files.js";
+import { bundledFiles } from "../schema/bundled.js";
 import { loadNamedSchema, loadSchema, type Schema } from "../schema/load.js";
 import { FORMATS, type Format, formatOf } from "./format.js";
 
@@ -71,7 +72,10 @@ export async function schemaFor(
     options.type ??
     headers.find((header) => header.typeName)?.typeName ??
     usageError("pass --type, or start the file with a line such as `# proto-message: pkg.Book`");
-  const named = headers.find(({ protoFiles }) => protoFiles.length > 0);
+  // A bundled API needs no compiler, so `--type` alone is enough for it even beside its sources.
+  const isBundled = (name: string): boolean =>
+    options.type !== undefined && bundledFiles.some(({ proto }) => proto.name === name);
+  const named = headers.find(({ protoFiles }) => !protoFiles.every(isBundled));
   return named && options.schema === undefined
     ? loadNamedSchema(typeName, named)
     : loadSchema(typeName, options.schema);

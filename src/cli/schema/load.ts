@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname, normalize, relative } from "node:path";
 import { createRegistry, type DescMessage, type Registry } from "@bufbuild/protobuf";
 import { FieldwiseError, quote } from "../../core/index.js";
 import { FileError } from "../errors.js";
@@ -23,6 +23,8 @@ interface Naming {
   readonly protoFiles: readonly string[];
 }
 
+const MAX_HEADER_FOLDERS = 30;
+
 /** A run over many files compiles each schema once. */
 const registries = new Map<string, Promise<Registry>>();
 
@@ -34,21 +36,28 @@ export async function loadSchema(typeName: string, path: string | undefined): Pr
 
 /** Finds a type in the files that a header names. Where they are not to be found, a bundled type will do. */
 export async function loadNamedSchema(typeName: string, { path, file, protoFiles }: Naming): Promise<Schema> {
-  // Bazel starts a path from the workspace's root with `//`.
-  const found = protoFiles.map((name) =>
-    name.endsWith(".proto") ? findUpward(dirname(path), name.replace(/^\/+/, "")) : undefined,
-  );
+  const found = protoFiles.map((name) => findNamed(dirname(path), name));
   const parts: Registry[] = [];
   for (const source of found) if (source !== undefined) parts.push(await ownRegistry(relative("", source)));
   const registry = parts.length > 0 ? createRegistry(...parts) : createRegistry(...bundledFiles);
+  // A header may leave out the package of its own file, whatever names the imports have.
+  const own = [...registry].find(({ file }) => found[0]?.endsWith(normalize(`/${file.proto.name}`)));
   try {
-    return { desc: findType(registry, typeName, false), registry };
+    const desc = registry.getMessage(`${own?.file.proto.package}.${typeName}`) ?? findType(registry, typeName, false);
+    return { desc, registry };
   } catch (error) {
     const missing = protoFiles[found.indexOf(undefined)];
     if (missing === undefined) throw new FileError(error, { file });
     const problem = `no folder from here upward has ${quote(missing, 200)}, which the header names; pass --schema`;
     throw new FileError(new FieldwiseError("NOT_FOUND", problem), { file });
   }
+}
+
+/** A header's path starts at the root of its author's repository, which a checkout may have cut off. */
+function findNamed(folder: string, name: string): string | undefined {
+  if (!name.endsWith(".proto")) return undefined;
+  const parts = name.split("/").filter(Boolean).slice(-MAX_HEADER_FOLDERS);
+  return parts.map((_, start) => findUpward(folder, parts.slice(start).join("/"))).find(Boolean);
 }
 
 function ownRegistry(path: string): Promise<Registry> {

@@ -18,7 +18,8 @@ import {
   hasOwnForm,
   packedType,
 } from "../fields.js";
-import { splitPaths } from "../mask-text.js";
+import { splitPaths } from "../../mask/index.js";
+import { isSecretName, namesSecret } from "../sensitive.js";
 import { advice } from "../suggest.js";
 import {
   conceal,
@@ -183,7 +184,8 @@ export class MessageReader {
         seen.add(key);
         this.refuseBare(entry);
         const deletes = this.options.partial && isNull(entry.value) && !takesNull(field, entry.value);
-        const value = deletes ? undefined : this.value(field, entry.value);
+        const given = isSecretName(entry.key) ? conceal(entry.value) : entry.value;
+        const value = deletes ? undefined : this.value(field, given);
         if (deletes) this.emptied.push([...this.path]);
         else if (value !== undefined) map.set(key, value);
       } else if (!entry.merged) {
@@ -263,7 +265,7 @@ export class MessageReader {
 }
 
 function isSecret(field: Field): boolean {
-  return field.proto.options?.debugRedact || (field.kind === "field" && hasBehavior(field, "INPUT_ONLY"));
+  return field.proto.options?.debugRedact || namesSecret(field) || (field.kind === "field" && hasBehavior(field, "INPUT_ONLY"));
 }
 
 /** Whether a null is a value of the field's type, and not the lack of one. YAML's `NULL` may be an enum's name. */

@@ -10,7 +10,7 @@ export interface Header {
   readonly typeLine: string;
   /** From `# proto-message:`, or else from `typeLine`. */
   readonly typeName: string | undefined;
-  /** From `# proto-file:` and `# proto-import:`. */
+  /** From `# proto-file:`, and then each `# proto-import:`. */
   readonly protoFiles: readonly string[];
 }
 
@@ -35,6 +35,7 @@ export function readHeader(source: string, format: TextFormat): Header {
   const protoFiles: string[] = [];
   for (const [, directive, value = ""] of text.matchAll(DIRECTIVE)) {
     if (directive === "message") typeName = value;
+    else if (directive === "file") protoFiles.unshift(value);
     else protoFiles.push(value);
   }
   return { text, typeLine, typeName, protoFiles };

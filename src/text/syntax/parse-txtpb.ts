@@ -3,7 +3,8 @@ import { quote } from "../../core/index.js";
 import { checkCount, checkNesting, type Entry, fail, type Mapping, type Node, unexpected } from "./node.js";
 
 const SPACE = /[ \t\n\v\f]*(?:#[^\n]*)?/y;
-const NAME = /[A-Za-z_]\w*|\[[^\]"'{}]*\]/y;
+/** protoc prints an unknown field under its number. */
+const NAME = /[A-Za-z_]\w*|\d+|\[[^\]"'{}]*\]/y;
 const WORD =
   /(?:[a-z_]\w*|0x[\da-f]+|0[0-7]+|(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?f?)(?![\w.+-])/iy;
 const UNESCAPED = /[^"'\\\n]*/y;

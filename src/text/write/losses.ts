@@ -12,7 +12,7 @@ import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError, quote } from "../../core/index.js";
 import { fieldByKey, hasOwnForm, packedType } from "../fields.js";
-import { splitPaths } from "../mask-text.js";
+import { splitPaths } from "../../mask/index.js";
 import { sample } from "../suggest.js";
 import type { TextFormat } from "../syntax/format.js";
 

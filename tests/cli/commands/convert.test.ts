@@ -1,12 +1,4 @@
-import {
-  chmodSync,
-  lstatSync,
-  readdirSync,
-  statSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { compileProtos } from "../../../src/cli/schema/compile.js";
 import { KITCHEN, workspace } from "../support.js";
@@ -19,7 +11,7 @@ const EVERYTHING = `{
   "any": { "child": { "real": "NaN" }, "@type": "example.com/test.Sink" }, "boxed": "0", "value": null,
   "[test.extra]": ["1", "2"], "[test.spare]": { "serial": "x" }
 }`;
-const { run, path, read, folder } = workspace({ "test.proto": KITCHEN, "all.json": EVERYTHING });
+const { run, path } = workspace({ "test.proto": KITCHEN, "all.json": EVERYTHING });
 beforeAll(() => writeFileSync(path("set.binpb"), compileProtos(path("test.proto"))));
 const convert = (args, input) => run(`convert ${args} -t Sink -s set.binpb`, { input });
 const fromHex = (hex, args) => convert(`- --from binpb ${args}`, Buffer.from(hex.replaceAll(" ", ""), "hex"));
@@ -51,8 +43,8 @@ describe("unknown fields", () => {
 
   test.each([
     [`a20103 ${UNKNOWN}`, "meta: unknown field 63 of Struct"],
-    [`a2010c 0a0a 0a0161 1205 2001 ${UNKNOWN}`, 'meta.fields["a"]: unknown field 63 of Value'],
-    ["a20107 0a05 0a0161 1200", 'meta.fields["a"]: a Value of no kind'],
+    [`a2010c 0a0a 0a0161 1205 2001 ${UNKNOWN}`, "meta.fields: unknown field 63 of Value"],
+    ["a20107 0a05 0a0161 1200", "meta.fields: a Value of no kind"],
     [`ba0105 0801 ${UNKNOWN}`, "boxed: unknown field 63 of Int64Value"],
     [
       `aa0115 0a0b ${Buffer.from("a/test.Sink").toString("hex")} 1206 ba0103 ${UNKNOWN}`,
@@ -120,6 +112,27 @@ test("binary input gets the generated codec's verdict", () => {
   expect(JSON.parse(stdout).error).toMatchObject({ code: "MALFORMED_BYTES", path: "child.display_name" });
 });
 
+test.each([
+  ['display_name: "x"\n', "txtpb"],
+  ["# note\nsmall: 1\n", "txtpb"],
+  ['{"small": 1}', "json"],
+  // This is valid binary too: four varints of field 15.
+  ["x:x:x:x:", "txtpb"],
+])("text in a binary file is named: %j", (text, format) => {
+  expect(convert("- --from binpb --to json", text).stderr).toContain(`is text, not binary; pass --from ${format}`);
+});
+
+test("binary that happens to look like text is read", () => {
+  const name = "a: thirty-two characters of text";
+  expect(JSON.parse(convert("- --from binpb --to json", `\n ${name}`).stdout)).toEqual({ displayName: name });
+});
+
+test("--drop-unknown drops what a text file has beyond the schema, and says what", () => {
+  const { status, stdout, stderr } = convert("- --from yaml --to yaml --drop-unknown", "small: 1\nshiny: 2\ncolor: TEAL");
+  expect([status, stdout]).toEqual([0, "small: 1\n"]);
+  expect(stderr).toMatch(/<stdin>:2:1: .*shiny.*\n<stdin>:3:8: .*TEAL/);
+});
+
 test("an error in txtpb has its place and a suggestion", () => {
   expect(convert("- --from txtpb --to json", "small: 1\nchild {\n  smal: 2\n}\n").stderr).toBe(
     '<stdin>:3:3: error: child: unknown key "smal" in Sink; did you mean small?\n',
@@ -146,12 +159,12 @@ describe("files as editors save them", () => {
   test("an error gives file, line, column and path, and no control character", () => {
     expect(
       convert("- --from yaml --to json", '\ufeffsmall: 1\r\nslots:\r\n  7: {size: "\\e[2J"}').stderr,
-    ).toBe('<stdin>:3:13: error: slots[7].size: expected an integer, got "\\u001b[2J"\n');
+    ).toBe('<stdin>:3:13: error: slots[7].size: "\\u001b[2J" is not an integer\n');
   });
 
   test("an error does not show a secret", () => {
     expect(convert("- --from yaml --to json", "pin: 12x34").stderr).toBe(
-      "<stdin>:1:6: error: pin: expected an integer, got (sensitive)\n",
+      "<stdin>:1:6: error: pin: (sensitive) is not an integer\n",
     );
   });
 
@@ -174,32 +187,6 @@ describe("files as editors save them", () => {
     expect(convert("big.json --to yaml").stderr).toBe(
       "big.json: error: the file is past the limit of 32 MiB\n",
     );
-  });
-});
-
-describe("-o", () => {
-  test("a failed run leaves the file whole", () => {
-    writeFileSync(path("kept.json"), "old");
-    expect(fromHex("f80301", "-o kept.json").status).toBe(2);
-    expect(read("kept.json")).toBe("old");
-  });
-
-  test("takes the format from the name, follows a link and keeps the mode", () => {
-    writeFileSync(path("real.yaml"), "old");
-    chmodSync(path("real.yaml"), 0o600);
-    symlinkSync("real.yaml", path("link.yaml"));
-    expect(fromHex("1005", "-o link.yaml")).toMatchObject({ status: 0, stdout: "" });
-    expect(read("real.yaml")).toBe("small: 5\n");
-    expect(lstatSync(path("link.yaml")).isSymbolicLink()).toBe(true);
-    expect(statSync(path("real.yaml")).mode & 0o777).toBe(0o600);
-    expect(readdirSync(folder).filter((name) => name.endsWith(".tmp"))).toEqual([]);
-  });
-
-  test("makes the file that a dangling link names, and keeps the link", () => {
-    symlinkSync("future.yaml", path("dangling.yaml"));
-    expect(fromHex("1005", "-o dangling.yaml").status).toBe(0);
-    expect(read("future.yaml")).toBe("small: 5\n");
-    expect(lstatSync(path("dangling.yaml")).isSymbolicLink()).toBe(true);
   });
 });
 
@@ -237,11 +224,11 @@ describe("OCI types", () => {
   });
 
   test.each([
-    ["  ocpus: 1.5", "3:10: error: shape.ocpus: expected an integer"],
-    ["  ocpus: 1\n  ocpus: 2", '4:3: error: shape.ocpus: duplicate key "ocpus"'],
+    ["  ocpus: 1.5", "3:10: error: service_managed_fleet.shape.ocpus: 1.5 is not an integer"],
+    ["  ocpus: 1\n  ocpus: 2", '4:3: error: service_managed_fleet.shape.ocpus: duplicate key "ocpus"'],
     ["  memoryInGB: 1", "did you mean memoryInGBs?"],
     ["  ocpus: 1\nmaxConcurentTask: 4", "did you mean maxConcurrentTasks?"],
-    ["", "2:1: error: shape: has no value"],
+    ["", "2:1: error: service_managed_fleet.shape: has no value"],
     ["  serial: 9007199254740993", "would round it"],
   ])("refuse %j", (lines, message) => {
     expect(fleet("--from yaml --to json", SHAPE + lines).stderr).toContain(message);

@@ -20,6 +20,11 @@ const { run, path } = workspace({
   "module/a/library/v1/book.proto": BOOK,
   "module/b/library/v1/author.proto": AUTHOR,
   "broken/bad.proto": 'syntax = "proto3";\nmessage A { strin b = 1; }',
+  "lost/m.proto": 'syntax = "proto3"; import "lost/gone.proto"; message M {}',
+  "real/buf.yaml": "version: v2\nmodules: [{path: own}, {path: vendor}]",
+  "real/own/m.proto": 'syntax = "proto3"; import "google/api/client.proto"; message M { google.api.OnlyHere a = 1; }',
+  "real/vendor/google/api/client.proto": 'syntax = "proto3"; package google.api; message OnlyHere {}',
+  "real/own/n.proto": 'syntax = "proto3"; import "google/rpc/status.proto"; message N { google.rpc.Status a = 1; }',
   "book.yaml": "mainAuthor: {pen_name: x}",
 });
 const convert = (schema) => run(["convert", "book.yaml", "--to", "yaml", "-t", "v1.Book", "-s", schema]);
@@ -59,9 +64,17 @@ test("a descriptor set that lacks an import says which", () => {
 test.each([
   ["broken/bad.proto", "\n  broken/bad.proto:2:13:"],
   ["book.yaml", "is not a .proto file, a buf module or a binary descriptor set"],
+  ["lost/m.proto", 'has the import "lost/gone.proto" in lost/m.proto'],
   ["missing.proto", "missing.proto: error: no such file"],
 ])("--schema %s is refused with the cause", (schema, message) => {
   expect(convert(schema)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test.each([
+  ["M -s real/own/m.proto", "OnlyHere"],
+  ["N -s real/own/n.proto", "details"],
+])("a workspace's google/ files come before the shipped ones, which fill in: %s", (args, text) => {
+  expect(run(`describe ${args}`)).toMatchObject({ status: 0, stdout: expect.stringContaining(text) });
 });
 
 test("without buf, the error says how to get it", () => {

@@ -28,6 +28,14 @@ test.each([
   expect(toBinary(Sink, read(text))).toEqual(toBinary(Sink, fromText(Sink, text, { registry })));
 });
 
+test.each([
+  [String.raw`display_name: "\uD83D\ude00"`, { displayName: "😀" }],
+  ["real: -nan ratio: 00 weights: [0x1, -0]", { real: "NaN", ratio: 0, weights: [1, -0] }],
+  ["flag: 0x1 answers { key: 00 }", { flag: true, answers: { false: "" } }],
+])("%j reads as other tools write it", (text, json) => {
+  expect(toJson(Sink, read(text))).toEqual(json);
+});
+
 test("keys and enums may be spelt as in the other formats", () => {
   expect(toJson(Sink, read("displayName: 'a' color: red"))).toEqual({ displayName: "a", color: "RED" });
 });
