@@ -1,10 +1,10 @@
-export { MAX_FILE_SIZE, MIB } from "./limits.js";
 export { splitPaths } from "../mask/index.js";
-export { isSecretName, namesSecret } from "./sensitive.js";
+export { MAX_FILE_SIZE, MIB } from "./limits.js";
 export { atPath, type PathError } from "./path-error.js";
 export type { Skipped } from "./read/message-reader.js";
 export { type Reading, type ReadOptions, readDocument, readText } from "./read/read-text.js";
 export { readString } from "./read/scalars.js";
+export { isSecretName, namesSecret } from "./sensitive.js";
 export { advice, fold, isNear, nearest, sample } from "./suggest.js";
 export type { TextFormat } from "./syntax/format.js";
 export { type Header, hasComments, readHeader } from "./syntax/header.js";

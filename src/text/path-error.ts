@@ -1,5 +1,12 @@
 import type { Path } from "@bufbuild/protobuf/reflect";
-import { appendStep, FieldwiseError, isFieldwiseError, printable, shorten, withFieldPath } from "../core/index.js";
+import {
+  appendStep,
+  FieldwiseError,
+  isFieldwiseError,
+  printable,
+  shorten,
+  withFieldPath,
+} from "../core/index.js";
 
 /** A failure in one field of a message. */
 export type PathError = FieldwiseError & { readonly fieldPath: Path };
@@ -11,6 +18,9 @@ export function atPath(cause: unknown, fieldPath: Path): PathError {
   // The stock writers throw plain errors, which may quote the message.
   const { code, message, offset } = isFieldwiseError(cause)
     ? cause
-    : new FieldwiseError("INVALID_VALUE", printable(shorten(cause instanceof Error ? cause.message : String(cause), 300)));
+    : new FieldwiseError(
+        "INVALID_VALUE",
+        printable(shorten(cause instanceof Error ? cause.message : String(cause), 300)),
+      );
   return withFieldPath(new FieldwiseError(code, head + message, { path, offset, cause }), () => fieldPath);
 }

@@ -7,6 +7,7 @@ import {
   outputFormat,
   readInput,
   schemaFor,
+  warnOfUnknown,
   writeMessage,
 } from "../io/index.js";
 import { deliver } from "../io/output.js";
@@ -25,6 +26,7 @@ export async function convert(path: string, options: InputOptions & OutputOption
     return Exit.Fine;
   }
   const input = readInput(file, schema, { skipUnknown: options.dropUnknown });
+  warnOfUnknown(input.skipped, "is dropped");
   try {
     await writeMessage(input.message, schema, options, format);
   } catch (error) {

@@ -1,5 +1,12 @@
 export { print } from "../files.js";
 export { FORMATS, type Format, formatOf } from "./format.js";
-export { type Input, readDocument, readInput, type Unknown } from "./input.js";
+export {
+  describeUnknown,
+  type Input,
+  readDocument,
+  readInput,
+  type Unknown,
+  warnOfUnknown,
+} from "./input.js";
 export { type InputFile, openFiles, schemaFor } from "./open.js";
 export { asJson, type OutputOptions, outputFormat, writeMessage } from "./output.js";

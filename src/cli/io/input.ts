@@ -1,8 +1,9 @@
 import type { Message } from "@bufbuild/protobuf";
 import { type Path, parsePath } from "@bufbuild/protobuf/reflect";
 import { isOciModel } from "../../apis/oci/model.js";
+import { appendLabel, quote } from "../../core/index.js";
 import * as text from "../../text/index.js";
-import { blaming, type Place } from "../errors.js";
+import { blaming, type Place, placePrefix } from "../errors.js";
 import type { Schema } from "../schema/load.js";
 import { readBinary } from "./binary.js";
 import { formatOf } from "./format.js";
@@ -59,6 +60,20 @@ function stepsOf({ desc, registry }: Schema, path: string): Path {
   } catch {
     return [];
   }
+}
+
+/** Says in words what was skipped, as in `parts[0]: unknown key "weight"`. */
+export function describeUnknown({ kind, name, path }: Unknown): string {
+  const label = path.reduce(appendLabel, "");
+  return `${label && `${label}: `}unknown ${kind === "enum" ? "enum value" : kind} ${quote(name, 200)}`;
+}
+
+/** Lists on standard error what was skipped, each with what becomes of it, such as "is dropped". */
+export function warnOfUnknown(skipped: readonly Unknown[], fate: string): void {
+  const lines = skipped.map(
+    (unknown) => `${placePrefix(unknown.place)}warning: ${describeUnknown(unknown)} ${fate}\n`,
+  );
+  if (lines.length > 0) process.stderr.write(lines.join(""));
 }
 
 /** Reads a JSON or YAML file that has no schema. What `interpret` refuses with `fail` gets its file and line. */

@@ -43,7 +43,8 @@ export async function loadNamedSchema(typeName: string, { path, file, protoFiles
   // A header may leave out the package of its own file, whatever names the imports have.
   const own = [...registry].find(({ file }) => found[0]?.endsWith(normalize(`/${file.proto.name}`)));
   try {
-    const desc = registry.getMessage(`${own?.file.proto.package}.${typeName}`) ?? findType(registry, typeName, false);
+    const desc =
+      registry.getMessage(`${own?.file.proto.package}.${typeName}`) ?? findType(registry, typeName, false);
     return { desc, registry };
   } catch (error) {
     const missing = protoFiles[found.indexOf(undefined)];

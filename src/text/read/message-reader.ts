@@ -9,6 +9,7 @@ import {
 } from "@bufbuild/protobuf";
 import { type Path, protoSnakeCase, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
 import { MAX_DEPTH, quote } from "../../core/index.js";
+import { splitPaths } from "../../mask/index.js";
 import { hasBehavior } from "../../schema/index.js";
 import {
   extensionByKey,
@@ -18,7 +19,6 @@ import {
   hasOwnForm,
   packedType,
 } from "../fields.js";
-import { splitPaths } from "../../mask/index.js";
 import { isSecretName, namesSecret } from "../sensitive.js";
 import { advice } from "../suggest.js";
 import {
@@ -265,7 +265,11 @@ export class MessageReader {
 }
 
 function isSecret(field: Field): boolean {
-  return field.proto.options?.debugRedact || namesSecret(field) || (field.kind === "field" && hasBehavior(field, "INPUT_ONLY"));
+  return (
+    field.proto.options?.debugRedact ||
+    namesSecret(field) ||
+    (field.kind === "field" && hasBehavior(field, "INPUT_ONLY"))
+  );
 }
 
 /** Whether a null is a value of the field's type, and not the lack of one. YAML's `NULL` may be an enum's name. */

@@ -11,8 +11,8 @@ import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError, quote } from "../../core/index.js";
-import { fieldByKey, hasOwnForm, packedType } from "../fields.js";
 import { splitPaths } from "../../mask/index.js";
+import { fieldByKey, hasOwnForm, packedType } from "../fields.js";
 import { sample } from "../suggest.js";
 import type { TextFormat } from "../syntax/format.js";
 

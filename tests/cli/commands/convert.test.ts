@@ -119,7 +119,9 @@ test.each([
   // This is valid binary too: four varints of field 15.
   ["x:x:x:x:", "txtpb"],
 ])("text in a binary file is named: %j", (text, format) => {
-  expect(convert("- --from binpb --to json", text).stderr).toContain(`is text, not binary; pass --from ${format}`);
+  expect(convert("- --from binpb --to json", text).stderr).toContain(
+    `is text, not binary; pass --from ${format}`,
+  );
 });
 
 test("binary that happens to look like text is read", () => {
@@ -128,7 +130,10 @@ test("binary that happens to look like text is read", () => {
 });
 
 test("--drop-unknown drops what a text file has beyond the schema, and says what", () => {
-  const { status, stdout, stderr } = convert("- --from yaml --to yaml --drop-unknown", "small: 1\nshiny: 2\ncolor: TEAL");
+  const { status, stdout, stderr } = convert(
+    "- --from yaml --to yaml --drop-unknown",
+    "small: 1\nshiny: 2\ncolor: TEAL",
+  );
   expect([status, stdout]).toEqual([0, "small: 1\n"]);
   expect(stderr).toMatch(/<stdin>:2:1: .*shiny.*\n<stdin>:3:8: .*TEAL/);
 });

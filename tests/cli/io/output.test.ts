@@ -13,12 +13,17 @@ const { run, path, read, folder } = workspace({
 });
 const convert = (output) => run(`convert small.json -t Cluster -o ${output}`);
 const shell = (script) =>
-  spawnSync("sh", ["-c", `fieldwise() { "${process.execPath}" "${bin}" "$@"; }; ${script}`], { cwd: folder, encoding: "utf8" });
+  spawnSync("sh", ["-c", `fieldwise() { "${process.execPath}" "${bin}" "$@"; }; ${script}`], {
+    cwd: folder,
+    encoding: "utf8",
+  });
 const drafts = () => readdirSync(folder).filter((name) => name.endsWith(".tmp"));
 
 describe("standard output", () => {
   test.each(["--to yaml", "--to json --json"])("a short write fails the run: %s", (args) => {
-    const { status, stderr } = shell(`ulimit -f 1; fieldwise convert large.json -t Cluster ${args} > cut.txt`);
+    const { status, stderr } = shell(
+      `ulimit -f 1; fieldwise convert large.json -t Cluster ${args} > cut.txt`,
+    );
     expect([status, stderr]).toEqual([2, "<stdout>: error: file too large\n"]);
   });
 
@@ -79,6 +84,10 @@ describe("a file's comments", () => {
   ])("keep an update from replacing %s", (name, text, flags) => {
     writeFileSync(path(name), text);
     const { status, stderr } = run(`update ${name} small.json -t Cluster -m description -o ${name}${flags}`);
-    expect([status, stderr, read(name)]).toEqual([2, expect.stringContaining(`${name}: error: has comments`), text]);
+    expect([status, stderr, read(name)]).toEqual([
+      2,
+      expect.stringContaining(`${name}: error: has comments`),
+      text,
+    ]);
   });
 });

@@ -22,9 +22,11 @@ const { run, path } = workspace({
   "broken/bad.proto": 'syntax = "proto3";\nmessage A { strin b = 1; }',
   "lost/m.proto": 'syntax = "proto3"; import "lost/gone.proto"; message M {}',
   "real/buf.yaml": "version: v2\nmodules: [{path: own}, {path: vendor}]",
-  "real/own/m.proto": 'syntax = "proto3"; import "google/api/client.proto"; message M { google.api.OnlyHere a = 1; }',
+  "real/own/m.proto":
+    'syntax = "proto3"; import "google/api/client.proto"; message M { google.api.OnlyHere a = 1; }',
   "real/vendor/google/api/client.proto": 'syntax = "proto3"; package google.api; message OnlyHere {}',
-  "real/own/n.proto": 'syntax = "proto3"; import "google/rpc/status.proto"; message N { google.rpc.Status a = 1; }',
+  "real/own/n.proto":
+    'syntax = "proto3"; import "google/rpc/status.proto"; message N { google.rpc.Status a = 1; }',
   "book.yaml": "mainAuthor: {pen_name: x}",
 });
 const convert = (schema) => run(["convert", "book.yaml", "--to", "yaml", "-t", "v1.Book", "-s", schema]);

@@ -14,11 +14,21 @@ const json = (message) => toJson(Sink, message, { registry });
 
 describe("a partial document", () => {
   test.each([
-    ["yaml", "small: 0\nflag: false\ncolor: COLOR_UNSPECIFIED\nbig: 0", ["small", "flag", "color"], { big: "0" }],
+    [
+      "yaml",
+      "small: 0\nflag: false\ncolor: COLOR_UNSPECIFIED\nbig: 0",
+      ["small", "flag", "color"],
+      { big: "0" },
+    ],
     ["json", '{"child": null, "parts": [], "labels": {}, "slots": null}', ["child", "parts", "slots"], {}],
     ["yaml", "labels: {<<: {a: x, b: y}, a: null}", ['labels["a"]'], { labels: { b: "y" } }],
     ["yaml", "meta: {a: null}\nvalue: null\nboxed: 0", [], { meta: { a: null }, value: null, boxed: "0" }],
-    ["yaml", "parts: [{}, {size: null}]\n'[test.extra]': []", ["parts[1].size", "[test.extra]"], { parts: [{}, {}] }],
+    [
+      "yaml",
+      "parts: [{}, {size: null}]\n'[test.extra]': []",
+      ["parts[1].size", "[test.extra]"],
+      { parts: [{}, {}] },
+    ],
     ["yaml", "any: {'@type': a/test.Sink, small: 0}", ["any.small"], { any: { "@type": "a/test.Sink" } }],
     ["txtpb", "flag: false weights: [] wait { seconds: 0 }", ["flag", "weights"], { wait: "0s" }],
   ])("in %s, %j empties %j", (format, text, paths, value) => {
@@ -26,9 +36,12 @@ describe("a partial document", () => {
     expect([emptied.map(pathToString), json(message)]).toEqual([paths, value]);
   });
 
-  test.each(["labels:", "small: # 5", "labels:\n  a:", "meta:\n  a:", "wait:"])("%j wipes nothing", (text) => {
-    expect(() => read("yaml", text, { partial: true })).toThrow("has no value; write null to clear it");
-  });
+  test.each(["labels:", "small: # 5", "labels:\n  a:", "meta:\n  a:", "wait:"])(
+    "%j wipes nothing",
+    (text) => {
+      expect(() => read("yaml", text, { partial: true })).toThrow("has no value; write null to clear it");
+    },
+  );
 });
 
 describe("what the schema does not know", () => {
