@@ -18,7 +18,7 @@ export interface Unknown extends text.Skipped {
 /** A message that was read from a file. */
 export interface Input {
   readonly message: Message;
-  /** With `partial`, each field or map key that the file names and the message does not show. */
+  /** Each field or map key that the file names and the message does not show. */
   readonly emptied: readonly Path[];
   /** With `skipUnknown`, all that was passed over. Binary keeps its unknown fields in the message. */
   readonly skipped: readonly Unknown[];

@@ -42,7 +42,7 @@ import { readDuration, readTimestamp } from "./time.js";
 export interface ReaderOptions {
   /** The extensions, and the types that an Any may hold. */
   readonly registry: Registry;
-  /** The document means only what it mentions, so note what it empties. `null` may then delete a map key. */
+  /** The document means only what it mentions: `null` deletes a map key, and `key:` alone is refused. */
   readonly partial?: boolean | undefined;
   /** Note and pass over what the schema does not know, in place of refusing it. */
   readonly skipUnknown?: boolean | undefined;
@@ -125,7 +125,7 @@ export class MessageReader {
       isShown = field.fieldKind === "map" || target.isSet(field);
     }
     // txtpb spells out the fields of a Duration and the like, but those types are taken whole.
-    if (this.options.partial && !isShown && !hasOwnForm(target.desc)) this.emptied.push([...this.path]);
+    if (!isShown && !hasOwnForm(target.desc)) this.emptied.push([...this.path]);
   }
 
   /** What to read for a field, or undefined if a null leaves it unset. */
@@ -264,12 +264,16 @@ export class MessageReader {
   }
 }
 
+const secrets = new WeakMap<Field, boolean>();
+
 function isSecret(field: Field): boolean {
-  return (
-    field.proto.options?.debugRedact ||
-    namesSecret(field) ||
-    (field.kind === "field" && hasBehavior(field, "INPUT_ONLY"))
-  );
+  let secret = secrets.get(field);
+  if (secret === undefined) {
+    const isInputOnly = field.kind === "field" && hasBehavior(field, "INPUT_ONLY");
+    secret = isInputOnly || field.proto.options?.debugRedact || namesSecret(field);
+    secrets.set(field, secret);
+  }
+  return secret;
 }
 
 /** Whether a null is a value of the field's type, and not the lack of one. YAML's `NULL` may be an enum's name. */

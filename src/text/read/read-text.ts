@@ -20,7 +20,7 @@ export interface ReadOptions extends ReaderOptions {
 /** A message, and what its text says beyond it. */
 export interface Reading {
   readonly message: Message;
-  /** With `partial`, each field or map key that the text names and the message does not show. */
+  /** Each field or map key that the text names and the message does not show. */
   readonly emptied: readonly Path[];
   /** With `skipUnknown`, all that the schema does not know. */
   readonly skipped: readonly (Skipped & Position)[];

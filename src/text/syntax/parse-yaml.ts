@@ -29,7 +29,7 @@ interface Anchor {
 /** Parses the one document of a YAML file, with aliases and merge keys resolved. */
 export function parseYaml(text: string): Node {
   let root: Node | undefined;
-  for (const document of new YAML.Composer(OPTIONS).compose(parse(text), true, text.length)) {
+  for (const document of compose(text)) {
     const [error] = document.errors;
     if (error) refuse(text, error.pos[0], error.message);
     const node = resolve(document.contents);
@@ -39,6 +39,17 @@ export function parseYaml(text: string): Node {
     root = node;
   }
   return root ?? fail({ offset: 0 }, "the file is empty; an empty message is {}");
+}
+
+function compose(text: string): YAML.Document.Parsed[] {
+  // The library makes an Error for every misplaced token. Millions of stack traces would take gigabytes.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return [...new YAML.Composer(OPTIONS).compose(parse(text), true, text.length)];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** The library's syntax trees. It has no limits of its own, and collects every error, so the checks come first. */
@@ -75,6 +86,8 @@ function lex(text: string): string[] {
 }
 
 function refuse(text: string, offset: number, message: string): never {
+  if (text.trimStart().startsWith("```"))
+    fail({ offset: text.indexOf("`") }, "invalid YAML: remove the Markdown fence");
   const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
   const hint = SPECIAL_SPACE.test(line) ? `; this line has ${SPECIAL_SPACE_ADVICE}` : "";
   // What follows a colon is text from the file, which may be a secret.

@@ -80,6 +80,7 @@ describe("YAML that is wrong or ambiguous names its field and the cause, at the 
     ["meta: {a: 1, ^a: 2}", 'meta["a"]: duplicate key'],
     ["labels: {<<: {a: x, ^a: y}}", 'duplicate key "a"'],
     ["small: 1\n^---\nsmall: 2", "a second YAML document"],
+    ["^```yaml\n# note\nsmall: 1\n```", "remove the Markdown fence"],
     ["^# only a comment", "the file is empty"],
     ["^child:", "child: has no value; write {}"],
     ["^image:", "image: has no value"],
