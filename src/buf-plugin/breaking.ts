@@ -1,7 +1,14 @@
 // The incompatible changes that https://google.aip.dev/203 lists.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { hasBehavior, reachable } from "../schema/index.js";
-import { actsAs, isMutable, isWritable } from "./effective.js";
+import {
+  actsAs,
+  hasBehavior,
+  identifierField,
+  isEtag,
+  isMutable,
+  isWritable,
+  reachable,
+} from "../schema/index.js";
 import type { Rule, Subject } from "./rule.js";
 import type { Schema } from "./schema.js";
 
@@ -75,17 +82,20 @@ export const BREAKING_RULES: readonly Rule<FieldChange>[] = [
       previous &&
       isMutable(previous) &&
       !hasBehavior(previous, "IDENTIFIER") &&
+      previous !== identifierField(previous.parent) &&
       actsAs(field, "IMMUTABLE") &&
       "became IMMUTABLE: clients that update it will be refused.",
   },
   {
     id: "BEHAVIOR_OUTPUT_ONLY_REMOVED",
-    purpose: "Checks that no field stops being OUTPUT_ONLY, unless it becomes the IDENTIFIER.",
+    purpose:
+      "Checks that no field stops being OUTPUT_ONLY, unless it becomes the IDENTIFIER or is a resource's etag.",
     check: ({ previous, field }) =>
       previous &&
       !isWritable(previous) &&
       isWritable(field) &&
       !hasBehavior(field, "IDENTIFIER") &&
+      !(isEtag(field) && identifierField(field.parent)) &&
       "is no longer OUTPUT_ONLY: clients that rely on it being ignored will overwrite or clear it.",
   },
   {
@@ -95,15 +105,16 @@ export const BREAKING_RULES: readonly Rule<FieldChange>[] = [
       previous &&
       hasBehavior(previous, "IDENTIFIER") &&
       !hasBehavior(field, "IDENTIFIER") &&
-      "is no longer an IDENTIFIER: clients that send it to name the resource will have it treated like any other field.",
+      "is no longer an IDENTIFIER: clients that send it to name a resource or a list element will have it treated like any other field.",
   },
 ];
 
-/** One more choice in a oneof breaks nobody. A oneof does if all its choices are new and REQUIRED. */
+/** Whether old clients must set a new field. In a oneof they need not, unless every choice is new and REQUIRED. */
 function demandsNewField(field: DescField, previousParent: DescMessage): boolean {
   const isNewAndRequired = (choice: DescField): boolean =>
     actsAs(choice, "REQUIRED") && !previousParent.fields.some(({ number }) => number === choice.number);
   return (
-    actsAs(field, "REQUIRED") && (field.oneof?.fields.filter(isWritable).every(isNewAndRequired) ?? true)
+    actsAs(field, "REQUIRED") &&
+    (field.oneof?.fields.filter((choice) => isWritable(choice)).every(isNewAndRequired) ?? true)
   );
 }

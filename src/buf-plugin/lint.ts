@@ -1,22 +1,26 @@
-// Annotations that cannot mean what they say.
+// The lint rules: annotations that contradict each other, and lists that clients could not edit.
 import type { DescField } from "@bufbuild/protobuf";
 import { hasBehavior } from "../schema/index.js";
+import { keylessListsHolding } from "./keyless-lists.js";
 import type { Rule, Subject } from "./rule.js";
 import type { Schema } from "./schema.js";
-import { unenforceableImmutables } from "./unenforceable.js";
 
 /** A field of a file that is being linted. */
 export interface LintedField extends Subject {
   /** For a mutable list with no key, an IMMUTABLE field in its elements. */
-  readonly unenforceable: DescField | undefined;
+  readonly immutable: DescField | undefined;
+  /** For a mutable list with no key, an INPUT_ONLY field in its elements. */
+  readonly inputOnly: DescField | undefined;
 }
 
 /** Every field outside the imports. */
 export function lintedFields(schema: Schema): LintedField[] {
-  const unenforceable = unenforceableImmutables(schema);
+  const immutables = keylessListsHolding(schema, "IMMUTABLE");
+  const inputOnlys = keylessListsHolding(schema, "INPUT_ONLY");
   return [...schema.messages.values()]
     .filter(({ file }) => !schema.imports.has(file.proto.name))
-    .flatMap(({ fields }) => fields.map((field) => ({ field, unenforceable: unenforceable.get(field) })));
+    .flatMap(({ fields }) => fields)
+    .map((field) => ({ field, immutable: immutables.get(field), inputOnly: inputOnlys.get(field) }));
 }
 
 /** The rules of `buf lint`. */
@@ -54,9 +58,25 @@ export const LINT_RULES: readonly Rule<LintedField>[] = [
   {
     id: "BEHAVIOR_IMMUTABLE_WITHOUT_KEY",
     purpose: "Checks that a mutable list whose elements hold IMMUTABLE fields has a list key.",
-    check: ({ field, unenforceable: immutable }) =>
+    check: ({ field, immutable }) =>
       immutable &&
-      `has no list key, so clients can change the IMMUTABLE "${immutable.parent.name}.${immutable.name}" by replacing ` +
-        `an element. Mark a field of "${field.message?.name}" IDENTIFIER, or make the list IMMUTABLE.`,
+      `has no list key, so an update cannot tell replacing an element from changing its IMMUTABLE ${nameOf(immutable)}, ` +
+        `and refuses both. ${remedy(field)}`,
+  },
+  {
+    id: "BEHAVIOR_INPUT_ONLY_WITHOUT_KEY",
+    purpose: "Checks that a mutable list whose elements hold INPUT_ONLY fields has a list key.",
+    check: ({ field, inputOnly }) =>
+      inputOnly &&
+      `has no list key that clients can read, so they cannot edit an element without sending its INPUT_ONLY ` +
+        `${nameOf(inputOnly)} again. ${remedy(field)}`,
   },
 ];
+
+function nameOf({ parent, name }: DescField): string {
+  return `"${parent.name}.${name}"`;
+}
+
+function remedy(list: DescField): string {
+  return `Mark a field of "${list.message?.name}" IDENTIFIER, or make the list a map or IMMUTABLE.`;
+}

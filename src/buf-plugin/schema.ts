@@ -41,7 +41,7 @@ const MESSAGE_NESTED_TYPE = 3;
 const MESSAGE_FIELD = 2;
 
 /** Where a field is declared. */
-export function locate({ parent, proto }: DescField): MessageInitShape<typeof FileLocationSchema> {
+export function fileLocationOf({ parent, proto }: DescField): MessageInitShape<typeof FileLocationSchema> {
   return {
     fileName: parent.file.proto.name,
     sourcePath: [...sourcePath(parent), MESSAGE_FIELD, parent.proto.field.indexOf(proto)],

@@ -12,7 +12,7 @@ import { FieldwiseError, quote } from "../core/index.js";
 import { BREAKING_RULES, fieldChanges } from "./breaking.js";
 import { LINT_RULES, lintedFields } from "./lint.js";
 import type { Rule, Subject } from "./rule.js";
-import { loadSchema, locate } from "./schema.js";
+import { fileLocationOf, loadSchema } from "./schema.js";
 
 const CATEGORY = "FIELDWISE";
 
@@ -61,8 +61,8 @@ function annotate<S extends Subject>(rule: Rule<S>, subject: S): MessageInitShap
     {
       ruleId: rule.id,
       message: `Field "${field.parent.typeName}.${field.name}" ${problem}`,
-      fileLocation: locate(field),
-      ...(previous && { againstFileLocation: locate(previous) }),
+      fileLocation: fileLocationOf(field),
+      ...(previous && { againstFileLocation: fileLocationOf(previous) }),
     },
   ];
 }

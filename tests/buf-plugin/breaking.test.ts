@@ -32,6 +32,13 @@ describe("an existing field", () => {
     "a.proto": source(
       cases.map((row) => `message ${row[3]} { string name = 1 ${annotation(row[column])}; }`).join("\n"),
     ),
+    "b.proto": source(`import "google/api/resource.proto";
+      message Disk {
+        option (google.api.resource).pattern = "disks/{disk}";
+        string name = 1 ${["", "[@IMMUTABLE]"][column]};
+        string etag = 2 ${["[@OUTPUT_ONLY]", ""][column]};
+      }
+      message Part { string etag = 2 ${["[@OUTPUT_ONLY]", ""][column]}; }`),
   });
   let found = [];
   beforeAll(() => {
@@ -40,6 +47,10 @@ describe("an existing field", () => {
 
   test.each(cases)("going from %j to %j breaks %j", (_before, _after, rules, message) => {
     expect(rulesFor(found, `${message}.`)).toEqual(rules);
+  });
+
+  test("no update writes a resource's name or etag, however they are annotated", () => {
+    expect([rulesFor(found, "Disk."), rulesFor(found, "Part.")]).toEqual([[], ["OUTPUT_ONLY_REMOVED"]]);
   });
 });
 

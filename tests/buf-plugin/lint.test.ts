@@ -26,7 +26,7 @@ describe("a field's own annotations", () => {
   });
 });
 
-describe("IMMUTABLE inside a list's elements", () => {
+describe("IMMUTABLE and INPUT_ONLY inside a list's elements", () => {
   let found = [];
   beforeAll(() => {
     found = lint({
@@ -59,6 +59,18 @@ describe("IMMUTABLE inside a list's elements", () => {
         message Report { repeated Keyless rows = 1; }
         message Settings { repeated Keyless list = 1; }
         service Api { rpc Audit(BatchCreateRequest) returns (Report); rpc Put(Settings) returns (Settings); }
+        message Login { string host = 1; string password = 2 [@INPUT_ONLY]; }
+        message Route { Login login = 1; }
+        message User { string name = 1; Login login = 2; }
+        message Token { string key = 1 [@INPUT_ONLY]; }
+        message Vault {
+          repeated Login direct = 1;
+          repeated Route deep = 2;
+          repeated Token secret_key = 3;
+          repeated User named = 4;
+          repeated Login frozen = 5 [@IMMUTABLE];
+          repeated string passwords = 6 [@INPUT_ONLY];
+        }
         message BatchCreateRequest { repeated Keyless items = 1; }`),
     });
   });
@@ -71,11 +83,21 @@ describe("IMMUTABLE inside a list's elements", () => {
     "Child.list",
     "Tree.children",
     "Settings.list",
-  ])("cannot be enforced in %s", (field) =>
-    expect(rulesFor(found, `${field}"`)).toEqual(["IMMUTABLE_WITHOUT_KEY"]),
-  );
+  ])("needs a key in %s", (field) => expect(rulesFor(found, `${field}"`)).toEqual(["IMMUTABLE_WITHOUT_KEY"]));
 
   test.each([
+    ["Vault.direct", "Login.password"],
+    ["Vault.deep", "Login.password"],
+    ["Vault.secret_key", "Token.key"],
+  ])("%s needs a key for the sake of %s", (list, secret) => {
+    expect(rulesFor(found, `${list}"`)).toEqual(["INPUT_ONLY_WITHOUT_KEY"]);
+    expect(found.find(({ message }) => message.includes(list)).message).toContain(`INPUT_ONLY "${secret}"`);
+  });
+
+  test.each([
+    ["a secret below a key", "Vault.named"],
+    ["a secret in an IMMUTABLE list", "Vault.frozen"],
+    ["a list that is itself the secret", "Vault.passwords"],
     ["a conventional key", "Root.named"],
     ["an IDENTIFIER", "Root.identified"],
     ["an IMMUTABLE list", "Root.frozen"],
@@ -93,8 +115,8 @@ describe("IMMUTABLE inside a list's elements", () => {
     expect(found.find(({ message }) => message.includes("Root.deep"))).toMatchObject({
       start_line: 10,
       message:
-        'Field "test.Root.deep" has no list key, so clients can change the IMMUTABLE "Keyless.zone" by replacing an ' +
-        'element. Mark a field of "Wrapper" IDENTIFIER, or make the list IMMUTABLE.',
+        'Field "test.Root.deep" has no list key, so an update cannot tell replacing an element from changing its IMMUTABLE ' +
+        '"Keyless.zone", and refuses both. Mark a field of "Wrapper" IDENTIFIER, or make the list a map or IMMUTABLE.',
     });
   });
 });
