@@ -1,4 +1,4 @@
-import type { DescField, DescMessage, MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import {
   isReflectList,
   isReflectMap,
@@ -9,7 +9,7 @@ import {
   reflect,
 } from "@bufbuild/protobuf/reflect";
 import { FieldwiseError, MAX_DEPTH } from "../core/index.js";
-import { isLegacyRequired, reachable } from "../schema/index.js";
+import { isLegacyRequired, messagesIn, propagateUp } from "../schema/index.js";
 import type { MapKey } from "./map.js";
 import { assertType } from "./property.js";
 
@@ -25,6 +25,7 @@ export function findInitializationErrors<Desc extends DescMessage>(
   message: MessageShape<Desc>,
 ): string[] {
   assertType(schema, message);
+  const searched = typesToSearch(schema);
   const missing: string[] = [];
   const path: Path = [];
 
@@ -32,11 +33,11 @@ export function findInitializationErrors<Desc extends DescMessage>(
     if (depth > MAX_DEPTH) {
       throw new FieldwiseError("LIMIT_EXCEEDED", `messages nest deeper than ${MAX_DEPTH}, or form a cycle`);
     }
-    for (const field of fieldsToSearch(parent.desc)) {
+    for (const field of parent.desc.fields) {
       path.push(field);
       if (!parent.isSet(field)) {
         if (isLegacyRequired(field)) missing.push(pathToString(path));
-      } else if (field.message !== undefined) {
+      } else if (field.message !== undefined && searched.has(field.message)) {
         descend(parent.get(field), depth);
       }
       path.pop();
@@ -57,24 +58,18 @@ export function findInitializationErrors<Desc extends DescMessage>(
     }
   }
 
-  visit(reflect(schema, message), 1);
+  if (searched.has(schema)) visit(reflect(schema, message), 1);
   return missing;
 }
 
-const searches = new WeakMap<DescMessage, readonly DescField[]>();
+const searches = new WeakMap<DescMessage, ReadonlyMap<DescMessage, unknown>>();
 
-/** The fields that are required, or lead to one that is. Most schemas have none. */
-function fieldsToSearch(desc: DescMessage): readonly DescField[] {
-  let fields = searches.get(desc);
-  if (fields === undefined) {
-    fields = desc.fields.filter(
-      (field) => isLegacyRequired(field) || (field.message && holdsRequired(field.message)),
-    );
-    searches.set(desc, fields);
+/** The message types within `schema` that have a required field, or lead to one. Most schemas have none. */
+function typesToSearch(schema: DescMessage): ReadonlyMap<DescMessage, unknown> {
+  let types = searches.get(schema);
+  if (types === undefined) {
+    types = propagateUp([schema], messagesIn, ({ fields }) => fields.find(isLegacyRequired));
+    searches.set(schema, types);
   }
-  return fields;
-}
-
-function holdsRequired(desc: DescMessage): boolean {
-  return [...reachable([desc])].some(({ fields }) => fields.some(isLegacyRequired));
+  return types;
 }

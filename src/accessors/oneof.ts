@@ -6,7 +6,7 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
-import { holdsJson } from "../schema/index.js";
+import { holdsJson, holdsLongAsString } from "../schema/index.js";
 import { assertType, fieldValue, type NameOf, noSuch, type Oneof, oneofProperty } from "./property.js";
 
 /** The names of a message's oneofs. An ordinary message with a field called `case` is not one. */
@@ -132,7 +132,7 @@ function defaultValue(field: DescField): unknown {
   if (field.fieldKind === "enum") return field.getDefaultValue() ?? field.enum.values[0]?.number;
   if (field.fieldKind === "scalar") {
     const value = field.getDefaultValue() ?? scalarZeroValue(field.scalar, false);
-    return field.longAsString ? String(value) : value;
+    return holdsLongAsString(field) ? String(value) : value;
   }
   return holdsJson(field) ? {} : field.message && create(field.message);
 }

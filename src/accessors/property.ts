@@ -1,4 +1,5 @@
-// The accessors' signatures check names while compiling. These check them again for callers without types.
+// Reads a message's properties by name. TypeScript checks the names while compiling; plain JavaScript needs
+// the checks here.
 import type { DescField, DescMessage, Message } from "@bufbuild/protobuf";
 import { FieldwiseError, quote } from "../core/index.js";
 

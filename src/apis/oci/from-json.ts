@@ -1,10 +1,10 @@
 import { create, type DescField, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
 import { quote } from "../../core/index.js";
+import type { RawMessage } from "../../schema/index.js";
 import { isObject, JsonCursor } from "./cursor.js";
 import { copyObject } from "./leaves.js";
 import { modelOf } from "./model.js";
 import { convertEach, valueKind } from "./property.js";
-import { raw } from "./raw.js";
 
 /**
  * Reads parsed JSON from OCI's REST API, from the `oci` CLI (with or without its `data` wrapper), or an object
@@ -50,7 +50,7 @@ function readModel<Desc extends DescMessage>(
   const model = modelOf(schema);
   if (!isObject(json)) return cursor.expected("an object", json);
   const message = create(schema);
-  const fields = raw(message);
+  const fields: RawMessage = message;
 
   if (model.kind === "union") {
     const type = readType(json, cursor, model.subtypes.keys());

@@ -1,9 +1,9 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { assertType } from "../../accessors/property.js";
+import type { RawMessage } from "../../schema/index.js";
 import { isObject } from "./cursor.js";
 import { readDocument, readType } from "./from-json.js";
 import { modelOf } from "./model.js";
-import { selectedIn } from "./raw.js";
 
 /** What {@link ociType} gives for a `type` that the schema does not declare. The name is the SDKs'. */
 export const UNKNOWN_ENUM_VALUE = "UNKNOWN_ENUM_VALUE";
@@ -29,11 +29,11 @@ export function ociType<Desc extends DescMessage>(
   schema: Desc,
   message: MessageShape<Desc>,
 ): OciType<Desc> | typeof UNKNOWN_ENUM_VALUE | undefined;
-export function ociType(schema: DescMessage, message: MessageShape<DescMessage>): string | undefined {
+export function ociType(schema: DescMessage, message: RawMessage): string | undefined {
   const model = modelOf(schema);
   assertType(schema, message);
   if (model.kind === "object") return model.type;
-  const selected = selectedIn(message).case;
+  const selected = message.type.case;
   for (const [type, member] of model.subtypes) if (member.localName === selected) return type;
   // A member that only a newer schema declares arrives as an unknown field.
   return selected !== undefined || message.$unknown?.length ? UNKNOWN_ENUM_VALUE : undefined;

@@ -7,12 +7,12 @@ import {
   type JsonValue,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import type { RawMessage } from "../../schema/index.js";
 import { JsonCursor } from "./cursor.js";
 import { readType } from "./from-json.js";
 import { copyObject } from "./leaves.js";
 import { modelOf } from "./model.js";
 import { convertEach, valueKind } from "./property.js";
-import { raw, selectedIn } from "./raw.js";
 
 /**
  * The REST API's JSON for a message, which the SDK's serializers also accept. Absent properties and empty lists
@@ -34,9 +34,10 @@ function writeModel(
 ): JsonObject {
   const model = modelOf(schema);
   if (!isMessage(message, schema)) return cursor.expected(`a ${schema.typeName} message`, message);
+  const fields: RawMessage = message;
 
   if (model.kind === "union") {
-    const selected = selectedIn(message);
+    const selected = fields.type;
     if (selected.case === "unrecognizedType") {
       const json = copyObject(selected.value, cursor);
       readType(json, cursor, model.subtypes.keys());
@@ -49,7 +50,6 @@ function writeModel(
     return cursor.at("type", () => cursor.fail(`the type of this ${schema.name} ${cause}`));
   }
 
-  const fields = raw(message);
   const type = selectedType ?? model.type;
   const json: JsonObject = type === undefined ? {} : { type };
   for (const field of model.properties) {

@@ -1,10 +1,21 @@
+import type { DescField } from "@bufbuild/protobuf";
+import type { Path } from "@bufbuild/protobuf/reflect";
 import { type ClusterDef, ClusterDefSchema } from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
 import {
   type ClusterDeviceFilters,
   ClusterDeviceFiltersSchema,
+  JobDeviceFiltersSchema,
+  TaskDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
 import { assertType } from "../../accessors/property.js";
-import { isFieldwiseError, printable, quote } from "../../core/index.js";
+import {
+  appendStep,
+  elementStep,
+  isFieldwiseError,
+  printable,
+  quote,
+  withFieldPath,
+} from "../../core/index.js";
 import { type DeviceName, indexProblem, parseDeviceName, wordProblem } from "./device-name.js";
 
 const SEVERITIES = {
@@ -22,6 +33,8 @@ const SEVERITIES = {
 export interface DeviceFilterFinding {
   /** The field, as in `jobs[0].tasks[3].device_filters[1]`. */
   readonly path: string;
+  /** `path` as descriptors. Not enumerable. */
+  readonly fieldPath: Path;
   /** TensorFlow refuses an error. It accepts a warning, and then does not do what was meant. */
   readonly severity: "error" | "warning";
   readonly reason: keyof typeof SEVERITIES;
@@ -54,39 +67,48 @@ export function validateDeviceFilters(
   assertType(ClusterDeviceFiltersSchema, filters);
   const checkEntry = existenceCheck(cluster, []);
   const checkFilter = existenceCheck(cluster, CLIENT_JOBS);
-  const firstEntries = new Map<string, string>();
+  const firstEntries = new Map<string, Path>();
   const findings: DeviceFilterFinding[] = [];
-  const report = (path: string, problem: Problem | undefined): void => {
+  const report = (fieldPath: Path, problem: Problem | undefined): void => {
     if (problem === undefined) return;
     const [reason, text] = problem;
-    findings.push({ path, severity: SEVERITIES[reason], reason, message: printable(`${path}: ${text}`) });
+    const path = fieldPath.reduce(appendStep, "");
+    const message = printable(`${path}: ${text}`);
+    findings.push(withFieldPath({ path, severity: SEVERITIES[reason], reason, message }, () => fieldPath));
   };
+  const jobFields = JobDeviceFiltersSchema.field;
 
   for (const [jobIndex, { name: job, tasks }] of filters.jobs.entries()) {
+    const jobPath = elementPath([], ClusterDeviceFiltersSchema.field.jobs, jobIndex);
     const badName = wordProblem("job", job);
     const jobProblem: Problem | undefined = badName ? ["INVALID_JOB", badName] : checkEntry({ job });
-    report(`jobs[${jobIndex}].name`, jobProblem);
+    report([...jobPath, jobFields.name], jobProblem);
 
     for (const [task, { deviceFilters }] of Object.entries(tasks)) {
-      const path = `jobs[${jobIndex}].tasks[${task}]`;
+      const path = elementPath(jobPath, jobFields.tasks, task);
       const badTask = indexProblem("task", task);
       if (badTask) report(path, ["INVALID_TASK", badTask]);
       else if (!jobProblem) report(path, checkEntry({ job, task: Number(task) }));
 
-      const first = firstEntries.get(`${job}/${task}`);
+      const first = firstEntries.get(`${job}/${task}`)?.reduce(appendStep, "");
       if (first) report(path, ["DUPLICATE_ENTRY", `ignored, because ${first} is for the same task`]);
       else firstEntries.set(`${job}/${task}`, path);
 
+      const list = TaskDeviceFiltersSchema.field.deviceFilters;
       if (deviceFilters.length === 0) {
-        report(`${path}.device_filters`, ["HIDES_NOTHING", "an empty list lets the task see every device"]);
+        report([...path, list], ["HIDES_NOTHING", "an empty list lets the task see every device"]);
       }
       for (const [index, text] of deviceFilters.entries()) {
         for (const problem of filterProblems(text, checkFilter))
-          report(`${path}.device_filters[${index}]`, problem);
+          report(elementPath(path, list, index), problem);
       }
     }
   }
   return findings;
+}
+
+function elementPath(parent: Path, field: DescField, subscript: number | string): Path {
+  return [...parent, field, elementStep(field, subscript)];
 }
 
 /** Says whether a name is for a job or task that does not exist. */

@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
+import { toPropertyPath } from "fieldwise";
 import { ClusterDefSchema, validateDeviceFilters } from "fieldwise/tensorflow";
 import { filtersOf } from "./fixtures.js";
 
@@ -41,6 +42,11 @@ test("warns of a built-in device type in the wrong case, and of no other type", 
   );
   expect(reasonsFor("/device:Tpu")).toEqual(["DEVICE_TYPE_CASE"]);
   expect(reasonsFor("/device:plugged_in:0")).toEqual([]);
+});
+
+test("a finding's fieldPath leads to its value", () => {
+  const [finding] = validateDeviceFilters(filtersOf(["ps", { 3: ["/job:ps", "bad"] }]));
+  expect(toPropertyPath(finding.fieldPath)).toEqual(["jobs", 0, "tasks", "3", "deviceFilters", 1]);
 });
 
 test("warns of an empty list", () => {
