@@ -51,7 +51,7 @@ function refuseAny({ typeUrl, value }: Any, target: Target): void {
   const isKnown = packedType(typeUrl, target.registry) !== undefined;
   if (target.format === "txtpb") {
     // The URL of a known type is written without quotes.
-    if (isKnown && /[^\w./-]/.test(typeUrl))
+    if (isKnown && /[^\w./~!$&()*+,;=%-]|%(?![\da-f]{2})/i.test(typeUrl))
       refuse(target, `the type URL ${quote(typeUrl)}`, "convert to json");
   } else if (!isKnown && (typeUrl !== "" || value.length > 0)) {
     refuse(
