@@ -14,9 +14,10 @@ import {
 import { setImmediate } from "node:timers/promises";
 import { isatty } from "node:tty";
 import { FieldwiseError } from "../core/index.js";
-import { MAX_FILE_SIZE, MIB } from "../text/index.js";
 import { FileError } from "./errors.js";
 
+const MIB = 2 ** 20;
+const MAX_FILE_SIZE = 32 * MIB;
 const STDOUT = 1;
 const STDERR = 2;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -33,6 +34,11 @@ export async function readBytes(path: string): Promise<Uint8Array> {
     }
   }
   return Buffer.concat(chunks);
+}
+
+/** UTF-8 as text, with no byte order mark and every line end as `\n`. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 /** Writes all of `content` to standard output, or fails the run. */

@@ -1,13 +1,10 @@
-// What one input file may hold. docs/files.md states these.
+// What one text may hold. docs/files.md states these.
 import { MAX_DEPTH } from "../core/index.js";
 
 /** Bytes in a mebibyte. */
 export const MIB = 2 ** 20;
 
-/** Bytes in a file. */
-export const MAX_FILE_SIZE = 32 * MIB;
-
-/** Keys and values in a JSON or txtpb file. With the size, this bounds the memory that a run needs. */
+/** Keys and values in a JSON or txtpb file. With the file's size, this bounds the memory that a run needs. */
 export const MAX_VALUES = 5_000_000;
 
 /** Tokens in a YAML file, where a line such as `size: 1` has eight. The library needs 200 bytes for each. */

@@ -6,6 +6,7 @@ import type { Any } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError, MAX_DEPTH } from "../../core/index.js";
 import { reachable, typeNameInUrl } from "../../schema/index.js";
 import { atPath } from "../../text/index.js";
+import { decodeText } from "../files.js";
 import { codecFor } from "../schema/codec.js";
 import type { Schema } from "../schema/load.js";
 
@@ -29,7 +30,7 @@ export function readBinary(bytes: Uint8Array, schema: Schema, allowLoss: boolean
 }
 
 function refuseText(bytes: Uint8Array): void {
-  const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : "";
+  const text = isUtf8(bytes) ? decodeText(bytes) : "";
   if (!OPENS_AS_TEXT.test(text) || /[^\P{Cc}\s]/u.test(text)) return;
   const format = /^\s*\{/.test(text) ? "json" : "txtpb";
   throw new FieldwiseError("MALFORMED_BYTES", `is text, not binary; pass --from ${format}`);

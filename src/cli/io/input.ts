@@ -1,6 +1,6 @@
 import type { Message } from "@bufbuild/protobuf";
 import { type Path, parsePath } from "@bufbuild/protobuf/reflect";
-import { isOciModel } from "../../apis/oci/model.js";
+import { isOciModel } from "../../apis/oci/internal.js";
 import { appendLabel, quote } from "../../core/index.js";
 import * as text from "../../text/index.js";
 import { blaming, type Place, placePrefix } from "../errors.js";

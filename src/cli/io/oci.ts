@@ -1,52 +1,58 @@
 // Gives a document in OCI's JSON the shape of protobuf's, so that one reader checks and locates both.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { isCliWrapper } from "../../apis/oci/from-json.js";
-import { isOciModel, modelOf, type ObjectModel, type UnionModel } from "../../apis/oci/model.js";
+import {
+  isCliWrapper,
+  isOciModel,
+  modelOf,
+  type ObjectModel,
+  type UnionModel,
+} from "../../apis/oci/internal.js";
 import { quote } from "../../core/index.js";
 import {
   type Entry,
   fail,
-  fold,
   isNear,
   isNull,
   type Mapping,
   type Node,
+  type ReadOptions,
   readString,
   sample,
 } from "../../text/index.js";
 
 /** Reshapes a model, which may stand under `data` as in the `oci` CLI's output. */
-export function reshapeOci(desc: DescMessage, root: Node): Node {
+export function reshapeOci(desc: DescMessage, root: Node, options: ReadOptions): Node {
   const entries = root.kind === "mapping" ? root.entries : [];
   const isWrapped = isCliWrapper(
     desc,
     entries.map(({ key }) => key),
   );
-  return reshape(desc, (isWrapped && entries.find(({ key }) => key === "data")?.value) || root);
+  return reshape(desc, (isWrapped && entries.find(({ key }) => key === "data")?.value) || root, options);
 }
 
 /** What has the wrong shape stays as it is, for the reader to refuse. */
-function reshape(desc: DescMessage | undefined, node: Node): Node {
+function reshape(desc: DescMessage | undefined, node: Node, options: ReadOptions): Node {
   if (desc === undefined || node.kind !== "mapping" || !isOciModel(desc)) return node;
   const model = modelOf(desc);
-  return model.kind === "union" ? union(model, node) : object(model, node, model.type);
+  return model.kind === "union" ? union(model, node, options) : object(model, node, model.type, options);
 }
 
-function union({ subtypes }: UnionModel, node: Mapping): Node {
+function union({ subtypes }: UnionModel, node: Mapping, options: ReadOptions): Node {
   const known = [...subtypes.keys()];
   const entry = typeEntry(node, sample(known));
   const type = readString(entry.value);
   const member = subtypes.get(type);
   // The service adds types too, and a new one may well differ in one letter, as CPU does from GPU.
-  const meant = known.find((name) => isNear(name, type, fold(name).length === fold(type).length ? 0 : 1));
-  if (!member && meant) fail(entry, `unknown type ${quote(type)}; did you mean ${meant}?`);
+  const meant = known.find((name) => isNear(name, type, name.length === type.length ? 0 : 1));
+  if (!member && meant && !options.skipUnknown)
+    fail(entry, `unknown type ${quote(type)}; did you mean ${meant}?`);
   const model = member && modelOf(member.message);
-  const value = model?.kind === "object" ? object(model, node, type) : node;
+  const value = model?.kind === "object" ? object(model, node, type, options) : node;
   return { ...node, entries: [{ key: member?.name ?? "unrecognized_type", offset: entry.offset, value }] };
 }
 
 /** `type` is the value of the property of that name, if the model is a subtype. */
-function object(model: ObjectModel, node: Mapping, type: string | undefined): Node {
+function object(model: ObjectModel, node: Mapping, type: string | undefined, options: ReadOptions): Node {
   if (type !== undefined) {
     const { value } = typeEntry(node, type);
     if (readString(value) !== type) fail(value, `expected the type ${type}`);
@@ -55,10 +61,11 @@ function object(model: ObjectModel, node: Mapping, type: string | undefined): No
   const unrecognized: Entry[] = [];
   for (const entry of node.entries) {
     const field = model.bySpelling.get(entry.key);
-    if (field) entries.push({ ...entry, key: field.jsonName, value: property(field, entry.value) });
+    if (field) entries.push({ ...entry, key: field.jsonName, value: property(field, entry.value, options) });
     else if (entry.key !== "type" || type === undefined) {
-      refuseSlip(entry, node, model);
-      if (!isNull(entry.value)) unrecognized.push(entry);
+      if (!options.skipUnknown) refuseSlip(entry, node, model);
+      // To OCI a null is no value, but in a partial document it deletes the property.
+      if (options.partial || !isNull(entry.value)) unrecognized.push(entry);
     }
   }
   const [first] = unrecognized;
@@ -71,15 +78,15 @@ function object(model: ObjectModel, node: Mapping, type: string | undefined): No
   return { ...node, entries };
 }
 
-function property({ fieldKind, message }: DescField, node: Node): Node {
+function property({ fieldKind, message }: DescField, node: Node, options: ReadOptions): Node {
   if (fieldKind === "list" && node.kind === "list")
-    return { ...node, items: node.items.map((item) => reshape(message, item)) };
+    return { ...node, items: node.items.map((item) => reshape(message, item, options)) };
   if (fieldKind === "map" && node.kind === "mapping")
     return {
       ...node,
-      entries: node.entries.map((entry) => ({ ...entry, value: reshape(message, entry.value) })),
+      entries: node.entries.map((entry) => ({ ...entry, value: reshape(message, entry.value, options) })),
     };
-  return fieldKind === "message" ? reshape(message, node) : node;
+  return fieldKind === "message" ? reshape(message, node, options) : node;
 }
 
 function typeEntry(node: Mapping, choices: string): Entry {

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { FieldwiseError } from "../../core/index.js";
 import { readHeader } from "../../text/index.js";
 import { FileError, usageError } from "../errors.js";
-import { readBytes } from "../files.js";
+import { decodeText, readBytes } from "../files.js";
 import { bundledFiles } from "../schema/bundled.js";
 import { loadNamedSchema, loadSchema, type Schema } from "../schema/load.js";
 import { FORMATS, type Format, formatOf } from "./format.js";
@@ -81,12 +81,12 @@ export async function schemaFor(
     : loadSchema(typeName, options.schema);
 }
 
-/** A file's text, with no byte order mark and every line end as `\n`. Throws a `FileError`. */
+/** A file's text. Throws a `FileError`. */
 export function textOf(input: Pick<InputFile, "file" | "bytes">): string {
   const bytes = input.bytes();
   if (!isUtf8(bytes) || bytes.includes(0)) {
     const problem = "is not UTF-8 text; if it is UTF-16 or Windows-1252, save it as UTF-8";
     throw new FileError(new FieldwiseError("MALFORMED_TEXT", problem), { file: input.file });
   }
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+  return decodeText(bytes);
 }

@@ -1,22 +1,23 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { JsonValue, Message } from "@bufbuild/protobuf";
-import { isOciModel } from "../../apis/oci/model.js";
-import { toOciJson } from "../../apis/oci/to-json.js";
-import { FieldwiseError } from "../../core/index.js";
+import { toOciJson } from "../../apis/oci/index.js";
+import { isOciModel } from "../../apis/oci/internal.js";
 import {
-  hasComments,
-  readHeader,
+  keepHeader,
+  refuseComments,
   type TextFormat,
   toJsonValue,
   type WriteOptions,
   writeText,
 } from "../../text/index.js";
 import { FileError, usageError } from "../errors.js";
-import { descriptorAt, readBytes, replaceFile, writeTo } from "../files.js";
+import { decodeText, descriptorAt, replaceFile, writeTo } from "../files.js";
 import { codecFor } from "../schema/codec.js";
 import type { Schema } from "../schema/load.js";
 import { type Format, formatOf } from "./format.js";
+
+type Content = string | Uint8Array;
 
 /** The options of the commands that write a message. */
 export interface OutputOptions {
@@ -65,17 +66,11 @@ function writeOptions(
 }
 
 /** Sends content to a file, or else to standard output. */
-export async function deliver(
-  content: string | Uint8Array,
-  format: Format,
-  schema: Schema,
-  path = "-",
-): Promise<void> {
+export async function deliver(content: Content, format: Format, schema: Schema, path = "-"): Promise<void> {
   try {
     const descriptor = descriptorAt(path);
     if (descriptor === undefined) {
-      const header = await headerToKeep(path, format, schema);
-      await replaceFile(path, header === "" ? content : header + content);
+      await replaceFile(path, replacement(path, content, format, schema));
     } else if (format === "binpb" && isatty(descriptor)) {
       usageError("binpb is not for a terminal; pass -o FILE, or use a pipe");
     } else {
@@ -86,19 +81,15 @@ export async function deliver(
   }
 }
 
-/** The header of the file that is about to be replaced. Throws if the file has a comment that would be lost. */
-async function headerToKeep(path: string, format: Format, { desc }: Schema): Promise<string> {
+/** What is to replace a file. Throws if it would lose the file's comments. */
+function replacement(path: string, content: Content, format: Format, { desc }: Schema): Content {
+  // A `.pb` file may hold text.
   const named = formatOf(path);
-  const old = named === "yaml" || named === "txtpb" ? named : format;
-  if ((old !== "yaml" && old !== "txtpb") || !statSync(path, { throwIfNoEntry: false })?.isFile()) return "";
-  const text = new TextDecoder().decode(await readBytes(path)).replace(/\r\n?/g, "\n");
-  const { text: comments, typeLine } = readHeader(text, old);
-  const isField = desc.fields.some(({ name }) => name === "type");
-  const header =
-    old !== format ? "" : isField || !typeLine.includes(desc.typeName) ? comments : comments + typeLine;
-  if (!hasComments(text.slice(header.length), old)) return header;
-  throw new FieldwiseError(
-    "INVALID_ARGUMENT",
-    "has comments, which would be lost; write to another file with -o, or delete this one first",
-  );
+  const oldFormat = named === "yaml" || named === "txtpb" ? named : format;
+  const mayHaveComments = oldFormat === "yaml" || oldFormat === "txtpb";
+  if (!mayHaveComments || !statSync(path, { throwIfNoEntry: false })?.isFile()) return content;
+  const old = decodeText(readFileSync(path));
+  if (oldFormat === format && typeof content === "string") return keepHeader(desc, old, content, format);
+  refuseComments(old, oldFormat);
+  return content;
 }

@@ -14,7 +14,7 @@ import { reshapeTxtpb } from "./txtpb.js";
 export interface ReadOptions extends ReaderOptions {
   readonly format: TextFormat;
   /** Gives a JSON or YAML document of another convention, such as OCI's, the shape of protobuf's JSON. */
-  readonly reshape?: ((desc: DescMessage, root: Node) => Node) | undefined;
+  readonly reshape?: ((desc: DescMessage, root: Node, options: ReadOptions) => Node) | undefined;
 }
 
 /** A message, and what its text says beyond it. */
@@ -38,7 +38,7 @@ export interface Reading {
 export function readText(desc: DescMessage, text: string, options: ReadOptions): Reading {
   const { format, registry, reshape = withoutTypeLine } = options;
   return readDocument(text, format, (parsed, positionOf) => {
-    const root = format === "txtpb" ? reshapeTxtpb(desc, parsed, registry) : reshape(desc, parsed);
+    const root = format === "txtpb" ? reshapeTxtpb(desc, parsed, registry) : reshape(desc, parsed, options);
     const reader = new MessageReader(options);
     try {
       return {

@@ -5,7 +5,7 @@ import type { TextFormat } from "./format.js";
 /** The top of a YAML or txtpb file, above the message. */
 export interface Header {
   /** The opening comments as they were typed, in whole lines. */
-  readonly text: string;
+  readonly comments: string;
   /** The line after the comments, if it reads like the `type: google.api.Service` of a service config. */
   readonly typeLine: string;
   /** From `# proto-message:`, or else from `typeLine`. */
@@ -29,16 +29,16 @@ export function readHeader(source: string, format: TextFormat): Header {
   COMMENT_LINE.lastIndex = 0;
   let end = 0;
   while (format !== "json" && COMMENT_LINE.test(source)) end = COMMENT_LINE.lastIndex;
-  const text = source.slice(0, end);
+  const comments = source.slice(0, end);
   TYPE_LINE.lastIndex = end;
   let [typeLine = "", typeName] = (format === "yaml" && TYPE_LINE.exec(source)) || [];
   const protoFiles: string[] = [];
-  for (const [, directive, value = ""] of text.matchAll(DIRECTIVE)) {
+  for (const [, directive, value = ""] of comments.matchAll(DIRECTIVE)) {
     if (directive === "message") typeName = value;
     else if (directive === "file") protoFiles.unshift(value);
     else protoFiles.push(value);
   }
-  return { text, typeLine, typeName, protoFiles };
+  return { comments, typeLine, typeName, protoFiles };
 }
 
 /**

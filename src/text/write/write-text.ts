@@ -16,7 +16,8 @@ export interface WriteOptions extends Target {
 }
 
 /**
- * Writes a message as JSON, YAML or txtpb. What the format cannot hold is refused, with its path.
+ * Writes a message as JSON, YAML or txtpb. What the format cannot hold is refused, with its path. Each `float` in
+ * the message is set to the shortest number that has the same 32 bits.
  *
  * @example
  * writeText(ClusterSchema, cluster, { format: "yaml", registry }); // "description: Nightly runs\n"

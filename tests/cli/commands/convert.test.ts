@@ -222,6 +222,12 @@ describe("OCI types", () => {
     expect(JSON.parse(fleet("--from json --to json", JSON.stringify(json)).stdout)).toEqual(json);
   });
 
+  test("take a near miss for a new property where unknown ones are allowed", () => {
+    expect(fleet("--from yaml --to yaml --drop-unknown", `${SHAPE}  ocpu: 1`).stdout).toBe(
+      `${SHAPE}  ocpu: 1\n`,
+    );
+  });
+
   test("keep YAML's text as typed", () => {
     expect(fleet("--from yaml --to json", `${SHAPE}  shapeName: 1.10`).stdout).toContain(
       '"shapeName": "1.10"',

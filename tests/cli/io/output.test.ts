@@ -77,6 +77,12 @@ describe("a file's comments", () => {
     expect(read(name)).toBe(header + after);
   });
 
+  test("a type line stays above a message that has become empty", () => {
+    writeFileSync(path("empty.yaml"), `${TYPE_LINE}description: old\n`);
+    run("convert - --from json -t Cluster -o empty.yaml", { input: "{}" });
+    expect(run("convert empty.yaml --to json").stdout).toBe("{}\n");
+  });
+
   test.each([
     ["b.yaml", "description: old # why\n", ""],
     ["b.txtpb", 'name: "a"\n# why\ndescription: "old"\n', ""],

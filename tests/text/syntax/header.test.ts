@@ -1,10 +1,10 @@
 import { expect, test } from "@jest/globals";
-import { hasComments, readHeader } from "../../../src/text/index.js";
+import { hasComments, readHeader } from "../../../src/text/syntax/header.js";
 
 test("a header ends where the message starts", () => {
   const text = "#proto-message:  a.B\n\n## proto-file: a/b.proto\n";
   expect(readHeader(`${text}x: 1\n# proto-import: late.proto\n`, "txtpb")).toMatchObject({
-    text,
+    comments: text,
     typeName: "a.B",
     protoFiles: ["a/b.proto"],
   });

@@ -1,0 +1,27 @@
+import type { DescMessage } from "@bufbuild/protobuf";
+import { FieldwiseError } from "../../core/index.js";
+import { fieldByKey } from "../fields.js";
+import type { TextFormat } from "../syntax/format.js";
+import { hasComments, readHeader } from "../syntax/header.js";
+
+/**
+ * A message's new text under the header of the file that it replaces. Throws if that file has other comments.
+ *
+ * @example
+ * keepHeader(BookSchema, "# Licence\ntitle: Old\n", "title: New\n", "yaml"); // "# Licence\ntitle: New\n"
+ */
+export function keepHeader(desc: DescMessage, old: string, fresh: string, format: TextFormat): string {
+  const { comments, typeLine } = readHeader(old, format);
+  const namesType = typeLine.includes(desc.typeName) && !fieldByKey(desc, "type");
+  const header = namesType ? comments + typeLine : comments;
+  refuseComments(old.slice(header.length), format);
+  // The `type:` line has opened a mapping, which `{}` cannot continue.
+  return namesType && fresh === "{}\n" ? header : header + fresh;
+}
+
+/** Throws if a text that is about to be replaced has a comment. */
+export function refuseComments(old: string, format: TextFormat): void {
+  if (!hasComments(old, format)) return;
+  const problem = "has comments, which would be lost; write to another file, or remove them first";
+  throw new FieldwiseError("INVALID_ARGUMENT", problem);
+}
