@@ -19,7 +19,10 @@ export function compileProtos(given: string): Uint8Array {
   const sources = gatherSources(path, join(packageFolder(), "proto"));
   const isComplete = sources.missing.size === 0;
   // The `google/` files that this package ships are trimmed, so those of an enclosing workspace come first.
-  if ((sources.needsFallback || !isComplete) && BUF_CONFIGS.some((name) => findUpward(path, name))) {
+  if (
+    (sources.fromFallback.length > 0 || !isComplete) &&
+    BUF_CONFIGS.some((name) => findUpward(path, name))
+  ) {
     try {
       return bufBuild(path);
     } catch (error) {
@@ -27,7 +30,7 @@ export function compileProtos(given: string): Uint8Array {
     }
   }
   if (!isComplete) throw withMissing(sources, "; pass a buf module that has it, or a descriptor set");
-  return compileCopies(sources.files);
+  return compileCopies(sources);
 }
 
 function withMissing({ missing }: Sources, rest: string): FieldwiseError {
@@ -41,7 +44,7 @@ function withMissing({ missing }: Sources, rest: string): FieldwiseError {
 }
 
 /** buf takes no import paths, so the files are laid out for it in a temporary folder. */
-function compileCopies(files: ReadonlyMap<string, string>): Uint8Array {
+function compileCopies({ files, fromFallback }: Sources): Uint8Array {
   const folder = mkdtempSync(join(tmpdir(), "fieldwise-"));
   try {
     for (const [name, source] of files) {
@@ -49,6 +52,11 @@ function compileCopies(files: ReadonlyMap<string, string>): Uint8Array {
       copyFileSync(source, join(folder, name));
     }
     return bufBuild(folder, files);
+  } catch (error) {
+    const { code, message } = asFieldwiseError(error);
+    if (fromFallback.length === 0 || !message.includes("google.")) throw error;
+    const note = `${sample(fromFallback)} came with fieldwise, trimmed; put Google's own in a folder above the schema`;
+    throw new FieldwiseError(code, `${message}\n  ${printable(note)}`);
   } finally {
     rmSync(folder, { recursive: true });
   }

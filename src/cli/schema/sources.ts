@@ -10,8 +10,8 @@ const IMPORT =
 export interface Sources {
   /** Each file's path, by the name that it is imported under. */
   readonly files: ReadonlyMap<string, string>;
-  /** Whether some import was found only in the fallback folder. */
-  readonly needsFallback: boolean;
+  /** The imports that were found only in the fallback folder. */
+  readonly fromFallback: readonly string[];
   /** The imports that were found nowhere, each with a file that has it. */
   readonly missing: ReadonlyMap<string, string>;
 }
@@ -22,7 +22,7 @@ export function gatherSources(path: string, fallback: string): Sources {
   const home = isFolder ? path : dirname(path);
   const files = new Map<string, string>();
   const missing = new Map<string, string>();
-  let needsFallback = false;
+  const fromFallback: string[] = [];
   const entries = isFolder ? protosIn(path) : [path];
   const pending = new Set(entries);
   for (const source of pending) {
@@ -36,7 +36,7 @@ export function gatherSources(path: string, fallback: string): Sources {
         missing.set(name, source);
         continue;
       }
-      needsFallback ||= own === undefined;
+      if (own === undefined) fromFallback.push(name);
       files.set(name, found);
       pending.add(found);
     }
@@ -46,7 +46,7 @@ export function gatherSources(path: string, fallback: string): Sources {
     const name = relative(home, entry);
     files.set(files.has(name) ? join(basename(home), name) : name, entry);
   }
-  return { files, needsFallback, missing };
+  return { files, fromFallback, missing };
 }
 
 /** The nearest file of this name in a folder or above it, other than `except`. */

@@ -21,6 +21,8 @@ const { run, path } = workspace({
   "module/b/library/v1/author.proto": AUTHOR,
   "broken/bad.proto": 'syntax = "proto3";\nmessage A { strin b = 1; }',
   "lost/m.proto": 'syntax = "proto3"; import "lost/gone.proto"; message M {}',
+  "loose/m.proto":
+    'syntax = "proto3"; import "google/api/client.proto"; message M { google.api.Publishing a = 1; }',
   "real/buf.yaml": "version: v2\nmodules: [{path: own}, {path: vendor}]",
   "real/own/m.proto":
     'syntax = "proto3"; import "google/api/client.proto"; message M { google.api.OnlyHere a = 1; }',
@@ -67,6 +69,7 @@ test.each([
   ["broken/bad.proto", "\n  broken/bad.proto:2:13:"],
   ["book.yaml", "is not a .proto file, a buf module or a binary descriptor set"],
   ["lost/m.proto", 'has the import "lost/gone.proto" in lost/m.proto'],
+  ["loose/m.proto", "google/api/client.proto came with fieldwise, trimmed"],
   ["missing.proto", "missing.proto: error: no such file"],
 ])("--schema %s is refused with the cause", (schema, message) => {
   expect(convert(schema)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
