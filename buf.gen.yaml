@@ -16,3 +16,4 @@ plugins:
       - rewrite_imports=fieldwise/wire:./../src/wire/index.js
       - rewrite_imports=fieldwise/wire/runtime:./../src/wire/runtime/index.js
       - rewrite_imports=fieldwise/json:./../src/json/index.js
+      - rewrite_imports=fieldwise/json/runtime:./../src/json/runtime/index.js
