@@ -13,5 +13,8 @@ export const MAX_YAML_TOKENS = 4_000_000;
 /** Characters that a YAML file would gain if its aliases were written out. */
 export const MAX_ALIAS_GROWTH = 16 * MIB;
 
+/** Steps in all the paths that a reader keeps, of emptied and unknown values. Each takes eight bytes. */
+export const MAX_KEPT_STEPS = 40_000_000;
+
 /** Nested objects and lists. A message may take two levels: its own, and that of its list or map. */
 export const MAX_NESTING = 2 * MAX_DEPTH;

@@ -19,6 +19,7 @@ import {
   hasOwnForm,
   packedType,
 } from "../fields.js";
+import { MAX_KEPT_STEPS } from "../limits.js";
 import { isSecretName, namesSecret } from "../sensitive.js";
 import { advice } from "../suggest.js";
 import {
@@ -65,6 +66,7 @@ export class MessageReader {
   readonly emptied: Path[] = [];
   readonly skipped: (Skipped & Placed)[] = [];
   private depth = 0;
+  private keptSteps = 0;
 
   constructor(private readonly options: ReaderOptions) {}
 
@@ -73,7 +75,7 @@ export class MessageReader {
     if (++this.depth > MAX_DEPTH)
       fail(node, `messages nest past the limit of ${MAX_DEPTH}`, "LIMIT_EXCEEDED");
     const target = reflect(desc, undefined, false);
-    if (hasOwnForm(desc) && !isTxtpb(node)) this.wellKnown(target, node);
+    if (hasOwnForm(desc) && !givesFields(desc, node)) this.wellKnown(target, node);
     else this.fields(target, node.kind === "mapping" ? node : expected(`an object (${desc.name})`, node));
     this.depth--;
     return target;
@@ -125,7 +127,7 @@ export class MessageReader {
       isShown = field.fieldKind === "map" || target.isSet(field);
     }
     // txtpb spells out the fields of a Duration and the like, but those types are taken whole.
-    if (!isShown && !hasOwnForm(target.desc)) this.emptied.push([...this.path]);
+    if (!isShown && !hasOwnForm(target.desc)) this.emptied.push(this.keepPath(entry));
   }
 
   /** What to read for a field, or undefined if a null leaves it unset. */
@@ -186,7 +188,7 @@ export class MessageReader {
         const deletes = this.options.partial && isNull(entry.value) && !takesNull(field, entry.value);
         const given = isSecretName(entry.key) ? conceal(entry.value) : entry.value;
         const value = deletes ? undefined : this.value(field, given);
-        if (deletes) this.emptied.push([...this.path]);
+        if (deletes) this.emptied.push(this.keepPath(entry));
         else if (value !== undefined) map.set(key, value);
       } else if (!entry.merged) {
         fail(entry, `duplicate key ${quote(entry.key)}`);
@@ -218,7 +220,19 @@ export class MessageReader {
   /** Skips or refuses something unknown. `problem` is lazy because its advice costs a search. */
   private unknown(kind: Skipped["kind"], name: string, at: Placed, problem: () => string): undefined {
     if (!this.options.skipUnknown) fail(at, problem());
-    this.skipped.push({ kind, name, path: [...this.path], offset: at.offset });
+    this.skipped.push({ kind, name, path: this.keepPath(at), offset: at.offset });
+  }
+
+  private keepPath(at: Placed): Path {
+    this.keptSteps += this.path.length;
+    if (this.keptSteps > MAX_KEPT_STEPS) {
+      fail(
+        at,
+        `the depths of empty and unknown values add up past the limit of ${MAX_KEPT_STEPS}`,
+        "LIMIT_EXCEEDED",
+      );
+    }
+    return [...this.path];
   }
 
   /** Reads one of the types that JSON does not write as an object of their fields. */
@@ -262,6 +276,12 @@ export class MessageReader {
     const payload = this.message(desc, isWrapped && first ? first.value : { ...node, entries });
     return { typeUrl, value: toBinary(desc, payload.message) };
   }
+}
+
+/** Google's service configs and its Node.js clients write a time as `{ seconds: 60 }`, as txtpb does. */
+function givesFields({ name }: DescMessage, node: Node): boolean {
+  const isTime = name === "Duration" || name === "Timestamp";
+  return isTxtpb(node) || (isTime && node.kind === "mapping" && node.entries.length > 0);
 }
 
 const secrets = new WeakMap<Field, boolean>();

@@ -36,6 +36,10 @@ describe("YAML gives the value that was meant", () => {
     ["color: 77", { color: 77 }],
     ["wait: 2h", { wait: "7200s" }],
     ["wait: -1h30m0.5s", { wait: "-5400.500s" }],
+    [
+      "wait: {seconds: 60}\nat: {seconds: 1, nanos: 5}",
+      { wait: "60s", at: "1970-01-01T00:00:01.000000005Z" },
+    ],
     ["wait: 250ms", { wait: "0.250s" }],
     ["at: 2026-02-28 10:00:00.5+01:00", { at: "2026-02-28T09:00:00.500Z" }],
     ["at: 2026-02-28T10:00:00-0130", { at: "2026-02-28T11:30:00Z" }],
