@@ -1,3 +1,4 @@
+export type { JsonCodec, JsonReadOptions, JsonWriteOptions } from "./codec.js";
 export {
   enumNumbers,
   fitsEnum,
@@ -11,3 +12,4 @@ export {
   parseInteger,
   parseTimestamp,
 } from "./leaves/index.js";
+export { fieldNamed, readJson } from "./runtime/index.js";

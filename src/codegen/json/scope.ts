@@ -1,0 +1,32 @@
+import type { DescMessage } from "@bufbuild/protobuf";
+import type * as runtime from "../../json/runtime/index.js";
+import type { Scope } from "../scope.js";
+import { isJson, type Slot } from "../slots.js";
+
+/** The scope of a module that calls `fieldwise/json/runtime`. */
+export type JsonScope = Scope<keyof typeof runtime>;
+
+/** The well-known types that the runtime has functions for. Wrappers get generated ones. */
+const BUILT_IN = ["Any", "Duration", "FieldMask", "ListValue", "Struct", "Timestamp", "Value"] as const;
+
+/** The function that reads or writes a message. */
+export function functionFor(scope: JsonScope, verb: "read" | "write", message: DescMessage): string {
+  const builtIn = BUILT_IN.find((name) => message.typeName === `google.protobuf.${name}`);
+  return builtIn === undefined ? scope.local(verb, message) : scope.host.runtime(`${verb}${builtIn}`);
+}
+
+/** The function that reads or writes the messages in a slot, unless it holds none. */
+export function slotFunction(scope: JsonScope, verb: "read" | "write", slot: Slot): string | undefined {
+  if (isJson(slot)) return scope.host.runtime(`${verb}JsonObject`);
+  return slot.message && functionFor(scope, verb, slot.message);
+}
+
+/** The expression for a message's keys. They are prepared on first use, so that loading a file stays cheap. */
+export function keysFor(scope: JsonScope, message: DescMessage): string {
+  return `${scope.local("keys", message)} ??= ${scope.host.runtime("keysOf")}(${scope.host.schema(message)})`;
+}
+
+/** Whether other files may add fields to a message. */
+export function isExtendable(message: DescMessage): boolean {
+  return message.proto.extensionRange.length > 0;
+}

@@ -1,0 +1,135 @@
+// Writes the function that writes a message. In it `w` is the writer, `m` the message and `k` its keys.
+import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
+import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { methodFor } from "../../json/runtime/index.js";
+import { hasPresence, isInherited, isLegacyRequired, unboxedField } from "../../schema/index.js";
+import { zeroValue } from "../new-message.js";
+import { slotOf } from "../slots.js";
+import { indent, literal, propertyOf } from "../source.js";
+import { isExtendable, type JsonScope, keysFor, slotFunction } from "./scope.js";
+
+/** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
+const MAX_FIELDS = 256;
+
+/** The declarations that write a message, in the order of field numbers as the stock runtime does. */
+export function emitWrite(scope: JsonScope, message: DescMessage): string[] {
+  const unchecked = (name: string): string => name + scope.annotation((types) => types.runtime("Unchecked"));
+  const declare = (verb: string, names: readonly string[], body: readonly string[]): string[] => {
+    const parameters = [`w${scope.annotation((types) => types.runtime("Writer"))}`, ...names.map(unchecked)];
+    const signature = `${scope.local(verb, message)}(${parameters.join(", ")})${scope.annotation(() => "void")}`;
+    return [`function ${signature} {`, ...indent(body), "}"];
+  };
+  const typeName = literal(message.typeName);
+  const check = `if (m?.$typeName !== ${typeName}) w.plain(${typeName}, m);`;
+  if (isWrapperDesc(message)) {
+    const [inner] = message.fields;
+    return declare(
+      "write",
+      ["m"],
+      [check, writeValue(scope, inner, "w", `m.value ?? ${zeroValue(scope, slotOf(inner))}`)],
+    );
+  }
+  const steps = runsOf(message).map(([field, ...more]) =>
+    field.oneof ? writeOneof(scope, field.oneof, [field, ...more]) : writeField(scope, field),
+  );
+  const parts: string[][] = [];
+  while (steps.length > MAX_FIELDS) parts.push(steps.splice(0, MAX_FIELDS).flat());
+  const variable = `let ${unchecked("v")};`;
+  const enter = `w.enter(${keysFor(scope, message)});`;
+  const extensions = (): string =>
+    `${scope.host.runtime("writeExtensions")}(w, ${scope.host.schema(message)}, m);`;
+  return [
+    ...parts.flatMap((part, index) => [...declare(`writePart${index}`, ["m", "k"], [variable, ...part]), ""]),
+    ...declare(
+      "write",
+      ["m"],
+      [
+        check,
+        ...(steps.length > 0 ? [`const k = ${enter}`, variable] : [enter]),
+        ...parts.map((_, index) => `${scope.local(`writePart${index}`, message)}(w, m, k);`),
+        ...steps.flat(),
+        ...(isExtendable(message) ? [extensions()] : []),
+        "w.leave();",
+      ],
+    ),
+  ];
+}
+
+/** The fields by number. Each stands alone, but for members of one oneof that follow each other. */
+function runsOf(message: DescMessage): [DescField, ...DescField[]][] {
+  const runs: [DescField, ...DescField[]][] = [];
+  for (const field of message.fields.toSorted((a, b) => a.number - b.number)) {
+    const run = runs.at(-1);
+    if (field.oneof !== undefined && run?.[0].oneof === field.oneof) run.push(field);
+    else runs.push([field]);
+  }
+  return runs;
+}
+
+function keyFor(field: DescField): string {
+  return `k[${field.parent.fields.indexOf(field)}]`;
+}
+
+function writeOneof(
+  scope: JsonScope,
+  oneof: DescOneof,
+  members: readonly [DescField, ...DescField[]],
+): string[] {
+  const cases = members.map(
+    (field) =>
+      `case ${literal(field.localName)}: ${writeValue(scope, field, `w.key(${keyFor(field)})`, "v.value")} break;`,
+  );
+  return [
+    `switch ((v = ${load(oneof)})?.case) {`,
+    ...indent([...cases, `default: w.otherCase(${keyFor(members[0])}, v);`]),
+    "}",
+  ];
+}
+
+/** A member's value. One that is named like a method of all objects is that method unless it is set. */
+function load(member: DescField | DescOneof): string {
+  const property = propertyOf(member);
+  return member.localName in Object.prototype
+    ? `(w.has(m, ${literal(member.localName)}) ? ${property} : null)`
+    : property;
+}
+
+function writeField(scope: JsonScope, field: DescField): string[] {
+  const key = keyFor(field);
+  if (field.fieldKind === "map") {
+    const write = slotFunction(scope, "write", slotOf(field));
+    const lambda = (): string => `(w, v) => { ${writeValue(scope, field, "w", "v")} }`;
+    return [
+      `w.map(${key}, ${load(field)}, ${write ?? (field.enum ? "(w, v, key) => { w.enum(key, v); }" : lambda())});`,
+    ];
+  }
+  if (field.fieldKind === "list") {
+    const loop = `for (let i = 0; i < v.length; i++) ${writeValue(scope, field, "w", "v[i]")}`;
+    return [`if (w.list(${key}, (v = ${load(field)}))) { ${loop} w.endList(); }`];
+  }
+  const write = `if (${isSet(scope, field)}) ${writeValue(scope, unboxedField(field) ?? field, `w.key(${key})`, "v")}`;
+  return isLegacyRequired(field)
+    ? [write, `else w.key(${key}).expected("a required value", undefined);`]
+    : [write];
+}
+
+/** Loads a field into `v`. A value of the wrong type counts as set, so that the writer sees it and refuses it. */
+function isSet(scope: JsonScope, field: DescField): string {
+  if (hasPresence(field)) {
+    const own = isInherited(field) ? `w.has(m, ${literal(field.localName)}) && ` : "";
+    return `${own}(v = ${propertyOf(field)}) != null`;
+  }
+  const zero = zeroValue(scope, slotOf(field));
+  const value = `v = ${load(field)} ?? ${zero}`;
+  if (field.scalar === ScalarType.BYTES) return `!w.isEmpty(${value}) || w.emitsZeros`;
+  const isFloating = field.scalar === ScalarType.FLOAT || field.scalar === ScalarType.DOUBLE;
+  return `${isFloating ? `!w.isZero(${value})` : `(${value}) !== ${zero}`} || w.emitsZeros`;
+}
+
+/** The statement that writes one value. `writer` may write a key on its way to being the writer. */
+function writeValue(scope: JsonScope, field: DescField, writer: string, value: string): string {
+  if (field.enum !== undefined) return `${writer}.enum(${keyFor(field)}, ${value});`;
+  const write = slotFunction(scope, "write", slotOf(field));
+  if (write !== undefined) return `${write}(${writer}, ${value});`;
+  return `${writer}.${methodFor(field.scalar ?? ScalarType.INT32)}(${value});`;
+}

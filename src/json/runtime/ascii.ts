@@ -1,0 +1,32 @@
+// The bytes that JSON gives a meaning.
+
+export const NEWLINE = 0x0a;
+export const SPACE = 0x20;
+export const QUOTE = 0x22;
+export const PLUS = 0x2b;
+export const COMMA = 0x2c;
+export const MINUS = 0x2d;
+export const DOT = 0x2e;
+export const ZERO = 0x30;
+export const COLON = 0x3a;
+export const OPEN_BRACKET = 0x5b;
+export const BACKSLASH = 0x5c;
+export const CLOSE_BRACKET = 0x5d;
+export const LOWER_E = 0x65;
+export const OPEN_BRACE = 0x7b;
+export const CLOSE_BRACE = 0x7d;
+
+// Four letters as one big-endian word.
+export const NULL = 0x6e756c6c;
+export const TRUE = 0x74727565;
+export const FALS = 0x66616c73;
+
+/**
+ * Marks, with its high bit, each byte of a word that a JSON string cannot hold as it is or that is not ASCII.
+ * Bytes above the lowest marked one may be marked wrongly.
+ */
+export function specialBytes(word: number): number {
+  const quotes = (word ^ 0x22222222) - 0x01010101;
+  const backslashes = (word ^ 0x5c5c5c5c) - 0x01010101;
+  return (quotes | backslashes | (word - 0x20202020) | word) & 0x80808080;
+}

@@ -1,0 +1,153 @@
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+import { getTextEncoding } from "@bufbuild/protobuf/wire";
+import { FieldwiseError } from "../../core/index.js";
+import { checkVersion, describe, isBytes } from "../../wire/runtime/index.js";
+import type { JsonCodec, JsonReadOptions, JsonWriteOptions } from "../codec.js";
+import { Fault, readError, writeError } from "./fault.js";
+import { Reader } from "./read/reader.js";
+import { readMessage } from "./read/reflective.js";
+import { indent } from "./write/indent.js";
+import { MAX_TEXT_BYTES } from "./write/output.js";
+import { type Unchecked, Writer } from "./write/writer.js";
+
+type Read<Shape> = (reader: Reader) => Shape;
+type Write = (writer: Writer, message: Unchecked) => void;
+
+/** A codec also carries its generated functions, for the generated code in other files. */
+interface GeneratedCodec<Desc extends DescMessage> extends JsonCodec<Desc> {
+  readonly $read: Read<MessageShape<Desc>>;
+  readonly $write: Write;
+}
+
+/** The function that reads the messages of another file's codec. */
+export function readerOf<Desc extends DescMessage>(codec: JsonCodec<Desc>): Read<MessageShape<Desc>> {
+  return (codec as GeneratedCodec<Desc>).$read;
+}
+
+/** The function that writes the messages of another file's codec. */
+export function writerOf<Desc extends DescMessage>(codec: JsonCodec<Desc>): Write {
+  return (codec as GeneratedCodec<Desc>).$write;
+}
+
+/** Puts a codec together, for generated code. `version` is that of the contract it was generated for. */
+export function createJsonCodec<Desc extends DescMessage>(
+  version: number,
+  schema: Desc,
+  $read: Read<MessageShape<Desc>>,
+  $write: Write,
+): JsonCodec<Desc> {
+  checkVersion(version, schema);
+  const codec: GeneratedCodec<Desc> = {
+    schema,
+    $read,
+    $write,
+    fromJsonString: (text, options) => readText(schema, $read, checkText(text), undefined, objectOf(options)),
+    fromJsonBytes: (bytes, options) =>
+      readText(schema, $read, textOf(schema, bytes), bytes, objectOf(options)),
+    toJsonString: (message, options) => writeText(schema, $write, message, objectOf(options), decode),
+    toJsonBytes: (message, options) => writeText(schema, $write, message, objectOf(options), copy),
+  };
+  return codec;
+}
+
+/** Reads a message that has no generated codec. The result and the errors are the same as with one. */
+export function readJson<Desc extends DescMessage>(
+  schema: Desc,
+  text: string,
+  options?: JsonReadOptions,
+): MessageShape<Desc> {
+  return readText(schema, (r) => readMessage(r, schema) as MessageShape<Desc>, text, undefined, options);
+}
+
+// Shared by all codecs while no call is using them. A call made during another, say by a getter, gets its own.
+let idleReader: Reader | undefined;
+let idleWriter: Writer | undefined;
+
+function readText<Shape>(
+  schema: DescMessage,
+  read: Read<Shape>,
+  text: string,
+  utf8: Uint8Array | undefined,
+  options: JsonReadOptions | undefined,
+): Shape {
+  const reader = idleReader ?? new Reader();
+  idleReader = undefined;
+  try {
+    reader.configure(options);
+    reader.load(text, utf8);
+    const message = read(reader);
+    reader.finish();
+    return message;
+  } catch (error) {
+    throw error instanceof Fault
+      ? readError(error, schema, text, reader.charactersBefore(error.offset))
+      : error;
+  } finally {
+    reader.release();
+    idleReader = reader;
+  }
+}
+
+function writeText<Result>(
+  schema: DescMessage,
+  write: Write,
+  message: unknown,
+  options: JsonWriteOptions | undefined,
+  deliver: (utf8: Uint8Array<ArrayBuffer>) => Result,
+): Result {
+  const writer = idleWriter ?? new Writer();
+  idleWriter = undefined;
+  try {
+    writer.configure(options);
+    write(writer, message);
+    if (options?.prettySpaces !== undefined && options.prettySpaces >= 1)
+      indent(writer, options.prettySpaces);
+    return deliver(writer.result());
+  } catch (error) {
+    throw error instanceof Fault
+      ? writeError(error, schema, decode(writer.bytes.subarray(0, error.offset)))
+      : error;
+  } finally {
+    writer.release();
+    idleWriter = writer;
+  }
+}
+
+function decode(utf8: Uint8Array): string {
+  return getTextEncoding().decodeUtf8(utf8);
+}
+
+function copy(utf8: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+  return utf8.slice();
+}
+
+function objectOf<Options extends object>(options: Options | number | undefined): Options | undefined {
+  return typeof options === "number" ? undefined : options;
+}
+
+function checkText(text: unknown): string {
+  if (typeof text === "string") return text;
+  throw new FieldwiseError("INVALID_ARGUMENT", `Expected a string of JSON, got ${describe(text)}.`);
+}
+
+function textOf(schema: DescMessage, bytes: unknown): string {
+  if (!isBytes(bytes)) {
+    throw new FieldwiseError("INVALID_ARGUMENT", `Expected a Uint8Array of JSON, got ${describe(bytes)}.`);
+  }
+  if (bytes.length > MAX_TEXT_BYTES) {
+    throw readError(
+      new Fault("LIMIT_EXCEEDED", `the text has more than ${MAX_TEXT_BYTES} bytes`, 0),
+      schema,
+      "",
+      0,
+    );
+  }
+  const text = decode(bytes);
+  // The decoder puts U+FFFD for whatever is not UTF-8. Only a text that has one needs a closer look.
+  if (!text.includes("\ufffd")) return text;
+  const valid = getTextEncoding().encodeUtf8(text);
+  const offset = valid.findIndex((byte, index) => byte !== bytes[index]);
+  if (offset < 0) return text;
+  const fault = new Fault("MALFORMED_TEXT", "the text is not UTF-8", offset);
+  throw readError(fault, schema, text, decode(valid.subarray(0, offset + 1)).length - 1);
+}

@@ -1,0 +1,230 @@
+// Field names and enum names, prepared so that they are matched and written several bytes at a time.
+import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { getTextEncoding } from "@bufbuild/protobuf/wire";
+import { enumJsonName, enumNumbers } from "../leaves/index.js";
+
+/** A name in quotes, as it stands in JSON. */
+export class Spelling {
+  /** The number of bytes, quotes included. */
+  readonly length: number;
+  /** How many more bytes than characters that is. */
+  readonly surplus: number;
+  readonly hash: number;
+  // Up to 8 bytes are compared as two words, under masks for the bytes that count.
+  private readonly low: number;
+  private readonly high: number;
+  private readonly lowMask: number;
+  private readonly highMask: number;
+  // More are compared as doubles, the last of which overlaps the one before. No UTF-8 makes a double NaN.
+  private readonly head: number;
+  private readonly middle: number[] = [];
+  private readonly tail: number;
+
+  constructor(name: string) {
+    const quoted = JSON.stringify(name);
+    const bytes = getTextEncoding().encodeUtf8(quoted);
+    const padded = new Uint8Array(bytes.length + 8);
+    const view = new DataView(padded.buffer);
+    padded.set(bytes);
+    this.length = bytes.length;
+    this.surplus = bytes.length - quoted.length;
+    this.hash = hashOf(view, 0, this.length);
+    this.low = view.getInt32(0, true);
+    this.high = view.getInt32(4, true);
+    this.lowMask = leadingBytes(this.length);
+    this.highMask = leadingBytes(this.length - 4);
+    this.head = view.getFloat64(0, true);
+    for (let at = 8; at + 8 < this.length; at += 8) this.middle.push(view.getFloat64(at, true));
+    this.tail = view.getFloat64(Math.max(this.length - 8, 0), true);
+  }
+
+  /** Whether this name is at `pos`. It reads at most 8 bytes past the first that differs. */
+  isAt(view: DataView, pos: number): boolean {
+    const { length } = this;
+    if (length <= 8) {
+      return (
+        (view.getInt32(pos, true) & this.lowMask) === this.low &&
+        (view.getInt32(pos + 4, true) & this.highMask) === this.high
+      );
+    }
+    if (view.getFloat64(pos, true) !== this.head) return false;
+    for (let at = 8; at + 8 < length; at += 8) {
+      if (view.getFloat64(pos + at, true) !== this.middle[(at >> 3) - 1]) return false;
+    }
+    return view.getFloat64(pos + length - 8, true) === this.tail;
+  }
+
+  /** Writes this name at `pos`, where at least 8 bytes must be free, and returns where it ends. */
+  writeAt(view: DataView, pos: number): number {
+    const { length } = this;
+    view.setFloat64(pos, this.head, true);
+    if (length > 8) {
+      for (let at = 8; at + 8 < length; at += 8) {
+        view.setFloat64(pos + at, this.middle[(at >> 3) - 1] ?? 0, true);
+      }
+      view.setFloat64(pos + length - 8, this.tail, true);
+    }
+    return pos + length;
+  }
+}
+
+function leadingBytes(count: number): number {
+  return count >= 4 ? -1 : (1 << (8 * Math.max(count, 0))) - 1;
+}
+
+/** Names often share their start or their end, but seldom both, their middle and their length. */
+function hashOf(view: DataView, start: number, length: number): number {
+  if (length < 4) return view.getUint8(start + 1);
+  const last = length - 4;
+  const ends = Math.imul(view.getInt32(start, true) + length, 0x2545f491) ^ view.getInt32(start + last, true);
+  return Math.imul(Math.imul(ends, 0x2545f491) ^ view.getInt32(start + (last >> 1), true), 0x9e3779b1) >>> 16;
+}
+
+/** Finds what a name stands for, by its bytes or by its text. */
+export class NameTable<Entry extends { readonly spelling: Spelling }> {
+  readonly byName: ReadonlyMap<string, Entry>;
+  /** A hash table with linear probing. */
+  private readonly slots: (Entry | undefined)[];
+
+  constructor(byName: ReadonlyMap<string, Entry>) {
+    const size = 4 << (32 - Math.clz32(byName.size));
+    this.byName = byName;
+    this.slots = Array.from({ length: size }, () => undefined);
+    for (const entry of byName.values()) {
+      let slot = entry.spelling.hash & (size - 1);
+      while (this.slots[slot] !== undefined) slot = (slot + 1) & (size - 1);
+      this.slots[slot] = entry;
+    }
+  }
+
+  /** The entry whose name, with its quotes, is the `length` bytes at `start`. */
+  find(view: DataView, start: number, length: number): Entry | undefined {
+    const { slots } = this;
+    for (let slot = hashOf(view, start, length); ; slot++) {
+      const entry = slots[slot & (slots.length - 1)];
+      if (entry === undefined || entry.spelling.isAt(view, start)) return entry;
+    }
+  }
+}
+
+/** One name of one value of an enum. */
+export interface EnumName {
+  readonly spelling: Spelling;
+  readonly number: number;
+}
+
+/** The names of an enum's values. */
+export interface EnumNames {
+  readonly desc: DescEnum;
+  /** Whether this is `google.protobuf.NullValue`, which JSON writes as `null`. */
+  readonly isNull: boolean;
+  readonly table: NameTable<EnumName>;
+  /** The name to write for each number. */
+  readonly byNumber: Readonly<Record<number, EnumName | undefined>>;
+}
+
+const enums = new WeakMap<DescEnum, EnumNames>();
+
+/** The names of an enum, prepared on first use. */
+export function enumNames(desc: DescEnum): EnumNames {
+  let names = enums.get(desc);
+  if (names === undefined) {
+    const byName = new Map<string, EnumName>();
+    for (const [name, number] of enumNumbers(desc))
+      byName.set(name, { spelling: new Spelling(name), number });
+    const byNumber: Record<number, EnumName | undefined> = {};
+    for (const value of Object.values(desc.value)) byNumber[value.number] = byName.get(enumJsonName(value));
+    names = {
+      desc,
+      isNull: desc.typeName === "google.protobuf.NullValue",
+      table: new NameTable(byName),
+      byNumber,
+    };
+    enums.set(desc, names);
+  }
+  return names;
+}
+
+/** One name of one field, with all that reading and writing need to know of the field. */
+export class Key {
+  readonly keys: Keys;
+  /** The field's place in `DescMessage.fields`, or -1 for the key that stands for whatever is not a field. */
+  readonly index: number;
+  readonly spelling: Spelling;
+  /** Present if the field holds enums. */
+  readonly enum: EnumNames | undefined;
+  /** The type of the keys, if the field is a map. */
+  readonly mapKey: ScalarType;
+  /** For the member of a oneof, a number that is the same for all members and is no field's index. Else -1. */
+  readonly oneof: number;
+  /** Whether `null` is a value of the field. Elsewhere it means that the field is not set. */
+  readonly takesNull: boolean;
+  /** The key that followed this one last time. Writers keep to one order, so it usually follows again. */
+  next: Key = this;
+
+  constructor(keys: Keys, index: number, name: string) {
+    const { fields, oneofs } = keys.schema;
+    const field = fields[index];
+    this.keys = keys;
+    this.index = index;
+    this.spelling = new Spelling(name);
+    this.enum = field?.enum && enumNames(field.enum);
+    this.mapKey = field?.fieldKind === "map" ? field.mapKey : ScalarType.STRING;
+    this.oneof = field?.oneof === undefined ? -1 : fields.length + oneofs.indexOf(field.oneof);
+    this.takesNull = field !== undefined && takesNull(field);
+  }
+}
+
+/** Whether `null` is a value of a field, as it is of a single Value or NullValue. */
+export function takesNull({ fieldKind, message, enum: values }: DescField): boolean {
+  if (fieldKind === "message") return message?.typeName === "google.protobuf.Value";
+  return fieldKind === "enum" && values?.typeName === "google.protobuf.NullValue";
+}
+
+/** The keys of a message. */
+export class Keys {
+  readonly schema: DescMessage;
+  /** How many words hold a bit for each field and each oneof. */
+  readonly words: number;
+  /** The key that is no field's. Its `next` is the key that came first last time. */
+  readonly none: Key;
+  /** Each field's key, by the field's index. */
+  readonly jsonNames: readonly Key[];
+  readonly protoNames: readonly Key[];
+  readonly table: NameTable<Key>;
+
+  constructor(schema: DescMessage) {
+    const { fields, oneofs } = schema;
+    this.schema = schema;
+    this.words = 1 + ((fields.length + oneofs.length) >> 5);
+    this.none = new Key(this, -1, "");
+    const byName = new Map<string, Key>();
+    const add = (index: number, name: string): Key => {
+      const known = byName.get(name);
+      const key = known?.index === index ? known : new Key(this, index, name);
+      byName.set(name, key);
+      return key;
+    };
+    // Where one field's JSON name is another's proto name, the JSON name wins: it is what is written.
+    this.protoNames = fields.map(({ name }, index) => add(index, name));
+    this.jsonNames = fields.map(({ jsonName }, index) => add(index, jsonName));
+    this.table = new NameTable(byName);
+  }
+}
+
+const messages = new WeakMap<DescMessage, Keys>();
+
+/** The keys of a message, prepared on first use. */
+export function keysOf(schema: DescMessage): Keys {
+  let keys = messages.get(schema);
+  if (keys === undefined) {
+    keys = new Keys(schema);
+    messages.set(schema, keys);
+  }
+  return keys;
+}
+
+/** The field that a key in JSON stands for, by its JSON name or its proto name. */
+export function fieldNamed(schema: DescMessage, name: string): DescField | undefined {
+  return schema.fields[keysOf(schema).table.byName.get(name)?.index ?? -1];
+}

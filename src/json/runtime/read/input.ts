@@ -1,0 +1,202 @@
+import { getTextEncoding } from "@bufbuild/protobuf/wire";
+import { encodeText, WINDOW_SIZE } from "../../../wire/runtime/utf8.js";
+import { BACKSLASH, NEWLINE, QUOTE, SPACE, specialBytes } from "../ascii.js";
+import { Fault } from "../fault.js";
+
+/** Room after the input, for a zero that ends every scan and for reads of 8 bytes at a time. */
+const PADDING = 16;
+const INITIAL_BYTES = 1 << 14;
+/** A larger buffer is not kept for the next call. */
+const MAX_KEPT_BYTES = 1 << 22;
+const FOUR_SPACES = 0x20202020;
+const HALF_A_PAIR = /\p{Cs}/u;
+
+// Strings come in many internal forms, so looking the method up on each one would be slow.
+const { substring } = String.prototype;
+
+/**
+ * JSON text, held twice: as UTF-8, which can be scanned a word at a time, and as a string, which is the
+ * cheapest source of other strings.
+ */
+export class Input {
+  bytes: Uint8Array = new Uint8Array(INITIAL_BYTES);
+  view: DataView = new DataView(this.bytes.buffer);
+  /** The next byte to read. */
+  pos = 0;
+  protected end = 0;
+  /** How many more bytes than characters lie before `pos`. */
+  protected surplus = 0;
+  text = "";
+  /** A copy of a stretch of the text. A substring keeps its source alive, so strings are cut from this. */
+  private window = "";
+  private windowStart = 0;
+  private windowEnd = 0;
+
+  /** Starts on a text. `utf8` is its encoding, where the caller has that. */
+  load(text: string, utf8?: Uint8Array): void {
+    const room = (utf8?.length ?? 3 * text.length) + PADDING;
+    if (room > this.bytes.length)
+      this.allocate(Math.max(room, Math.min(2 * this.bytes.length, MAX_KEPT_BYTES)));
+    if (utf8 !== undefined) this.bytes.set(utf8);
+    this.end = utf8?.length ?? encodeText(text, text.length, this.bytes, this.view, 0);
+    this.bytes[this.end] = 0;
+    this.text = text;
+    const hasByteOrderMark = this.view.getInt32(0) >>> 8 === 0xefbbbf;
+    this.moveTo(hasByteOrderMark ? 3 : 0, hasByteOrderMark ? 2 : 0);
+    this.peek();
+  }
+
+  /** Lets go of the text. */
+  release(): void {
+    this.text = "";
+    this.window = "";
+    if (this.bytes.length > MAX_KEPT_BYTES) this.allocate(INITIAL_BYTES);
+  }
+
+  private allocate(size: number): void {
+    this.bytes = new Uint8Array(size);
+    this.view = new DataView(this.bytes.buffer);
+  }
+
+  protected moveTo(pos: number, surplus: number): void {
+    this.pos = pos;
+    this.surplus = surplus;
+    this.windowEnd = -1;
+  }
+
+  /** How many characters lie before a byte. This is for errors, and takes time. */
+  charactersBefore(offset: number): number {
+    return getTextEncoding().decodeUtf8(this.bytes.subarray(0, offset)).length;
+  }
+
+  /** Refuses the text at `offset`. */
+  fail(problem: string, offset = this.pos): never {
+    throw new Fault("MALFORMED_TEXT", problem, offset);
+  }
+
+  /** Refuses what is at `pos`, and says what kind of thing that is. */
+  expected(what: string): never {
+    this.fail(
+      `expected ${what}, got ${this.pos >= this.end ? "the end of the text" : kindAt(this.view, this.pos)}`,
+    );
+  }
+
+  /** Skips white space, and returns the byte after it. */
+  peek(): number {
+    const byte = this.bytes[this.pos] ?? 0;
+    return byte > SPACE ? byte : this.skipSpace();
+  }
+
+  private skipSpace(): number {
+    const { bytes, view } = this;
+    for (let { pos } = this; ; ) {
+      const byte = bytes[pos] ?? 0;
+      if (byte === NEWLINE) {
+        pos++;
+        while (view.getInt32(pos, true) === FOUR_SPACES) pos += 4;
+      } else if (byte === SPACE || byte === 0x0d || byte === 0x09) pos++;
+      else {
+        this.pos = pos;
+        return byte;
+      }
+    }
+  }
+
+  /** The first byte from `start` on that is a quote, a backslash, a control character or not ASCII. */
+  plainEnd(start: number): number {
+    const { view } = this;
+    for (let pos = start; ; pos += 4) {
+      const marks = specialBytes(view.getInt32(pos, true));
+      if (marks !== 0) return pos + ((31 - Math.clz32(marks & -marks)) >> 3);
+    }
+  }
+
+  /** Reads a string. */
+  string(): string {
+    const { bytes, pos } = this;
+    if (bytes[pos] !== QUOTE) this.expected("a string");
+    const end = this.plainEnd(pos + 1);
+    if (bytes[end] !== QUOTE) return this.specialString(end, true);
+    this.pos = end + 1;
+    return this.cut(pos + 1 - this.surplus, end - this.surplus);
+  }
+
+  /** Passes a string that nobody will see, and that may therefore hold half a surrogate pair. */
+  protected skipString(): void {
+    const end = this.plainEnd(this.pos + 1);
+    if (this.bytes[end] === QUOTE) this.pos = end + 1;
+    else this.specialString(end, false);
+  }
+
+  /** Reads a string that has an escape or more than ASCII, first at `from`. */
+  private specialString(from: number, mustEncode: boolean): string {
+    const { bytes, pos: start } = this;
+    const first = start - this.surplus;
+    let { surplus } = this;
+    let hasEscapes = false;
+    let mayHaveHalf = false;
+    let pos = from;
+    for (let byte = bytes[pos] ?? 0; byte !== QUOTE; byte = bytes[pos] ?? 0) {
+      if (byte >= 0x80) {
+        // Half a pair was encoded as U+FFFD, which starts with this byte.
+        if (byte === 0xef) mayHaveHalf = true;
+        pos += byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
+        surplus += byte < 0xe0 ? 1 : 2;
+      } else if (byte === BACKSLASH) {
+        const escaped = bytes[++pos] ?? 0;
+        hasEscapes = true;
+        if (escaped === 0x75) mayHaveHalf = true;
+        else if (escaped === QUOTE || escaped === BACKSLASH) pos++;
+      } else if (byte >= SPACE) pos = this.plainEnd(pos);
+      else if (pos >= this.end) this.fail("a string has no closing quote", start);
+      else this.fail("a line break or control character in a string must be escaped", pos);
+    }
+    const last = pos - surplus;
+    const text = hasEscapes ? this.unescape(first, last + 1) : this.cut(first + 1, last);
+    if (mayHaveHalf && mustEncode && HALF_A_PAIR.test(text)) {
+      this.fail("a string holds half a surrogate pair, which UTF-8 cannot encode");
+    }
+    this.pos = pos + 1;
+    this.surplus = surplus;
+    return text;
+  }
+
+  private unescape(start: number, end: number): string {
+    try {
+      return JSON.parse(substring.call(this.text, start, end));
+    } catch {
+      this.fail("a string has an escape that JSON lacks");
+    }
+  }
+
+  /** The ASCII between two bytes of the token that was read last. */
+  protected token(start: number, end: number): string {
+    return this.cut(start - this.surplus, end - this.surplus);
+  }
+
+  /** The text between two characters, which must not come before the ones that were cut last. */
+  private cut(start: number, end: number): string {
+    if (end > this.windowEnd) this.moveWindow(start, end);
+    return substring.call(this.window, start - this.windowStart, end - this.windowStart);
+  }
+
+  private moveWindow(start: number, end: number): void {
+    this.windowStart = start;
+    this.windowEnd = Math.max(end, start + WINDOW_SIZE);
+    // Cutting from a concatenation makes the engine copy its parts.
+    this.window = substring.call(` ${substring.call(this.text, start, this.windowEnd)}`, 1);
+  }
+}
+
+/** Names the token at `pos` without showing it. */
+function kindAt(view: DataView, pos: number): string {
+  const start = String.fromCharCode(...new Uint8Array(view.buffer, pos, 5));
+  if (/^(?:true|false)/.test(start)) return "a boolean";
+  if (/^-?\d/.test(start)) return "a number";
+  if (/^\/[/*]|^#/.test(start)) return "a comment, which JSON does not allow";
+  if (/^[,:\]}]/.test(start)) return `"${start[0]}"`;
+  if (start.startsWith("null")) return "null";
+  return (
+    { '"': "a string", "{": "an object", "[": "a list" }[start.charAt(0)] ?? "something that is not JSON"
+  );
+}

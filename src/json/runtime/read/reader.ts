@@ -1,0 +1,186 @@
+import { type DescExtension, ScalarType } from "@bufbuild/protobuf";
+import { MAX_DEPTH, setEntry } from "../../../core/index.js";
+import type { JsonReadOptions } from "../../codec.js";
+import { parseInteger } from "../../leaves/index.js";
+import { QUOTE, ZERO } from "../ascii.js";
+import type { Key, Keys } from "../names.js";
+import { ValueReader } from "./values.js";
+
+const LOWER_N = 0x6e;
+const { hasOwnProperty: hasOwn } = Object.prototype;
+
+/** What generated code reads with. It finds each field's key, and refuses one that comes twice. */
+export class Reader extends ValueReader {
+  registry: JsonReadOptions["registry"] = undefined;
+  /** The extension whose key {@link first} or {@link next} found last. */
+  extension: DescExtension | undefined = undefined;
+  /** The depth of the message that an Any holds, among whose keys is `@type`. */
+  private packedDepth = -1;
+  /** For each open message, a bit for each field and oneof that it has set. The innermost one's end at `top`. */
+  private seen = new Int32Array(2 * MAX_DEPTH);
+  private top = 0;
+  /** By depth, the keys of each open message that are not fields. */
+  private readonly others: (Set<string> | undefined)[] = [];
+
+  /** Takes the options for the next text. */
+  configure(options: JsonReadOptions | undefined): void {
+    this.ignoresUnknown = Boolean(options?.ignoreUnknownFields);
+    this.registry = options?.registry;
+    this.maxDepth = Math.min(options?.recursionLimit ?? MAX_DEPTH, MAX_DEPTH);
+    this.depth = 0;
+    this.top = 0;
+    this.packedDepth = -1;
+  }
+
+  override release(): void {
+    super.release();
+    this.registry = undefined;
+    if (this.others.length > 0) this.others.length = 0;
+  }
+
+  /** Starts a message, and goes to the first value that it sets. It gives that value's key, if there is one. */
+  first(keys: Keys): Key | undefined {
+    this.descend();
+    const top = this.top + keys.words;
+    if (top > this.seen.length) this.growSeen(top);
+    for (let word = this.top; word < top; word++) this.seen[word] = 0;
+    this.top = top;
+    return this.openObject() ? this.keyAfter(keys.none) : this.leave(keys);
+  }
+
+  /** Goes to the next value that the message sets. It gives that value's key, or nothing at the message's end. */
+  next(previous: Key): Key | undefined {
+    return this.nextMember() ? this.keyAfter(previous) : this.leave(previous.keys);
+  }
+
+  /** Calls `read` for the message that an Any holds. */
+  packed<Result>(read: () => Result): Result {
+    const outer = this.packedDepth;
+    this.packedDepth = this.depth + 1;
+    const result = read();
+    this.packedDepth = outer;
+    return result;
+  }
+
+  private growSeen(size: number): void {
+    const seen = new Int32Array(2 * size);
+    seen.set(this.seen);
+    this.seen = seen;
+  }
+
+  private leave(keys: Keys): undefined {
+    if (this.others.length > this.depth) this.others.length = this.depth;
+    this.top -= keys.words;
+    this.depth--;
+    return undefined;
+  }
+
+  private keyAfter(previous: Key): Key | undefined {
+    for (let last = previous; ; ) {
+      const start = this.pos;
+      let key = last.next;
+      if (key.index >= 0 && key.spelling.isAt(this.view, start)) this.pass(key.spelling);
+      else key = this.findKey(last);
+      if (key.index >= 0) {
+        if (!this.mark(key.index)) this.duplicate(start);
+        if (this.colon() !== LOWER_N || key.takesNull || !this.null()) {
+          if (key.oneof >= 0 && !this.mark(key.oneof)) this.conflict(key, start);
+          return key;
+        }
+        last = key;
+      } else if (this.extension !== undefined) return key;
+      if (!this.nextMember()) return this.leave(key.keys);
+    }
+  }
+
+  /** Sets a bit of the innermost message, and says whether it was clear. */
+  private mark(bit: number): boolean {
+    const word = this.top - 1 - (bit >> 5);
+    const before = this.seen[word] ?? 0;
+    const after = before | (1 << bit);
+    this.seen[word] = after;
+    return after !== before;
+  }
+
+  private conflict({ keys, index }: Key, start: number): never {
+    this.fail(`another field of the oneof ${keys.schema.fields[index]?.oneof?.name} is already set`, start);
+  }
+
+  /** Reads a key that was not expected after `previous`, and expects it there from now on. */
+  private findKey(previous: Key): Key {
+    const { keys } = previous;
+    const start = this.pos;
+    if (this.bytes[start] !== QUOTE) this.expected("a key in double quotes");
+    let key = keys.table.find(this.view, start, this.plainEnd(start + 1) + 1 - start);
+    if (key !== undefined) this.pass(key.spelling);
+    else {
+      const name = this.string();
+      key = keys.table.byName.get(name);
+      if (key === undefined) return this.otherKey(keys, name, start);
+    }
+    previous.next = key;
+    return key;
+  }
+
+  /** Goes to the value of an extension. The value of any other key that is no field's is skipped or refused. */
+  private otherKey({ schema, none }: Keys, name: string, start: number): Key {
+    const names = this.others[this.depth] ?? new Set();
+    this.others[this.depth] = names;
+    if (names.size === names.add(name).size) this.duplicate(start);
+    this.colon();
+    const isBracketed = name.startsWith("[") && name.endsWith("]");
+    const extension = isBracketed ? this.registry?.getExtension(name.slice(1, -1)) : undefined;
+    this.extension = extension?.extendee.typeName === schema.typeName ? extension : undefined;
+    if (this.extension !== undefined) return none;
+    if (!this.ignoresUnknown && !(name === "@type" && this.depth === this.packedDepth)) {
+      this.fail(`${schema.typeName} has no such field`, start);
+    }
+    this.skip();
+    return none;
+  }
+
+  /** Reads the entries of a map field into `map`. `readValue` gives nothing for an entry that is skipped. */
+  map<Value>(
+    key: Key,
+    map: Record<string, Value>,
+    readValue: (r: Reader, key: Key) => Value | undefined,
+  ): void {
+    let skipped: Set<string> | undefined;
+    for (let more = this.openObject(); more; more = this.nextMember()) {
+      const start = this.pos;
+      const name = key.mapKey === ScalarType.STRING ? this.name() : this.numericName(key.mapKey);
+      if (hasOwn.call(map, name) || skipped?.has(`${name}`)) this.duplicate(start);
+      const value = readValue(this, key);
+      if (value === undefined) skipped = (skipped ?? new Set()).add(`${name}`);
+      else if (typeof name === "number") map[name] = value;
+      else setEntry(map, name, value);
+    }
+  }
+
+  /** Reads the key of a map that has integer or boolean keys, in the spelling that protobuf-es holds. */
+  private numericName(type: ScalarType): string | number {
+    const { bytes, pos: start } = this;
+    let pos = start + 1;
+    let value = 0;
+    for (
+      let digit = (bytes[pos] ?? 0) - ZERO;
+      digit >>> 0 <= 9 && pos < start + 10;
+      digit = (bytes[++pos] ?? 0) - ZERO
+    ) {
+      value = 10 * value + digit;
+    }
+    if (type !== ScalarType.BOOL && bytes[start] === QUOTE && bytes[pos] === QUOTE && pos > start + 1) {
+      this.pos = pos + 1;
+      this.colon();
+      return value;
+    }
+    const name = this.name();
+    if (type === ScalarType.BOOL) {
+      return name === "true" || name === "false"
+        ? name
+        : this.fail('the key is not "true" or "false"', start);
+    }
+    const integer = parseInteger(type, name);
+    return typeof integer === "string" ? this.fail(`the key ${integer}`, start) : `${integer}`;
+  }
+}

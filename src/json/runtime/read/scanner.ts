@@ -1,0 +1,205 @@
+import { MAX_DEPTH } from "../../../core/index.js";
+import {
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  DOT,
+  FALS,
+  LOWER_E,
+  MINUS,
+  NULL,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  PLUS,
+  QUOTE,
+  TRUE,
+  ZERO,
+} from "../ascii.js";
+import { divideExactly, POWERS_OF_TEN } from "../doubles.js";
+import { Fault } from "../fault.js";
+import { Input } from "./input.js";
+
+/** The most digits that fit 64 bits, whatever they are. */
+const MAX_EXACT_DIGITS = 19;
+
+/** JSON's grammar. Each method starts on a token, never on white space. */
+export class Scanner extends Input {
+  /** How many messages, and lists and objects without a schema, are open. */
+  protected depth = 0;
+  protected maxDepth: number = MAX_DEPTH;
+
+  /** Counts one more level of nesting. */
+  descend(): void {
+    if (++this.depth <= this.maxDepth) return;
+    throw new Fault("LIMIT_EXCEEDED", `values nest more than ${this.maxDepth} deep`, this.pos);
+  }
+
+  ascend(): void {
+    this.depth--;
+  }
+
+  /** Refuses anything after the outermost value. */
+  finish(): void {
+    this.peek();
+    if (this.pos < this.end) this.expected("the end of the text");
+  }
+
+  /** Passes a `[`, and says whether an element follows. If none does, it passes the `]` too. */
+  openList(): boolean {
+    if (this.bytes[this.pos] !== OPEN_BRACKET) this.expected("a list");
+    return this.isFilled(CLOSE_BRACKET);
+  }
+
+  /** Passes what follows an element, and says whether there is another. */
+  nextElement(): boolean {
+    return this.continues(CLOSE_BRACKET);
+  }
+
+  /** Passes a `{`, and says whether a key follows. If none does, it passes the `}` too. */
+  openObject(): boolean {
+    if (this.bytes[this.pos] !== OPEN_BRACE) this.expected("an object");
+    return this.isFilled(CLOSE_BRACE);
+  }
+
+  /** Passes what follows a member, and says whether there is another. */
+  nextMember(): boolean {
+    return this.continues(CLOSE_BRACE);
+  }
+
+  private isFilled(closer: number): boolean {
+    this.pos++;
+    if (this.peek() !== closer) return true;
+    this.pos++;
+    return false;
+  }
+
+  private continues(closer: number): boolean {
+    const byte = this.peek();
+    if (byte !== COMMA && byte !== closer) this.expected(`"," or "${String.fromCharCode(closer)}"`);
+    this.pos++;
+    if (byte === closer) return false;
+    this.peek();
+    return true;
+  }
+
+  /** Reads a key and its colon. */
+  name(): string {
+    if (this.bytes[this.pos] !== QUOTE) this.expected("a key in double quotes");
+    const name = this.string();
+    this.colon();
+    return name;
+  }
+
+  /** Passes a colon, and returns the first byte of the value after it. */
+  protected colon(): number {
+    if (this.peek() !== COLON) this.expected('":"');
+    this.pos++;
+    return this.peek();
+  }
+
+  /** Refuses the key at `offset` for coming twice. */
+  duplicate(offset: number): never {
+    this.fail("this key is given twice", offset);
+  }
+
+  /** Passes a `null`, if there is one. */
+  null(): boolean {
+    if (this.view.getInt32(this.pos) !== NULL) return false;
+    this.pos += 4;
+    return true;
+  }
+
+  bool(): boolean {
+    const word = this.view.getInt32(this.pos);
+    if (word !== TRUE && (word !== FALS || this.bytes[this.pos + 4] !== LOWER_E))
+      this.expected("true or false");
+    this.pos += word === TRUE ? 4 : 5;
+    return word === TRUE;
+  }
+
+  /** Reads a number, to the nearest double. One that is too large comes out infinite. */
+  number(what = "a number"): number {
+    const { bytes, pos: start } = this;
+    const first = bytes[start] === MINUS ? start + 1 : start;
+    let pos = first;
+    let point = -1;
+    let rough = 0;
+    let low = 0;
+    for (; ; pos++) {
+      const digit = (bytes[pos] ?? 0) - ZERO;
+      if (digit >>> 0 <= 9) {
+        rough = 10 * rough + digit;
+        low = (Math.imul(low, 10) + digit) | 0;
+      } else if (digit === DOT - ZERO && point < 0) point = pos;
+      else break;
+    }
+    const whole = (point < 0 ? pos : point) - first;
+    if (whole === 0) this.expected(what);
+    if (whole > 1 && bytes[first] === ZERO) this.fail("a number must not start with a zero");
+    if (point === pos - 1) this.fail("a number must not end in a dot");
+    const decimals = point < 0 ? 0 : pos - point - 1;
+    if (((bytes[pos] ?? 0) | 0x20) === LOWER_E) pos = this.exponentEnd(pos + 1);
+    else if (whole + decimals <= MAX_EXACT_DIGITS) {
+      const value = divideExactly(rough, low, POWERS_OF_TEN[decimals] ?? 1);
+      this.pos = pos;
+      if (!Number.isNaN(value)) return first === start ? value : -value;
+    }
+    this.pos = pos;
+    return Number(this.token(start, pos));
+  }
+
+  private exponentEnd(start: number): number {
+    const { bytes } = this;
+    const first = bytes[start] === PLUS || bytes[start] === MINUS ? start + 1 : start;
+    let pos = first;
+    while (((bytes[pos] ?? 0) - ZERO) >>> 0 <= 9) pos++;
+    if (pos === first) this.fail("a number's exponent has no digits");
+    return pos;
+  }
+
+  /** Reads a number, quoted or not, as the text that spells it. */
+  protected numeral(what: string): string {
+    const start = this.pos;
+    if (this.bytes[start] === QUOTE) return this.string();
+    this.number(what);
+    return this.token(start, this.pos);
+  }
+
+  /** Passes any value, and holds it to the same grammar and limits as one that is read. */
+  skip(): void {
+    const byte = this.bytes[this.pos];
+    if (byte === QUOTE) this.skipString();
+    else if (byte === OPEN_BRACE) this.skipObject();
+    else if (byte === OPEN_BRACKET) {
+      this.descend();
+      for (let more = this.openList(); more; more = this.nextElement()) this.skip();
+      this.ascend();
+    } else if (this.isAtBool()) this.bool();
+    else if (!this.null()) this.number("a value");
+  }
+
+  isAtBool(): boolean {
+    const word = this.view.getInt32(this.pos);
+    return word === TRUE || word === FALS;
+  }
+
+  private skipObject(): void {
+    const names = new Set<string>();
+    this.descend();
+    for (let more = this.openObject(); more; more = this.nextMember()) {
+      const { pos } = this;
+      if (names.size === names.add(this.name()).size) this.duplicate(pos);
+      this.skip();
+    }
+    this.ascend();
+  }
+
+  /** Calls `read`, and then comes back to where it started. */
+  lookAhead<Result>(read: () => Result): Result {
+    const { pos, surplus } = this;
+    const result = read();
+    this.moveTo(pos, surplus);
+    return result;
+  }
+}

@@ -1,0 +1,159 @@
+import { ScalarType } from "@bufbuild/protobuf";
+import * as bits from "../../../wire/runtime/bits.js";
+import {
+  decodeBase64,
+  fitFloating,
+  fitsEnum,
+  type Problem,
+  parseBase64,
+  parseFloating,
+  parseInteger,
+} from "../../leaves/index.js";
+import { DOT, LOWER_E, MINUS, QUOTE, ZERO } from "../ascii.js";
+import type { EnumNames, Key, Spelling } from "../names.js";
+import { Scanner } from "./scanner.js";
+
+const { halves, signed, unsigned, LOW, HIGH } = bits;
+
+/** Reads protobuf's scalars and enums. The usual spellings are read from the bytes, and the rest from a string. */
+export class ValueReader extends Scanner {
+  /** Whether keys and enum names that the schema lacks are skipped. */
+  ignoresUnknown = false;
+
+  /** The result of converting the token at `start`, unless that is a problem. */
+  accept<Value>(result: Value | Problem, start: number): Value {
+    if (typeof result === "string") this.fail(`the value ${result}`, start);
+    return result;
+  }
+
+  int32(): number {
+    const { bytes, pos: start } = this;
+    const first = bytes[start] === MINUS ? start + 1 : start;
+    let pos = first;
+    let value = 0;
+    let digit = (bytes[pos] ?? 0) - ZERO;
+    for (; digit >>> 0 <= 9; digit = (bytes[++pos] ?? 0) - ZERO) value = (Math.imul(value, 10) + digit) | 0;
+    // Ten digits that start with 0 or 1 fit too.
+    const fits = pos - first <= 9 || (pos - first === 10 && bytes[first] === ZERO + 1);
+    if (!fits || !isWhole(bytes, first, pos)) return Number(this.integer(ScalarType.INT32));
+    this.pos = pos;
+    return first === start ? value : 0 - value;
+  }
+
+  uint32(): number {
+    const { pos } = this;
+    if (this.halves(false) && halves[HIGH] === 0) return (halves[LOW] ?? 0) >>> 0;
+    this.pos = pos;
+    return Number(this.integer(ScalarType.UINT32));
+  }
+
+  int64(): bigint {
+    return this.halves(true) ? (signed[0] ?? 0n) : this.integer(ScalarType.INT64);
+  }
+
+  uint64(): bigint {
+    return this.halves(false) ? (unsigned[0] ?? 0n) : this.integer(ScalarType.UINT64);
+  }
+
+  /** Reads plain digits, quoted or not, into {@link halves}. Anything else, or anything too large, stays unread. */
+  private halves(isSigned: boolean): boolean {
+    const { bytes } = this;
+    const isQuoted = bytes[this.pos] === QUOTE;
+    const start = isQuoted ? this.pos + 1 : this.pos;
+    const first = isSigned && bytes[start] === MINUS ? start + 1 : start;
+    let pos = first;
+    let rough = 0;
+    let low = 0;
+    for (let digit = (bytes[pos] ?? 0) - ZERO; digit >>> 0 <= 9; digit = (bytes[++pos] ?? 0) - ZERO) {
+      rough = 10 * rough + digit;
+      low = (Math.imul(low, 10) + digit) | 0;
+    }
+    // The low half is exact, and the double is off by far less than one unit of the high half.
+    const high = Math.floor((rough - (low >>> 0)) / 2 ** 32 + 0.5);
+    if (high >= (isSigned ? 2 ** 31 : 2 ** 32)) return false;
+    if (!isWhole(bytes, first, pos) || (isQuoted && bytes[pos++] !== QUOTE)) return false;
+    halves[LOW] = first === start ? low : -low;
+    halves[HIGH] = first === start ? high : low === 0 ? -high : ~high;
+    this.pos = pos;
+    return true;
+  }
+
+  private integer(type: ScalarType): bigint {
+    const start = this.pos;
+    return this.accept(parseInteger(type, this.numeral("an integer")), start);
+  }
+
+  float(): number {
+    return this.floating(ScalarType.FLOAT);
+  }
+
+  double(what?: string): number {
+    return this.floating(ScalarType.DOUBLE, what);
+  }
+
+  private floating(type: ScalarType.FLOAT | ScalarType.DOUBLE, what?: string): number {
+    const start = this.pos;
+    if (this.bytes[start] === QUOTE) return this.accept(parseFloating(type, this.string()), start);
+    const value = this.number(what);
+    return Math.abs(value) < 1e38 ? value : this.accept(fitFloating(type, value), start);
+  }
+
+  base64(): Uint8Array {
+    return this.converted(decodeBase64, parseBase64);
+  }
+
+  /** Reads a string with `decode`, straight from the bytes. Only if that fails does `parse` get the text. */
+  converted<Value extends object>(
+    decode: (bytes: Uint8Array, start: number, end: number) => Value | Problem | undefined,
+    parse: (text: string) => Value | Problem,
+  ): Value {
+    const { bytes, pos } = this;
+    if (bytes[pos] !== QUOTE) this.expected("a string");
+    const end = this.plainEnd(pos + 1);
+    const value = bytes[end] === QUOTE ? decode(bytes, pos + 1, end) : undefined;
+    if (typeof value !== "object") return this.accept(parse(this.string()), pos);
+    this.pos = end + 1;
+    return value;
+  }
+
+  /** Passes a name that is known to be next. */
+  protected pass({ length, surplus }: Spelling): void {
+    this.pos += length;
+    this.surplus += surplus;
+  }
+
+  /** Reads an enum by name or number. It gives nothing for a name that is skipped. */
+  enum(key: Pick<Key, "enum">): number | undefined {
+    const { desc, table, isNull } = key.enum as EnumNames;
+    const start = this.pos;
+    if (this.bytes[start] !== QUOTE) {
+      if (isNull && this.null()) return 0;
+      const number = this.int32();
+      if (!fitsEnum(desc, number)) this.fail(`the number is not a value of ${desc.typeName}`, start);
+      return number;
+    }
+    let name = table.find(this.view, start, this.plainEnd(start + 1) + 1 - start);
+    if (name !== undefined) this.pass(name.spelling);
+    else name = table.byName.get(this.string());
+    if (name === undefined && !this.ignoresUnknown)
+      this.fail(`the name is not a value of ${desc.typeName}`, start);
+    return name?.number;
+  }
+
+  /** Reads a list of enums, without the names that are skipped. */
+  enums(key: Pick<Key, "enum">): number[] {
+    const numbers: number[] = [];
+    for (let more = this.openList(); more; more = this.nextElement()) {
+      const number = this.enum(key);
+      if (number !== undefined) numbers.push(number);
+    }
+    return numbers;
+  }
+}
+
+/** Whether the digits between two offsets are all of a valid number. */
+function isWhole(bytes: Uint8Array, start: number, end: number): boolean {
+  const next = bytes[end] ?? 0;
+  if (next === DOT || (next | 0x20) === LOWER_E) return false;
+  return end === start + 1 || (end > start && bytes[start] !== ZERO);
+}

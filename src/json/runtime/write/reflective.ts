@@ -1,0 +1,125 @@
+// Writes by descriptor what no generated function is at hand for: the contents of an Any, and extensions.
+import {
+  type DescField,
+  type DescMessage,
+  fromBinary,
+  getExtension,
+  isFieldSet,
+  type Message,
+} from "@bufbuild/protobuf";
+import { hasCustomJsonRepresentation, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import {
+  extensionCarrier,
+  hasPresence,
+  holdsJson,
+  isLegacyRequired,
+  typeNameInUrl,
+  unboxedField,
+} from "../../../schema/index.js";
+import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../ascii.js";
+import { methodFor } from "../methods.js";
+import { enumNames, keysOf } from "../names.js";
+import {
+  writeDuration,
+  writeFieldMask,
+  writeJsonObject,
+  writeListValue,
+  writeStruct,
+  writeTimestamp,
+  writeValue,
+} from "./well-known.js";
+import type { Unchecked, Writer } from "./writer.js";
+
+const WELL_KNOWN: ReadonlyMap<string, (w: Writer, m: Unchecked) => void> = /*@__PURE__*/ new Map([
+  ["google.protobuf.Any", writeAny],
+  ["google.protobuf.Duration", writeDuration],
+  ["google.protobuf.FieldMask", writeFieldMask],
+  ["google.protobuf.ListValue", writeListValue],
+  ["google.protobuf.Struct", writeStruct],
+  ["google.protobuf.Timestamp", writeTimestamp],
+  ["google.protobuf.Value", writeValue],
+]);
+
+/** Writes an Any, whose type must be in the registry. */
+export function writeAny(w: Writer, m: Unchecked): void {
+  if (m?.$typeName !== "google.protobuf.Any") w.plain("google.protobuf.Any", m);
+  const typeUrl: unknown = m.typeUrl ?? "";
+  if (typeof typeUrl !== "string") w.expected("a type URL", typeUrl);
+  const bytes = w.toBytes(m.value ?? []);
+  w.descend();
+  w.open(OPEN_BRACE);
+  if (typeUrl !== "" || bytes.length > 0) {
+    const schema =
+      w.registry?.getMessage(typeNameInUrl(typeUrl)) ?? w.fail("the type of the Any is not in the registry");
+    const message = decoded(w, () => fromBinary(schema, bytes));
+    if (hasCustomJsonRepresentation(schema)) writeMessage(w.name("value"), schema, message);
+    else writeFields(w, schema, message);
+    w.name("@type").string(typeUrl);
+  }
+  w.close(CLOSE_BRACE);
+  w.ascend();
+}
+
+/** Writes the extensions of a message that are in the registry, in the order in which it holds them. */
+export function writeExtensions(w: Writer, schema: DescMessage, message: Message): void {
+  if (w.registry === undefined || message.$typeName === undefined) return;
+  for (const number of new Set(message.$unknown?.map(({ no }) => no))) {
+    const extension = w.registry.getExtensionFor(schema, number);
+    if (extension === undefined) continue;
+    const value: Unchecked = decoded(w, () => getExtension(message, extension));
+    if (extension.fieldKind !== "list" || value.length > 0 || w.emitsZeros) {
+      writeField(w.name(extension.jsonName), extensionCarrier(extension).field, value);
+    }
+  }
+}
+
+function decoded<Result>(w: Writer, decode: () => Result): Result {
+  try {
+    return decode();
+  } catch {
+    return w.fail("an Any or an extension holds bytes that are not valid for its type");
+  }
+}
+
+function writeMessage(w: Writer, schema: DescMessage, m: Unchecked): void {
+  const writeWellKnown = WELL_KNOWN.get(schema.typeName);
+  if (writeWellKnown !== undefined) writeWellKnown(w, m);
+  else if (isWrapperDesc(schema)) writeItem(w, schema.fields[0], m.value);
+  else {
+    w.enter(keysOf(schema));
+    writeFields(w, schema, m);
+    w.leave();
+  }
+}
+
+function writeFields(w: Writer, schema: DescMessage, m: Unchecked): void {
+  const keys = w.keysIn(keysOf(schema));
+  for (const [index, field] of [...schema.fields.entries()].sort(([, a], [, b]) => a.number - b.number)) {
+    if (field.fieldKind === "map")
+      w.map(keys[index], m[field.localName], (_, value) => writeItem(w, field, value));
+    else if (isFieldSet(m, field) || (!hasPresence(field) && w.emitsZeros)) {
+      writeField(
+        w.key(keys[index]),
+        field,
+        field.oneof ? m[field.oneof.localName].value : m[field.localName],
+      );
+    } else if (isLegacyRequired(field)) w.key(keys[index]).expected("a required value", undefined);
+  }
+  writeExtensions(w, schema, m);
+}
+
+/** Writes the value of a singular field or a list. */
+function writeField(w: Writer, field: DescField, value: Unchecked): void {
+  if (field.fieldKind === "list") {
+    w.open(OPEN_BRACKET);
+    for (const item of value) writeItem(w, field, item);
+    w.endList();
+  } else writeItem(w, unboxedField(field) ?? field, value);
+}
+
+function writeItem(w: Writer, field: DescField, value: unknown): void {
+  if (field.enum !== undefined) w.enum({ enum: enumNames(field.enum) }, value);
+  else if (field.message === undefined) w[methodFor(field.scalar)](value);
+  else if (holdsJson(field)) writeJsonObject(w, value);
+  else writeMessage(w, field.message, value);
+}

@@ -1,0 +1,281 @@
+import { ScalarType } from "@bufbuild/protobuf";
+import { MAX_DEPTH } from "../../../core/index.js";
+import * as bits from "../../../wire/runtime/bits.js";
+import { bytesOf, describe, isFloat, isRecord } from "../../../wire/runtime/index.js";
+import type { JsonWriteOptions } from "../../codec.js";
+import { encodeBase64, parseInteger } from "../../leaves/index.js";
+import {
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  FALS,
+  LOWER_E,
+  MINUS,
+  NULL,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  TRUE,
+} from "../ascii.js";
+import { Fault } from "../fault.js";
+import type { EnumNames, Key, Keys } from "../names.js";
+import { writeHalves, writeShortest, writeSmall, writeWhole } from "./digits.js";
+import { Output } from "./output.js";
+
+const { halves, signed, LOW, HIGH } = bits;
+const { hasOwnProperty: hasOwn } = Object.prototype;
+
+/** What a caller gave in place of a message or a value. Each method that takes one checks it. */
+// biome-ignore lint/suspicious/noExplicitAny: generated code reads properties of it before anything is known.
+export type Unchecked = any;
+
+/** What generated code writes with. A key is written before its value is checked, so a fault lies at that key. */
+export class Writer extends Output {
+  registry: JsonWriteOptions["registry"] = undefined;
+  /** Whether fields without presence are written even when they are zero or empty. */
+  emitsZeros = false;
+  private usesProtoNames = false;
+  private numbersEnums = false;
+  private depth = 0;
+
+  /** Takes the options for the next message. */
+  configure(options: JsonWriteOptions | undefined): void {
+    this.registry = options?.registry;
+    this.emitsZeros = Boolean(options?.alwaysEmitImplicit);
+    this.usesProtoNames = Boolean(options?.useProtoFieldName);
+    this.numbersEnums = Boolean(options?.enumAsInteger);
+    this.depth = 0;
+  }
+
+  override release(): void {
+    super.release();
+    this.registry = undefined;
+  }
+
+  /** Refuses the value that would be written next. */
+  fail(problem: string): never {
+    throw new Fault("INVALID_VALUE", problem, this.pos);
+  }
+
+  /** Refuses a value, and says what kind of thing it is. */
+  expected(what: string, value: unknown): never {
+    const isNumeric = typeof value === "number" || typeof value === "bigint";
+    this.fail(`expected ${what}, got ${isNumeric ? `a ${typeof value} that does not fit` : describe(value)}`);
+  }
+
+  /** Checks that what is not a message of this type is plain data. */
+  plain(typeName: string, value: unknown): void {
+    if (!isRecord(value) || value.$typeName !== undefined) this.expected(`a message ${typeName}`, value);
+  }
+
+  /** Counts one more level of nesting. A cycle ends here too. */
+  descend(): void {
+    if (++this.depth > MAX_DEPTH)
+      throw new Fault("LIMIT_EXCEEDED", `values nest more than ${MAX_DEPTH} deep`, this.pos);
+  }
+
+  ascend(): void {
+    this.depth--;
+  }
+
+  /** Starts a message, and gives the key of each field by its index. */
+  enter(keys: Keys): Unchecked {
+    this.descend();
+    this.open(OPEN_BRACE);
+    return this.keysIn(keys);
+  }
+
+  /** The key of each field by its index, in the spelling that the options ask for. */
+  keysIn(keys: Keys): Unchecked {
+    return this.usesProtoNames ? keys.protoNames : keys.jsonNames;
+  }
+
+  leave(): void {
+    this.depth--;
+    this.close(CLOSE_BRACE);
+  }
+
+  key({ spelling }: Key): this {
+    const pos = this.reserve(spelling.length);
+    this.endAt(spelling.writeAt(this.view, pos), COLON);
+    return this;
+  }
+
+  /** Writes a key that is not a field's. */
+  name(name: string): this {
+    this.endAt(this.quoted(name), COLON);
+    return this;
+  }
+
+  /** Whether a field is set, where a prototype would answer for one that is not. */
+  has(message: object, name: string): boolean {
+    return hasOwn.call(message, name);
+  }
+
+  /** Whether a `bytes` field without presence is left out. */
+  isEmpty(value: Unchecked): boolean {
+    return value.length === 0 && bytesOf(value) !== undefined;
+  }
+
+  /** Whether a `float` or `double` without presence is left out. As in protobuf-es, negative zero is not. */
+  isZero(value: unknown): boolean {
+    return Object.is(value, 0);
+  }
+
+  /** Checks that the oneof of `key` is unset or has another of its cases. A misspelt one would be dropped in silence. */
+  otherCase({ keys, index }: Key, value: Unchecked): void {
+    if (value == null || (typeof value === "object" && "case" in value && value.case == null)) return;
+    const oneof = keys.schema.fields[index]?.oneof;
+    const isValid =
+      isRecord(value) &&
+      (value.case == null
+        ? Object.keys(value).length === 0
+        : oneof?.fields.some(({ localName }) => localName === value.case));
+    if (!isValid) this.name(`${oneof?.name}`).expected("a oneof with one of its own cases", value);
+  }
+
+  /** Starts a list field and says so, unless the field is left out. */
+  list(key: Key, list: unknown): boolean {
+    if (Array.isArray(list) && list.length > 0) {
+      this.key(key).open(OPEN_BRACKET);
+      return true;
+    }
+    if (!Array.isArray(list) && list != null) this.key(key).expected("an array", list);
+    if (this.emitsZeros) this.endAt(this.key(key).raw("[]"));
+    return false;
+  }
+
+  endList(): void {
+    this.close(CLOSE_BRACKET);
+  }
+
+  /** Writes a map field, unless it is left out. */
+  map(key: Key, map: Unchecked, writeValue: (w: Writer, value: Unchecked, key: Key) => void): void {
+    if (map != null && !isRecord(map)) this.key(key).expected("a plain object", map);
+    const names = map == null ? [] : Object.keys(map);
+    if (names.length === 0 && !this.emitsZeros) return;
+    this.key(key).open(OPEN_BRACE);
+    for (const name of names) {
+      this.name(name);
+      if (key.mapKey !== ScalarType.STRING && !isKeyOf(key.mapKey, name)) {
+        this.fail(`the key is not a valid ${ScalarType[key.mapKey].toLowerCase()}`);
+      }
+      writeValue(this, map[name], key);
+    }
+    this.close(CLOSE_BRACE);
+  }
+
+  string(value: unknown): void {
+    if (typeof value !== "string") this.expected("a string", value);
+    this.endAt(this.quoted(value));
+  }
+
+  bool(value: unknown): void {
+    if (typeof value !== "boolean") this.expected("a boolean", value);
+    const pos = this.reserve();
+    this.view.setInt32(pos, value ? TRUE : FALS);
+    this.bytes[pos + 4] = LOWER_E;
+    this.endAt(value ? pos + 4 : pos + 5);
+  }
+
+  null(): void {
+    const pos = this.reserve();
+    this.view.setInt32(pos, NULL);
+    this.endAt(pos + 4);
+  }
+
+  int32(value: unknown): void {
+    if (typeof value !== "number" || (value | 0) !== value) this.expected("an int32", value);
+    const pos = this.reserve();
+    this.bytes[pos] = MINUS;
+    this.endAt(value < 0 ? writeWhole(this.bytes, pos + 1, -value) : writeSmall(this.bytes, pos, value | 0));
+  }
+
+  uint32(value: unknown): void {
+    if (typeof value !== "number" || value >>> 0 !== value) this.expected("a uint32", value);
+    const pos = this.reserve();
+    this.endAt(writeWhole(this.bytes, pos, value));
+  }
+
+  int64(value: unknown): void {
+    const integer = typeof value === "bigint" ? value : this.toBigInt(ScalarType.INT64, value);
+    if (BigInt.asIntN(64, integer) !== integer) this.expected("an int64", value);
+    signed[0] = integer;
+    const high = halves[HIGH] ?? 0;
+    const low = halves[LOW] ?? 0;
+    if (high >= 0) this.halves(false, high, low);
+    else this.halves(true, low === 0 ? -high | 0 : ~high, -low | 0);
+  }
+
+  uint64(value: unknown): void {
+    const integer = typeof value === "bigint" ? value : this.toBigInt(ScalarType.UINT64, value);
+    if (BigInt.asUintN(64, integer) !== integer) this.expected("a uint64", value);
+    signed[0] = integer;
+    this.halves(false, halves[HIGH] ?? 0, halves[LOW] ?? 0);
+  }
+
+  /** Like protobuf-es, this takes a 64-bit integer as a string or a number too, but only one that is exact. */
+  toBigInt(type: ScalarType, value: unknown): bigint {
+    const integer =
+      typeof value === "string" || Number.isSafeInteger(value) ? parseInteger(type, `${value}`) : "";
+    return typeof integer === "bigint" ? integer : this.expected("a 64-bit integer", value);
+  }
+
+  private halves(isNegative: boolean, high: number, low: number): void {
+    const pos = this.reserve();
+    const { bytes } = this;
+    bytes[pos] = QUOTE;
+    bytes[pos + 1] = MINUS;
+    this.endQuoteAt(writeHalves(bytes, isNegative ? pos + 2 : pos + 1, high, low));
+  }
+
+  /** Ends a string whose text ends at `end`. */
+  endQuoteAt(end: number): void {
+    this.bytes[end] = QUOTE;
+    this.endAt(end + 1);
+  }
+
+  float(value: unknown): void {
+    if (!isFloat(value)) this.expected("a float", value);
+    this.double(value);
+  }
+
+  double(value: unknown): void {
+    if (typeof value !== "number") this.expected("a number", value);
+    const pos = this.reserve();
+    this.bytes[pos] = MINUS;
+    const end = writeShortest(this.bytes, value < 0 ? pos + 1 : pos, Math.abs(value));
+    this.endAt(end >= 0 ? end : this.raw(Number.isFinite(value) ? `${value}` : `"${value}"`));
+  }
+
+  base64(value: unknown): void {
+    const bytes = this.toBytes(value);
+    const pos = this.reserve(Math.ceil(bytes.length / 3) * 4);
+    this.bytes[pos] = QUOTE;
+    this.endQuoteAt(encodeBase64(bytes, this.view, pos + 1));
+  }
+
+  /** Like `create`, this takes bytes as an array of numbers too. */
+  toBytes(value: unknown): Uint8Array {
+    return bytesOf(value) ?? this.expected("a Uint8Array", value);
+  }
+
+  /** Writes a value's name, or else its number. */
+  enum(key: Pick<Key, "enum">, value: unknown): void {
+    if (typeof value !== "number") this.expected("an enum's number", value);
+    const { byNumber, isNull } = key.enum as EnumNames;
+    const name = this.numbersEnums ? undefined : byNumber[value];
+    if (isNull) this.null();
+    else if (name === undefined) this.int32(value);
+    else {
+      const pos = this.reserve(name.spelling.length);
+      this.endAt(name.spelling.writeAt(this.view, pos));
+    }
+  }
+}
+
+/** Whether a property's name is the one spelling of a map key that is an integer or a boolean. */
+function isKeyOf(type: ScalarType, name: string): boolean {
+  if (type === ScalarType.BOOL) return name === "true" || name === "false";
+  return /^(?:0|[1-9]\d{0,8})$/.test(name) || `${parseInteger(type, name)}` === name;
+}

@@ -1,0 +1,105 @@
+// Seeded comparisons with the stock runtime. Jest runs a few seeds, and sweep.ts many.
+import assert from "node:assert/strict";
+import { createRegistry, fromJsonString, setExtension, toJson, toJsonString } from "@bufbuild/protobuf";
+import {
+  DurationSchema,
+  EmptySchema,
+  FieldMaskSchema,
+  Int64ValueSchema,
+  ValueSchema,
+} from "@bufbuild/protobuf/wkt";
+import { readJson } from "../../src/json/runtime/index.js";
+import { compileFiles } from "../support/compile.js";
+import { schemas } from "../wire/schemas.js";
+import { RandomJson } from "./random.js";
+import { jsonCodecFor } from "./support.js";
+
+const compiled = compileFiles(schemas);
+const PACKABLE = [DurationSchema, EmptySchema, FieldMaskSchema, Int64ValueSchema, ValueSchema];
+const registry = createRegistry(compiled, ...PACKABLE);
+
+/** A codec for a message with every kind of field, in each syntax. */
+export const codecs = ["three", "two", "edition"].map((name) =>
+  jsonCodecFor(compiled.getMessage(`${name}.All`)),
+);
+
+function sample({ schema }, seed) {
+  const random = new RandomJson(seed, [schema, ...PACKABLE]);
+  const message = random.message(schema);
+  const extension = registry.getExtensionFor(schema, 1000);
+  if (extension && random.below(2)) setExtension(message, extension, random.text());
+  const options = {
+    registry,
+    alwaysEmitImplicit: random.below(8) === 0,
+    enumAsInteger: random.below(3) === 0,
+    useProtoFieldName: random.below(3) === 0,
+    prettySpaces: random.pick([0, 0, 0, 1, 2, 11]),
+  };
+  return { random, message, options };
+}
+
+export function writesTheSameText(codec, seed) {
+  const { message, options } = sample(codec, seed);
+  const expected = toJsonString(codec.schema, message, options);
+  assert.equal(codec.toJsonString(message, options), expected);
+  assert.equal(Buffer.from(codec.toJsonBytes(message, options)).toString(), expected);
+}
+
+export function readsTheSameMessage(codec, seed) {
+  const { random, message, options } = sample(codec, seed);
+  const json = toJson(codec.schema, message, options);
+  for (const text of [JSON.stringify(json), random.spell(json)]) {
+    const expected = fromJsonString(codec.schema, text, { registry });
+    assert.deepEqual(codec.fromJsonString(text, { registry }), expected);
+    assert.deepEqual(codec.fromJsonBytes(Buffer.from(text), { registry }), expected);
+    assert.deepEqual(readJson(codec.schema, text, { registry }), expected);
+  }
+}
+
+/** What this codec refuses or keeps on purpose, where the stock runtime does not. */
+const STRICTER =
+  /surrogate|base64|not an integer|not a duration|exists|out of range for a double|not a number/;
+
+/** Damaged text is read as the stock runtime reads it, or refused with a position. */
+export function survivesMutation(codec, seed) {
+  const { random, message, options } = sample(codec, seed);
+  const original = toJsonString(codec.schema, message, options);
+  for (let i = 0; i < 10; i++) {
+    const text = random.mutateText(original);
+    const readOptions = { registry, ignoreUnknownFields: i % 2 === 0 };
+    const [ours, error] = attempt(() => codec.fromJsonString(text, readOptions));
+    const [theirs, refusal] = attempt(() => fromJsonString(codec.schema, text, readOptions));
+    if (error) {
+      assert.equal(error.code, "MALFORMED_TEXT", error.stack);
+      assert.ok(error.line >= 1 && error.column >= 1);
+      if (!refusal) assert.match(error.message, STRICTER);
+    } else if (refusal) {
+      // An exact 64-bit integer with a fraction or an exponent.
+      assert.match(refusal.message, /int64|fixed64|BigInt|invalid map key/i);
+    } else {
+      const asText = (each) => toJsonString(codec.schema, each, { registry });
+      assert.equal(asText(ours), asText(theirs));
+    }
+  }
+}
+
+function attempt(call) {
+  try {
+    return [call()];
+  } catch (error) {
+    return [undefined, error];
+  }
+}
+
+/** Doubles are read and written exactly as the engine does. */
+export function convertsDoubles([codec], seed) {
+  const random = new RandomJson(seed);
+  const listDouble = Array.from({ length: 200 }, () => random.finite());
+  assert.equal(codec.toJsonString({ listDouble }), JSON.stringify({ listDouble }));
+  const digits = (count) => Array.from({ length: count }, () => random.below(10)).join("");
+  const texts = listDouble.flatMap((value) => [
+    value,
+    `${1 + random.below(9)}${digits(random.below(17))}.${digits(1 + random.below(17))}`,
+  ]);
+  assert.deepEqual(codec.fromJsonString(`{"listDouble":[${texts}]}`).listDouble, texts.map(Number));
+}
