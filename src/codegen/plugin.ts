@@ -2,8 +2,9 @@ import { createEcmaScriptPlugin, type Plugin, type Schema } from "@bufbuild/prot
 import { binaryEmitter } from "./binary/emitter.js";
 import type { Emitter, Target } from "./emitter.js";
 import { Imports } from "./imports.js";
+import { jsonEmitter } from "./json/emitter.js";
 
-const EMITTERS: readonly Emitter[] = [binaryEmitter];
+const EMITTERS: readonly Emitter[] = [binaryEmitter, jsonEmitter];
 /** Options of protoc-gen-es that change only types. They are accepted so that both plugins can share one list. */
 const TYPE_OPTIONS = ["json_types", "valid_types", "erasable_syntax"];
 const EXTENSIONS: Record<Target, string> = { ts: "ts", js: "js", dts: "d.ts" };

@@ -77,7 +77,7 @@ export class RandomJson extends Random {
 
   escaped(text) {
     const units = (character) =>
-      character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+      character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
     return `"${Array.from(text, (each) => (this.below(3) ? JSON.stringify(each).slice(1, -1) : units(each))).join("")}"`;
   }
 
