@@ -1,7 +1,8 @@
 // Source that makes messages as protobuf-es's `create` does.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
+import { hasPresence, hasPrototype, isInherited } from "../schema/index.js";
 import type { Scope } from "./scope.js";
-import { hasPresence, hasPrototype, isInherited, type Slot, slotOf, zeroOf } from "./slots.js";
+import { type Slot, slotOf, zeroOf } from "./slots.js";
 import { keyOf, literal, propertyOf } from "./source.js";
 
 type CreatingScope = Scope<"messageClass" | "NO_BYTES">;

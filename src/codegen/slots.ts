@@ -1,7 +1,6 @@
 // How each kind of field looks in a protobuf-es message.
-import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
-import { holdsJson, unboxedField } from "../schema/index.js";
+import { type DescField, ScalarType } from "@bufbuild/protobuf";
+import { holdsJson, holdsLongAsString, isLong, unboxedField } from "../schema/index.js";
 
 /** A field, a map's key or a map's value: anything that has a number and holds one type. */
 export type Slot = Pick<DescField, "number" | "scalar" | "enum" | "message"> & {
@@ -24,12 +23,7 @@ export function entrySlots(field: DescField & { fieldKind: "map" }): [key: Slot,
 
 /** Whether a 64-bit integer is held as a string. */
 export function isDecimal({ field }: Slot): boolean {
-  return "longAsString" in field && field.longAsString && isLong(field.scalar);
-}
-
-/** Whether a scalar is a 64-bit integer. */
-export function isLong(scalar: ScalarType | undefined): boolean {
-  return scalar !== undefined && ScalarType[scalar].endsWith("64");
+  return holdsLongAsString(field);
 }
 
 /** Whether a Struct is held as plain JSON. */
@@ -50,18 +44,4 @@ export function zeroOf(slot: Slot): string {
   return slot.scalar === ScalarType.BOOL ? "false" : "0";
 }
 
-/** Whether a singular field tells "unset" from its zero value. */
-export function hasPresence(field: DescField): boolean {
-  return field.presence !== FeatureSet_FieldPresence.IMPLICIT;
-}
-
-/** Whether protobuf-es keeps the message's defaults on a prototype. */
-export function hasPrototype({ file, fields }: DescMessage): boolean {
-  if (file.proto.syntax !== "editions") return file.proto.syntax !== "proto3";
-  return fields.some((field) => hasPresence(field) && field.fieldKind !== "message" && !field.oneof);
-}
-
-/** Whether reading the field's property may give a value although the field is not set. */
-export function isInherited(field: DescField): boolean {
-  return (field.fieldKind !== "message" && hasPrototype(field.parent)) || field.localName in Object.prototype;
-}
+export { hasPresence, hasPrototype, isInherited, isLong } from "../schema/index.js";

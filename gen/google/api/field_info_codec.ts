@@ -2,8 +2,8 @@
 // @generated from file google/api/field_info.proto (package google.api, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../src/wire/runtime/index.js";
 import type { FieldInfo, TypeReference } from "./field_info_pb.js";
 import { FieldInfoSchema, TypeReferenceSchema } from "./field_info_pb.js";
 
@@ -13,51 +13,68 @@ export const FieldInfoCodec: Codec<typeof FieldInfoSchema> = /*@__PURE__*/ creat
 /** Encodes and decodes `google.api.TypeReference`. */
 export const TypeReferenceCodec: Codec<typeof TypeReferenceSchema> = /*@__PURE__*/ createCodec(2, TypeReferenceSchema, read$TypeReference, write$TypeReference);
 
+const r = reader;
+const w = writer;
+
 function new$FieldInfo(): FieldInfo {
   return { $typeName: "google.api.FieldInfo", format: 0, referencedTypes: [] };
 }
 
-function read$FieldInfo(r: Reader, end: number, m: FieldInfo = new$FieldInfo()): FieldInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FieldInfo(p: number, end: number, depth: number, m: FieldInfo = new$FieldInfo()): FieldInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.format = r.enum(); break;
-      case 18: m.referencedTypes = r.add(m.referencedTypes, read$TypeReference(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.format = n as never; break;
+      case 18: m.referencedTypes = r.add(m.referencedTypes, read$TypeReference(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FieldInfo(w: Writer, m: FieldInfo | undefined): void {
-  if (m?.$typeName !== "google.api.FieldInfo") w.refuseMessage("google.api.FieldInfo", m);
-  let v;
-  if ((v = m.format) !== 0) w.int32(8, v);
-  v = w.list(18, m.referencedTypes);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$TypeReference(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FieldInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.api.FieldInfo") w.message(p, "google.api.FieldInfo", m);
+  if ((v = m.format) != null && v !== 0) p = w.int32(p, 8, v);
+  v = w.list(p, 18, m.referencedTypes);
+  for (let i = 0; i < v.length; i++) p = write$TypeReference(p, 18, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$TypeReference(): TypeReference {
   return { $typeName: "google.api.TypeReference", typeName: "" };
 }
 
-function read$TypeReference(r: Reader, end: number, m: TypeReference = new$TypeReference()): TypeReference {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$TypeReference(p: number, end: number, depth: number, m: TypeReference = new$TypeReference()): TypeReference {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.typeName = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.typeName = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$TypeReference(w: Writer, m: TypeReference | undefined): void {
-  if (m?.$typeName !== "google.api.TypeReference") w.refuseMessage("google.api.TypeReference", m);
-  let v;
-  if ((v = m.typeName) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$TypeReference(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.api.TypeReference") w.message(p, "google.api.TypeReference", m);
+  if ((v = m.typeName) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -2,8 +2,8 @@
 // @generated from file google/api/http.proto (package google.api, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../src/wire/runtime/index.js";
 import type { CustomHttpPattern, HttpRule } from "./http_pb.js";
 import { CustomHttpPatternSchema, HttpRuleSchema } from "./http_pb.js";
 
@@ -13,77 +13,92 @@ export const HttpRuleCodec: Codec<typeof HttpRuleSchema> = /*@__PURE__*/ createC
 /** Encodes and decodes `google.api.CustomHttpPattern`. */
 export const CustomHttpPatternCodec: Codec<typeof CustomHttpPatternSchema> = /*@__PURE__*/ createCodec(2, CustomHttpPatternSchema, read$CustomHttpPattern, write$CustomHttpPattern);
 
+const r = reader;
+const w = writer;
+
 function new$HttpRule(): HttpRule {
   return { $typeName: "google.api.HttpRule", selector: "", pattern: { case: undefined }, body: "", responseBody: "", additionalBindings: [] };
 }
 
-function read$HttpRule(r: Reader, end: number, m: HttpRule = new$HttpRule()): HttpRule {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$HttpRule()): HttpRule {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.selector = r.string(); break;
-      case 18: m.pattern = { case: "get", value: r.string() }; break;
-      case 26: m.pattern = { case: "put", value: r.string() }; break;
-      case 34: m.pattern = { case: "post", value: r.string() }; break;
-      case 42: m.pattern = { case: "delete", value: r.string() }; break;
-      case 50: m.pattern = { case: "patch", value: r.string() }; break;
-      case 66: m.pattern = { case: "custom", value: read$CustomHttpPattern(r, r.enter(), m.pattern.case === "custom" ? m.pattern.value : undefined) }; break;
-      case 58: m.body = r.string(); break;
-      case 98: m.responseBody = r.string(); break;
-      case 90: m.additionalBindings = r.add(m.additionalBindings, read$HttpRule(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.selector = r.string(p, (p += n)); break;
+      case 18: m.pattern = { case: "get", value: r.string(p, (p += n)) }; break;
+      case 26: m.pattern = { case: "put", value: r.string(p, (p += n)) }; break;
+      case 34: m.pattern = { case: "post", value: r.string(p, (p += n)) }; break;
+      case 42: m.pattern = { case: "delete", value: r.string(p, (p += n)) }; break;
+      case 50: m.pattern = { case: "patch", value: r.string(p, (p += n)) }; break;
+      case 66: m.pattern = { case: "custom", value: read$CustomHttpPattern(p, (p += n), depth, m.pattern.case === "custom" ? m.pattern.value : undefined) }; break;
+      case 58: m.body = r.string(p, (p += n)); break;
+      case 98: m.responseBody = r.string(p, (p += n)); break;
+      case 90: m.additionalBindings = r.add(m.additionalBindings, read$HttpRule(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$HttpRule(w: Writer, m: HttpRule | undefined): void {
-  if (m?.$typeName !== "google.api.HttpRule") w.refuseMessage("google.api.HttpRule", m);
-  let v;
-  if ((v = m.selector) !== "") w.string(10, v);
-  v = w.oneof("pattern", m.pattern);
-  switch (v.case) {
-    case "get": w.string(18, v.value); break;
-    case "put": w.string(26, v.value); break;
-    case "post": w.string(34, v.value); break;
-    case "delete": w.string(42, v.value); break;
-    case "patch": w.string(50, v.value); break;
-    case "custom": case undefined: break;
-    default: w.refuseOneof("pattern", v);
+function write$HttpRule(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.api.HttpRule") w.message(p, "google.api.HttpRule", m);
+  if ((v = m.selector) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = w.oneof(p, "pattern", m.pattern)).case != null) switch (v.case) {
+    case "get": p = w.string(p, 18, v.value); break;
+    case "put": p = w.string(p, 26, v.value); break;
+    case "post": p = w.string(p, 34, v.value); break;
+    case "delete": p = w.string(p, 42, v.value); break;
+    case "patch": p = w.string(p, 50, v.value); break;
+    case "custom": break;
+    default: w.refuseOneof(p, "pattern", v);
   }
-  if ((v = m.body) !== "") w.string(58, v);
-  v = w.oneof("pattern", m.pattern);
-  switch (v.case) {
-    case "custom": w.enter(66); write$CustomHttpPattern(w, v.value); w.leave(); break;
+  if ((v = m.body) != null && v !== "") p = w.string(p, 58, v);
+  if ((v = w.oneof(p, "pattern", m.pattern)).case != null) switch (v.case) {
+    case "custom": p = write$CustomHttpPattern(p, 66, v.value, depth); break;
   }
-  v = w.list(90, m.additionalBindings);
-  for (let i = 0; i < v.length; i++) { w.enter(90); write$HttpRule(w, v[i]); w.leave(); }
-  if ((v = m.responseBody) !== "") w.string(98, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  v = w.list(p, 90, m.additionalBindings);
+  for (let i = 0; i < v.length; i++) p = write$HttpRule(p, 90, v[i], depth);
+  if ((v = m.responseBody) != null && v !== "") p = w.string(p, 98, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$CustomHttpPattern(): CustomHttpPattern {
   return { $typeName: "google.api.CustomHttpPattern", kind: "", path: "" };
 }
 
-function read$CustomHttpPattern(r: Reader, end: number, m: CustomHttpPattern = new$CustomHttpPattern()): CustomHttpPattern {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$CustomHttpPattern(p: number, end: number, depth: number, m: CustomHttpPattern = new$CustomHttpPattern()): CustomHttpPattern {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.kind = r.string(); break;
-      case 18: m.path = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.kind = r.string(p, (p += n)); break;
+      case 18: m.path = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$CustomHttpPattern(w: Writer, m: CustomHttpPattern | undefined): void {
-  if (m?.$typeName !== "google.api.CustomHttpPattern") w.refuseMessage("google.api.CustomHttpPattern", m);
-  let v;
-  if ((v = m.kind) !== "") w.string(10, v);
-  if ((v = m.path) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$CustomHttpPattern(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.api.CustomHttpPattern") w.message(p, "google.api.CustomHttpPattern", m);
+  if ((v = m.kind) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.path) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

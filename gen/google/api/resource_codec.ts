@@ -2,8 +2,8 @@
 // @generated from file google/api/resource.proto (package google.api, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../src/wire/runtime/index.js";
 import type { ResourceDescriptor, ResourceReference } from "./resource_pb.js";
 import { ResourceDescriptorSchema, ResourceReferenceSchema } from "./resource_pb.js";
 
@@ -13,68 +13,81 @@ export const ResourceDescriptorCodec: Codec<typeof ResourceDescriptorSchema> = /
 /** Encodes and decodes `google.api.ResourceReference`. */
 export const ResourceReferenceCodec: Codec<typeof ResourceReferenceSchema> = /*@__PURE__*/ createCodec(2, ResourceReferenceSchema, read$ResourceReference, write$ResourceReference);
 
+const r = reader;
+const w = writer;
+
 function new$ResourceDescriptor(): ResourceDescriptor {
   return { $typeName: "google.api.ResourceDescriptor", type: "", pattern: [], nameField: "", history: 0, plural: "", singular: "", style: [] };
 }
 
-function read$ResourceDescriptor(r: Reader, end: number, m: ResourceDescriptor = new$ResourceDescriptor()): ResourceDescriptor {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ResourceDescriptor(p: number, end: number, depth: number, m: ResourceDescriptor = new$ResourceDescriptor()): ResourceDescriptor {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = r.string(); break;
-      case 18: m.pattern = r.add(m.pattern, r.string()); break;
-      case 26: m.nameField = r.string(); break;
-      case 32: m.history = r.enum(); break;
-      case 42: m.plural = r.string(); break;
-      case 50: m.singular = r.string(); break;
-      case 80: m.style.push(r.enum()); break;
-      case 82: for (let i = m.style.length, n = r.packed(m.style, 0); i < n; i++) m.style[i] = r.enum(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = r.string(p, (p += n)); break;
+      case 18: m.pattern = r.add(m.pattern, r.string(p, (p += n))); break;
+      case 26: m.nameField = r.string(p, (p += n)); break;
+      case 32: m.history = n as never; break;
+      case 42: m.plural = r.string(p, (p += n)); break;
+      case 50: m.singular = r.string(p, (p += n)); break;
+      case 80: m.style.push(n as never); break;
+      case 82: m.style = r.join(m.style, r.int32s(p, (p += n)), p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ResourceDescriptor(w: Writer, m: ResourceDescriptor | undefined): void {
-  if (m?.$typeName !== "google.api.ResourceDescriptor") w.refuseMessage("google.api.ResourceDescriptor", m);
-  let v;
-  if ((v = m.type) !== "") w.string(10, v);
-  v = w.list(18, m.pattern);
-  for (let i = 0; i < v.length; i++) w.string(18, v[i]);
-  if ((v = m.nameField) !== "") w.string(26, v);
-  if ((v = m.history) !== 0) w.int32(32, v);
-  if ((v = m.plural) !== "") w.string(42, v);
-  if ((v = m.singular) !== "") w.string(50, v);
-  if ((v = w.list(80, m.style)).length > 0) {
-    w.open(82);
-    for (let i = 0; i < v.length; i++) w.int32(0, v[i]);
-    w.close();
-  }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ResourceDescriptor(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.api.ResourceDescriptor") w.message(p, "google.api.ResourceDescriptor", m);
+  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
+  v = w.list(p, 18, m.pattern);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
+  if ((v = m.nameField) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.history) != null && v !== 0) p = w.int32(p, 32, v);
+  if ((v = m.plural) != null && v !== "") p = w.string(p, 42, v);
+  if ((v = m.singular) != null && v !== "") p = w.string(p, 50, v);
+  if ((v = w.list(p, 80, m.style)).length > 0) p = w.close(w.int32s(w.open(p, 82), v));
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ResourceReference(): ResourceReference {
   return { $typeName: "google.api.ResourceReference", type: "", childType: "" };
 }
 
-function read$ResourceReference(r: Reader, end: number, m: ResourceReference = new$ResourceReference()): ResourceReference {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ResourceReference(p: number, end: number, depth: number, m: ResourceReference = new$ResourceReference()): ResourceReference {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = r.string(); break;
-      case 18: m.childType = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = r.string(p, (p += n)); break;
+      case 18: m.childType = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ResourceReference(w: Writer, m: ResourceReference | undefined): void {
-  if (m?.$typeName !== "google.api.ResourceReference") w.refuseMessage("google.api.ResourceReference", m);
-  let v;
-  if ((v = m.type) !== "") w.string(10, v);
-  if ((v = m.childType) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ResourceReference(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.api.ResourceReference") w.message(p, "google.api.ResourceReference", m);
+  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.childType) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

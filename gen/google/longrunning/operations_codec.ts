@@ -2,8 +2,8 @@
 // @generated from file google/longrunning/operations.proto (package google.longrunning, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec, NO_BYTES, readerOf, writerOf } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, NO_BYTES, reader, readerOf, writer, writerOf } from "../../../src/wire/runtime/index.js";
 import type { Operation, OperationInfo } from "./operations_pb.js";
 import { OperationInfoSchema, OperationSchema } from "./operations_pb.js";
 import type { Any } from "@bufbuild/protobuf/wkt";
@@ -15,90 +15,112 @@ export const OperationCodec: Codec<typeof OperationSchema> = /*@__PURE__*/ creat
 /** Encodes and decodes `google.longrunning.OperationInfo`. */
 export const OperationInfoCodec: Codec<typeof OperationInfoSchema> = /*@__PURE__*/ createCodec(2, OperationInfoSchema, read$OperationInfo, write$OperationInfo);
 
+const r = reader;
+const w = writer;
+
 function new$Operation(): Operation {
   return { $typeName: "google.longrunning.Operation", name: "", done: false, result: { case: undefined } };
 }
 
-function read$Operation(r: Reader, end: number, m: Operation = new$Operation()): Operation {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Operation(p: number, end: number, depth: number, m: Operation = new$Operation()): Operation {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: m.metadata = read$Any(r, r.enter(), m.metadata); break;
-      case 24: m.done = r.bool(); break;
-      case 34: m.result = { case: "error", value: read$Status(r, r.enter(), m.result.case === "error" ? m.result.value : undefined) }; break;
-      case 42: m.result = { case: "response", value: read$Any(r, r.enter(), m.result.case === "response" ? m.result.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: m.metadata = read$Any(p, (p += n), depth, m.metadata); break;
+      case 24: m.done = r.bool(n, p - start); break;
+      case 34: m.result = { case: "error", value: read$Status(p, (p += n), depth, m.result.case === "error" ? m.result.value : undefined) }; break;
+      case 42: m.result = { case: "response", value: read$Any(p, (p += n), depth, m.result.case === "response" ? m.result.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Operation(w: Writer, m: Operation | undefined): void {
-  if (m?.$typeName !== "google.longrunning.Operation") w.refuseMessage("google.longrunning.Operation", m);
-  let v;
-  if ((v = m.name) !== "") w.string(10, v);
-  if ((v = m.metadata) !== undefined) { w.enter(18); write$Any(w, v); w.leave(); }
-  if ((v = m.done) !== false) w.bool(24, v);
-  v = w.oneof("result", m.result);
-  switch (v.case) {
-    case "error": w.enter(34); write$Status(w, v.value); w.leave(); break;
-    case "response": w.enter(42); write$Any(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("result", v);
+function write$Operation(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.longrunning.Operation") w.message(p, "google.longrunning.Operation", m);
+  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.metadata) != null) p = write$Any(p, 18, v, depth);
+  if ((v = m.done) != null && v !== false) p = w.bool(p, 24, v);
+  if ((v = w.oneof(p, "result", m.result)).case != null) switch (v.case) {
+    case "error": p = write$Status(p, 34, v.value, depth); break;
+    case "response": p = write$Any(p, 42, v.value, depth); break;
+    default: w.refuseOneof(p, "result", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$OperationInfo(): OperationInfo {
   return { $typeName: "google.longrunning.OperationInfo", responseType: "", metadataType: "" };
 }
 
-function read$OperationInfo(r: Reader, end: number, m: OperationInfo = new$OperationInfo()): OperationInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$OperationInfo(p: number, end: number, depth: number, m: OperationInfo = new$OperationInfo()): OperationInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.responseType = r.string(); break;
-      case 18: m.metadataType = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.responseType = r.string(p, (p += n)); break;
+      case 18: m.metadataType = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$OperationInfo(w: Writer, m: OperationInfo | undefined): void {
-  if (m?.$typeName !== "google.longrunning.OperationInfo") w.refuseMessage("google.longrunning.OperationInfo", m);
-  let v;
-  if ((v = m.responseType) !== "") w.string(10, v);
-  if ((v = m.metadataType) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$OperationInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.longrunning.OperationInfo") w.message(p, "google.longrunning.OperationInfo", m);
+  if ((v = m.responseType) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.metadataType) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Any(): Any {
   return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
 }
 
-function read$Any(r: Reader, end: number, m: Any = new$Any()): Any {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.typeUrl = r.string(); break;
-      case 18: m.value = r.bytes(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.typeUrl = r.string(p, (p += n)); break;
+      case 18: m.value = r.bytes(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Any(w: Writer, m: Any | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Any") w.refuseMessage("google.protobuf.Any", m);
-  let v;
-  if ((v = m.typeUrl) !== "") w.string(10, v);
-  if (!w.isEmpty(v = m.value)) w.bytes(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if ((v = m.typeUrl) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.value) != null && !w.isEmpty(v)) p = w.bytes(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const read$Status = /*@__PURE__*/ readerOf(StatusCodec);

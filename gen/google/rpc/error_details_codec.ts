@@ -2,8 +2,8 @@
 // @generated from file google/rpc/error_details.proto (package google.rpc, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../src/wire/runtime/index.js";
 import type { BadRequest, BadRequest_FieldViolation, DebugInfo, ErrorInfo, Help, Help_Link, LocalizedMessage, PreconditionFailure, PreconditionFailure_Violation, QuotaFailure, QuotaFailure_Violation, RequestInfo, ResourceInfo, RetryInfo } from "./error_details_pb.js";
 import { BadRequest_FieldViolationSchema, BadRequestSchema, DebugInfoSchema, ErrorInfoSchema, Help_LinkSchema, HelpSchema, LocalizedMessageSchema, PreconditionFailure_ViolationSchema, PreconditionFailureSchema, QuotaFailure_ViolationSchema, QuotaFailureSchema, RequestInfoSchema, ResourceInfoSchema, RetryInfoSchema } from "./error_details_pb.js";
 import type { Duration } from "@bufbuild/protobuf/wkt";
@@ -50,432 +50,556 @@ export const Help_LinkCodec: Codec<typeof Help_LinkSchema> = /*@__PURE__*/ creat
 /** Encodes and decodes `google.rpc.LocalizedMessage`. */
 export const LocalizedMessageCodec: Codec<typeof LocalizedMessageSchema> = /*@__PURE__*/ createCodec(2, LocalizedMessageSchema, read$LocalizedMessage, write$LocalizedMessage);
 
+const r = reader;
+const w = writer;
+
 function new$ErrorInfo(): ErrorInfo {
   return { $typeName: "google.rpc.ErrorInfo", reason: "", domain: "", metadata: {} };
 }
 
-function read$ErrorInfo(r: Reader, end: number, m: ErrorInfo = new$ErrorInfo()): ErrorInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ErrorInfo(p: number, end: number, depth: number, m: ErrorInfo = new$ErrorInfo()): ErrorInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.reason = r.string(); break;
-      case 18: m.domain = r.string(); break;
-      case 26: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: ErrorInfo["metadata"][string] = "";
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = r.string();
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.metadata, key, value); else r.keep(m, tag, start);
-        break;
-      }
-      default: end = r.other(m, tag, end);
+      case 10: m.reason = r.string(p, (p += n)); break;
+      case 18: m.domain = r.string(p, (p += n)); break;
+      case 26: if (!read$ErrorInfo$metadata(p, (p += n), depth, m.metadata)) r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ErrorInfo(w: Writer, m: ErrorInfo | undefined): void {
-  if (m?.$typeName !== "google.rpc.ErrorInfo") w.refuseMessage("google.rpc.ErrorInfo", m);
-  let v;
-  if ((v = m.reason) !== "") w.string(10, v);
-  if ((v = m.domain) !== "") w.string(18, v);
-  for (const key of w.keys(26, (v = m.metadata))) {
-    w.open(26);
-    w.string(10, key);
-    w.string(18, v[key]);
-    w.close();
+function read$ErrorInfo$metadata(p: number, end: number, depth: number, map: ErrorInfo["metadata"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: ErrorInfo["metadata"][string] = "";
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = r.string(p, (p += n)); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value);
+  return fits;
+}
+
+function write$ErrorInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.ErrorInfo") w.message(p, "google.rpc.ErrorInfo", m);
+  if ((v = m.reason) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.domain) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.metadata) != null) for (const key of w.keys(p, 26, v)) {
+    p = w.open(p, 26);
+    p = w.string(p, 10, key);
+    p = w.close(w.string(p, 18, v[key]));
+  }
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$RetryInfo(): RetryInfo {
   return { $typeName: "google.rpc.RetryInfo" };
 }
 
-function read$RetryInfo(r: Reader, end: number, m: RetryInfo = new$RetryInfo()): RetryInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$RetryInfo(p: number, end: number, depth: number, m: RetryInfo = new$RetryInfo()): RetryInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.retryDelay = read$Duration(r, r.enter(), m.retryDelay); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.retryDelay = read$Duration(p, (p += n), depth, m.retryDelay); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$RetryInfo(w: Writer, m: RetryInfo | undefined): void {
-  if (m?.$typeName !== "google.rpc.RetryInfo") w.refuseMessage("google.rpc.RetryInfo", m);
-  let v;
-  if ((v = m.retryDelay) !== undefined) { w.enter(10); write$Duration(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$RetryInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.RetryInfo") w.message(p, "google.rpc.RetryInfo", m);
+  if ((v = m.retryDelay) != null) p = write$Duration(p, 10, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$DebugInfo(): DebugInfo {
   return { $typeName: "google.rpc.DebugInfo", stackEntries: [], detail: "" };
 }
 
-function read$DebugInfo(r: Reader, end: number, m: DebugInfo = new$DebugInfo()): DebugInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$DebugInfo(p: number, end: number, depth: number, m: DebugInfo = new$DebugInfo()): DebugInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.stackEntries = r.add(m.stackEntries, r.string()); break;
-      case 18: m.detail = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.stackEntries = r.add(m.stackEntries, r.string(p, (p += n))); break;
+      case 18: m.detail = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$DebugInfo(w: Writer, m: DebugInfo | undefined): void {
-  if (m?.$typeName !== "google.rpc.DebugInfo") w.refuseMessage("google.rpc.DebugInfo", m);
-  let v;
-  v = w.list(10, m.stackEntries);
-  for (let i = 0; i < v.length; i++) w.string(10, v[i]);
-  if ((v = m.detail) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$DebugInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.DebugInfo") w.message(p, "google.rpc.DebugInfo", m);
+  v = w.list(p, 10, m.stackEntries);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
+  if ((v = m.detail) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$QuotaFailure(): QuotaFailure {
   return { $typeName: "google.rpc.QuotaFailure", violations: [] };
 }
 
-function read$QuotaFailure(r: Reader, end: number, m: QuotaFailure = new$QuotaFailure()): QuotaFailure {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$QuotaFailure(p: number, end: number, depth: number, m: QuotaFailure = new$QuotaFailure()): QuotaFailure {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.violations = r.add(m.violations, read$QuotaFailure_Violation(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.violations = r.add(m.violations, read$QuotaFailure_Violation(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$QuotaFailure(w: Writer, m: QuotaFailure | undefined): void {
-  if (m?.$typeName !== "google.rpc.QuotaFailure") w.refuseMessage("google.rpc.QuotaFailure", m);
-  let v;
-  v = w.list(10, m.violations);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$QuotaFailure_Violation(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$QuotaFailure(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.QuotaFailure") w.message(p, "google.rpc.QuotaFailure", m);
+  v = w.list(p, 10, m.violations);
+  for (let i = 0; i < v.length; i++) p = write$QuotaFailure_Violation(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$QuotaFailure_Violation(): QuotaFailure_Violation {
   return { $typeName: "google.rpc.QuotaFailure.Violation", subject: "", description: "", apiService: "", quotaMetric: "", quotaId: "", quotaDimensions: {}, quotaValue: 0n };
 }
 
-function read$QuotaFailure_Violation(r: Reader, end: number, m: QuotaFailure_Violation = new$QuotaFailure_Violation()): QuotaFailure_Violation {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$QuotaFailure_Violation(p: number, end: number, depth: number, m: QuotaFailure_Violation = new$QuotaFailure_Violation()): QuotaFailure_Violation {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.subject = r.string(); break;
-      case 18: m.description = r.string(); break;
-      case 26: m.apiService = r.string(); break;
-      case 34: m.quotaMetric = r.string(); break;
-      case 42: m.quotaId = r.string(); break;
-      case 50: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: QuotaFailure_Violation["quotaDimensions"][string] = "";
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = r.string();
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.quotaDimensions, key, value); else r.keep(m, tag, start);
-        break;
-      }
-      case 56: m.quotaValue = r.int64(); break;
-      case 64: m.futureQuotaValue = r.int64(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.subject = r.string(p, (p += n)); break;
+      case 18: m.description = r.string(p, (p += n)); break;
+      case 26: m.apiService = r.string(p, (p += n)); break;
+      case 34: m.quotaMetric = r.string(p, (p += n)); break;
+      case 42: m.quotaId = r.string(p, (p += n)); break;
+      case 50: if (!read$QuotaFailure_Violation$quota_dimensions(p, (p += n), depth, m.quotaDimensions)) r.keep(m, tag, start, p); break;
+      case 56: m.quotaValue = r.int64(n, p - start); break;
+      case 64: m.futureQuotaValue = r.int64(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$QuotaFailure_Violation(w: Writer, m: QuotaFailure_Violation | undefined): void {
-  if (m?.$typeName !== "google.rpc.QuotaFailure.Violation") w.refuseMessage("google.rpc.QuotaFailure.Violation", m);
-  let v;
-  if ((v = m.subject) !== "") w.string(10, v);
-  if ((v = m.description) !== "") w.string(18, v);
-  if ((v = m.apiService) !== "") w.string(26, v);
-  if ((v = m.quotaMetric) !== "") w.string(34, v);
-  if ((v = m.quotaId) !== "") w.string(42, v);
-  for (const key of w.keys(50, (v = m.quotaDimensions))) {
-    w.open(50);
-    w.string(10, key);
-    w.string(18, v[key]);
-    w.close();
+function read$QuotaFailure_Violation$quota_dimensions(p: number, end: number, depth: number, map: QuotaFailure_Violation["quotaDimensions"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: QuotaFailure_Violation["quotaDimensions"][string] = "";
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = r.string(p, (p += n)); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.quotaValue) !== 0n) w.int64(56, v);
-  if ((v = m.futureQuotaValue) !== undefined) w.int64(64, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value);
+  return fits;
+}
+
+function write$QuotaFailure_Violation(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.QuotaFailure.Violation") w.message(p, "google.rpc.QuotaFailure.Violation", m);
+  if ((v = m.subject) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.apiService) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.quotaMetric) != null && v !== "") p = w.string(p, 34, v);
+  if ((v = m.quotaId) != null && v !== "") p = w.string(p, 42, v);
+  if ((v = m.quotaDimensions) != null) for (const key of w.keys(p, 50, v)) {
+    p = w.open(p, 50);
+    p = w.string(p, 10, key);
+    p = w.close(w.string(p, 18, v[key]));
+  }
+  if ((v = m.quotaValue) != null && v !== 0n) p = w.int64(p, 56, v);
+  if ((v = m.futureQuotaValue) != null) p = w.int64(p, 64, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$PreconditionFailure(): PreconditionFailure {
   return { $typeName: "google.rpc.PreconditionFailure", violations: [] };
 }
 
-function read$PreconditionFailure(r: Reader, end: number, m: PreconditionFailure = new$PreconditionFailure()): PreconditionFailure {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$PreconditionFailure(p: number, end: number, depth: number, m: PreconditionFailure = new$PreconditionFailure()): PreconditionFailure {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.violations = r.add(m.violations, read$PreconditionFailure_Violation(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.violations = r.add(m.violations, read$PreconditionFailure_Violation(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$PreconditionFailure(w: Writer, m: PreconditionFailure | undefined): void {
-  if (m?.$typeName !== "google.rpc.PreconditionFailure") w.refuseMessage("google.rpc.PreconditionFailure", m);
-  let v;
-  v = w.list(10, m.violations);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$PreconditionFailure_Violation(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$PreconditionFailure(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.PreconditionFailure") w.message(p, "google.rpc.PreconditionFailure", m);
+  v = w.list(p, 10, m.violations);
+  for (let i = 0; i < v.length; i++) p = write$PreconditionFailure_Violation(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$PreconditionFailure_Violation(): PreconditionFailure_Violation {
   return { $typeName: "google.rpc.PreconditionFailure.Violation", type: "", subject: "", description: "" };
 }
 
-function read$PreconditionFailure_Violation(r: Reader, end: number, m: PreconditionFailure_Violation = new$PreconditionFailure_Violation()): PreconditionFailure_Violation {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$PreconditionFailure_Violation(p: number, end: number, depth: number, m: PreconditionFailure_Violation = new$PreconditionFailure_Violation()): PreconditionFailure_Violation {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = r.string(); break;
-      case 18: m.subject = r.string(); break;
-      case 26: m.description = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = r.string(p, (p += n)); break;
+      case 18: m.subject = r.string(p, (p += n)); break;
+      case 26: m.description = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$PreconditionFailure_Violation(w: Writer, m: PreconditionFailure_Violation | undefined): void {
-  if (m?.$typeName !== "google.rpc.PreconditionFailure.Violation") w.refuseMessage("google.rpc.PreconditionFailure.Violation", m);
-  let v;
-  if ((v = m.type) !== "") w.string(10, v);
-  if ((v = m.subject) !== "") w.string(18, v);
-  if ((v = m.description) !== "") w.string(26, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$PreconditionFailure_Violation(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.PreconditionFailure.Violation") w.message(p, "google.rpc.PreconditionFailure.Violation", m);
+  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.subject) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 26, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$BadRequest(): BadRequest {
   return { $typeName: "google.rpc.BadRequest", fieldViolations: [] };
 }
 
-function read$BadRequest(r: Reader, end: number, m: BadRequest = new$BadRequest()): BadRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$BadRequest(p: number, end: number, depth: number, m: BadRequest = new$BadRequest()): BadRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.fieldViolations = r.add(m.fieldViolations, read$BadRequest_FieldViolation(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.fieldViolations = r.add(m.fieldViolations, read$BadRequest_FieldViolation(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$BadRequest(w: Writer, m: BadRequest | undefined): void {
-  if (m?.$typeName !== "google.rpc.BadRequest") w.refuseMessage("google.rpc.BadRequest", m);
-  let v;
-  v = w.list(10, m.fieldViolations);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$BadRequest_FieldViolation(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$BadRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.BadRequest") w.message(p, "google.rpc.BadRequest", m);
+  v = w.list(p, 10, m.fieldViolations);
+  for (let i = 0; i < v.length; i++) p = write$BadRequest_FieldViolation(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$BadRequest_FieldViolation(): BadRequest_FieldViolation {
   return { $typeName: "google.rpc.BadRequest.FieldViolation", field: "", description: "", reason: "" };
 }
 
-function read$BadRequest_FieldViolation(r: Reader, end: number, m: BadRequest_FieldViolation = new$BadRequest_FieldViolation()): BadRequest_FieldViolation {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$BadRequest_FieldViolation(p: number, end: number, depth: number, m: BadRequest_FieldViolation = new$BadRequest_FieldViolation()): BadRequest_FieldViolation {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.field = r.string(); break;
-      case 18: m.description = r.string(); break;
-      case 26: m.reason = r.string(); break;
-      case 34: m.localizedMessage = read$LocalizedMessage(r, r.enter(), m.localizedMessage); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.field = r.string(p, (p += n)); break;
+      case 18: m.description = r.string(p, (p += n)); break;
+      case 26: m.reason = r.string(p, (p += n)); break;
+      case 34: m.localizedMessage = read$LocalizedMessage(p, (p += n), depth, m.localizedMessage); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$BadRequest_FieldViolation(w: Writer, m: BadRequest_FieldViolation | undefined): void {
-  if (m?.$typeName !== "google.rpc.BadRequest.FieldViolation") w.refuseMessage("google.rpc.BadRequest.FieldViolation", m);
-  let v;
-  if ((v = m.field) !== "") w.string(10, v);
-  if ((v = m.description) !== "") w.string(18, v);
-  if ((v = m.reason) !== "") w.string(26, v);
-  if ((v = m.localizedMessage) !== undefined) { w.enter(34); write$LocalizedMessage(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$BadRequest_FieldViolation(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.BadRequest.FieldViolation") w.message(p, "google.rpc.BadRequest.FieldViolation", m);
+  if ((v = m.field) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.reason) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.localizedMessage) != null) p = write$LocalizedMessage(p, 34, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$RequestInfo(): RequestInfo {
   return { $typeName: "google.rpc.RequestInfo", requestId: "", servingData: "" };
 }
 
-function read$RequestInfo(r: Reader, end: number, m: RequestInfo = new$RequestInfo()): RequestInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$RequestInfo(p: number, end: number, depth: number, m: RequestInfo = new$RequestInfo()): RequestInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.requestId = r.string(); break;
-      case 18: m.servingData = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.requestId = r.string(p, (p += n)); break;
+      case 18: m.servingData = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$RequestInfo(w: Writer, m: RequestInfo | undefined): void {
-  if (m?.$typeName !== "google.rpc.RequestInfo") w.refuseMessage("google.rpc.RequestInfo", m);
-  let v;
-  if ((v = m.requestId) !== "") w.string(10, v);
-  if ((v = m.servingData) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$RequestInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.RequestInfo") w.message(p, "google.rpc.RequestInfo", m);
+  if ((v = m.requestId) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.servingData) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ResourceInfo(): ResourceInfo {
   return { $typeName: "google.rpc.ResourceInfo", resourceType: "", resourceName: "", owner: "", description: "" };
 }
 
-function read$ResourceInfo(r: Reader, end: number, m: ResourceInfo = new$ResourceInfo()): ResourceInfo {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ResourceInfo(p: number, end: number, depth: number, m: ResourceInfo = new$ResourceInfo()): ResourceInfo {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.resourceType = r.string(); break;
-      case 18: m.resourceName = r.string(); break;
-      case 26: m.owner = r.string(); break;
-      case 34: m.description = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.resourceType = r.string(p, (p += n)); break;
+      case 18: m.resourceName = r.string(p, (p += n)); break;
+      case 26: m.owner = r.string(p, (p += n)); break;
+      case 34: m.description = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ResourceInfo(w: Writer, m: ResourceInfo | undefined): void {
-  if (m?.$typeName !== "google.rpc.ResourceInfo") w.refuseMessage("google.rpc.ResourceInfo", m);
-  let v;
-  if ((v = m.resourceType) !== "") w.string(10, v);
-  if ((v = m.resourceName) !== "") w.string(18, v);
-  if ((v = m.owner) !== "") w.string(26, v);
-  if ((v = m.description) !== "") w.string(34, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ResourceInfo(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.ResourceInfo") w.message(p, "google.rpc.ResourceInfo", m);
+  if ((v = m.resourceType) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.resourceName) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.owner) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 34, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Help(): Help {
   return { $typeName: "google.rpc.Help", links: [] };
 }
 
-function read$Help(r: Reader, end: number, m: Help = new$Help()): Help {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Help(p: number, end: number, depth: number, m: Help = new$Help()): Help {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.links = r.add(m.links, read$Help_Link(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.links = r.add(m.links, read$Help_Link(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Help(w: Writer, m: Help | undefined): void {
-  if (m?.$typeName !== "google.rpc.Help") w.refuseMessage("google.rpc.Help", m);
-  let v;
-  v = w.list(10, m.links);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$Help_Link(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Help(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.Help") w.message(p, "google.rpc.Help", m);
+  v = w.list(p, 10, m.links);
+  for (let i = 0; i < v.length; i++) p = write$Help_Link(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Help_Link(): Help_Link {
   return { $typeName: "google.rpc.Help.Link", description: "", url: "" };
 }
 
-function read$Help_Link(r: Reader, end: number, m: Help_Link = new$Help_Link()): Help_Link {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Help_Link(p: number, end: number, depth: number, m: Help_Link = new$Help_Link()): Help_Link {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.description = r.string(); break;
-      case 18: m.url = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.description = r.string(p, (p += n)); break;
+      case 18: m.url = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Help_Link(w: Writer, m: Help_Link | undefined): void {
-  if (m?.$typeName !== "google.rpc.Help.Link") w.refuseMessage("google.rpc.Help.Link", m);
-  let v;
-  if ((v = m.description) !== "") w.string(10, v);
-  if ((v = m.url) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Help_Link(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.Help.Link") w.message(p, "google.rpc.Help.Link", m);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.url) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$LocalizedMessage(): LocalizedMessage {
   return { $typeName: "google.rpc.LocalizedMessage", locale: "", message: "" };
 }
 
-function read$LocalizedMessage(r: Reader, end: number, m: LocalizedMessage = new$LocalizedMessage()): LocalizedMessage {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$LocalizedMessage(p: number, end: number, depth: number, m: LocalizedMessage = new$LocalizedMessage()): LocalizedMessage {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.locale = r.string(); break;
-      case 18: m.message = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.locale = r.string(p, (p += n)); break;
+      case 18: m.message = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$LocalizedMessage(w: Writer, m: LocalizedMessage | undefined): void {
-  if (m?.$typeName !== "google.rpc.LocalizedMessage") w.refuseMessage("google.rpc.LocalizedMessage", m);
-  let v;
-  if ((v = m.locale) !== "") w.string(10, v);
-  if ((v = m.message) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$LocalizedMessage(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.LocalizedMessage") w.message(p, "google.rpc.LocalizedMessage", m);
+  if ((v = m.locale) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.message) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Duration(): Duration {
   return { $typeName: "google.protobuf.Duration", seconds: 0n, nanos: 0 };
 }
 
-function read$Duration(r: Reader, end: number, m: Duration = new$Duration()): Duration {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Duration(p: number, end: number, depth: number, m: Duration = new$Duration()): Duration {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.seconds = r.int64(); break;
-      case 16: m.nanos = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.seconds = r.int64(n, p - start); break;
+      case 16: m.nanos = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Duration(w: Writer, m: Duration | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Duration") w.refuseMessage("google.protobuf.Duration", m);
-  let v;
-  if ((v = m.seconds) !== 0n) w.int64(8, v);
-  if ((v = m.nanos) !== 0) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Duration(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
+  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -2,8 +2,8 @@
 // @generated from file google/rpc/status.proto (package google.rpc, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec, NO_BYTES } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, NO_BYTES, reader, writer } from "../../../src/wire/runtime/index.js";
 import type { Status } from "./status_pb.js";
 import { StatusSchema } from "./status_pb.js";
 import type { Any } from "@bufbuild/protobuf/wkt";
@@ -11,55 +11,72 @@ import type { Any } from "@bufbuild/protobuf/wkt";
 /** Encodes and decodes `google.rpc.Status`. */
 export const StatusCodec: Codec<typeof StatusSchema> = /*@__PURE__*/ createCodec(2, StatusSchema, read$Status, write$Status);
 
+const r = reader;
+const w = writer;
+
 function new$Status(): Status {
   return { $typeName: "google.rpc.Status", code: 0, message: "", details: [] };
 }
 
-function read$Status(r: Reader, end: number, m: Status = new$Status()): Status {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Status(p: number, end: number, depth: number, m: Status = new$Status()): Status {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.code = r.int32(); break;
-      case 18: m.message = r.string(); break;
-      case 26: m.details = r.add(m.details, read$Any(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.code = n; break;
+      case 18: m.message = r.string(p, (p += n)); break;
+      case 26: m.details = r.add(m.details, read$Any(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Status(w: Writer, m: Status | undefined): void {
-  if (m?.$typeName !== "google.rpc.Status") w.refuseMessage("google.rpc.Status", m);
-  let v;
-  if ((v = m.code) !== 0) w.int32(8, v);
-  if ((v = m.message) !== "") w.string(18, v);
-  v = w.list(26, m.details);
-  for (let i = 0; i < v.length; i++) { w.enter(26); write$Any(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Status(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.Status") w.message(p, "google.rpc.Status", m);
+  if ((v = m.code) != null && v !== 0) p = w.int32(p, 8, v);
+  if ((v = m.message) != null && v !== "") p = w.string(p, 18, v);
+  v = w.list(p, 26, m.details);
+  for (let i = 0; i < v.length; i++) p = write$Any(p, 26, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Any(): Any {
   return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
 }
 
-function read$Any(r: Reader, end: number, m: Any = new$Any()): Any {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.typeUrl = r.string(); break;
-      case 18: m.value = r.bytes(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.typeUrl = r.string(p, (p += n)); break;
+      case 18: m.value = r.bytes(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Any(w: Writer, m: Any | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Any") w.refuseMessage("google.protobuf.Any", m);
-  let v;
-  if ((v = m.typeUrl) !== "") w.string(10, v);
-  if (!w.isEmpty(v = m.value)) w.bytes(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if ((v = m.typeUrl) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.value) != null && !w.isEmpty(v)) p = w.bytes(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -4,8 +4,8 @@
 // @generated from file pluginrpc/v1/pluginrpc.proto (package pluginrpc.v1, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../src/wire/runtime/index.js";
-import { createCodec, NO_BYTES } from "../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../src/wire/runtime/index.js";
+import { createCodec, NO_BYTES, reader, writer } from "../../../src/wire/runtime/index.js";
 import type { Error, Procedure, Request, Response, Spec } from "./pluginrpc_pb.js";
 import { ErrorSchema, ProcedureSchema, RequestSchema, ResponseSchema, SpecSchema } from "./pluginrpc_pb.js";
 import type { Any } from "@bufbuild/protobuf/wkt";
@@ -25,147 +25,192 @@ export const ResponseCodec: Codec<typeof ResponseSchema> = /*@__PURE__*/ createC
 /** Encodes and decodes `pluginrpc.v1.Error`. */
 export const ErrorCodec: Codec<typeof ErrorSchema> = /*@__PURE__*/ createCodec(2, ErrorSchema, read$Error, write$Error);
 
+const r = reader;
+const w = writer;
+
 function new$Spec(): Spec {
   return { $typeName: "pluginrpc.v1.Spec", procedures: [] };
 }
 
-function read$Spec(r: Reader, end: number, m: Spec = new$Spec()): Spec {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Spec(p: number, end: number, depth: number, m: Spec = new$Spec()): Spec {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.procedures = r.add(m.procedures, read$Procedure(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.procedures = r.add(m.procedures, read$Procedure(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Spec(w: Writer, m: Spec | undefined): void {
-  if (m?.$typeName !== "pluginrpc.v1.Spec") w.refuseMessage("pluginrpc.v1.Spec", m);
-  let v;
-  v = w.list(10, m.procedures);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$Procedure(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Spec(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "pluginrpc.v1.Spec") w.message(p, "pluginrpc.v1.Spec", m);
+  v = w.list(p, 10, m.procedures);
+  for (let i = 0; i < v.length; i++) p = write$Procedure(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Procedure(): Procedure {
   return { $typeName: "pluginrpc.v1.Procedure", path: "" };
 }
 
-function read$Procedure(r: Reader, end: number, m: Procedure = new$Procedure()): Procedure {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Procedure(p: number, end: number, depth: number, m: Procedure = new$Procedure()): Procedure {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.path = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.path = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Procedure(w: Writer, m: Procedure | undefined): void {
-  if (m?.$typeName !== "pluginrpc.v1.Procedure") w.refuseMessage("pluginrpc.v1.Procedure", m);
-  let v;
-  if ((v = m.path) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Procedure(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "pluginrpc.v1.Procedure") w.message(p, "pluginrpc.v1.Procedure", m);
+  if ((v = m.path) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Request(): Request {
   return { $typeName: "pluginrpc.v1.Request" };
 }
 
-function read$Request(r: Reader, end: number, m: Request = new$Request()): Request {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Request(p: number, end: number, depth: number, m: Request = new$Request()): Request {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.value = read$Any(r, r.enter(), m.value); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.value = read$Any(p, (p += n), depth, m.value); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Request(w: Writer, m: Request | undefined): void {
-  if (m?.$typeName !== "pluginrpc.v1.Request") w.refuseMessage("pluginrpc.v1.Request", m);
-  let v;
-  if ((v = m.value) !== undefined) { w.enter(10); write$Any(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Request(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "pluginrpc.v1.Request") w.message(p, "pluginrpc.v1.Request", m);
+  if ((v = m.value) != null) p = write$Any(p, 10, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Response(): Response {
   return { $typeName: "pluginrpc.v1.Response" };
 }
 
-function read$Response(r: Reader, end: number, m: Response = new$Response()): Response {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Response(p: number, end: number, depth: number, m: Response = new$Response()): Response {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.value = read$Any(r, r.enter(), m.value); break;
-      case 18: m.error = read$Error(r, r.enter(), m.error); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.value = read$Any(p, (p += n), depth, m.value); break;
+      case 18: m.error = read$Error(p, (p += n), depth, m.error); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Response(w: Writer, m: Response | undefined): void {
-  if (m?.$typeName !== "pluginrpc.v1.Response") w.refuseMessage("pluginrpc.v1.Response", m);
-  let v;
-  if ((v = m.value) !== undefined) { w.enter(10); write$Any(w, v); w.leave(); }
-  if ((v = m.error) !== undefined) { w.enter(18); write$Error(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Response(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "pluginrpc.v1.Response") w.message(p, "pluginrpc.v1.Response", m);
+  if ((v = m.value) != null) p = write$Any(p, 10, v, depth);
+  if ((v = m.error) != null) p = write$Error(p, 18, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Error(): Error {
   return { $typeName: "pluginrpc.v1.Error", code: 0, message: "" };
 }
 
-function read$Error(r: Reader, end: number, m: Error = new$Error()): Error {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Error(p: number, end: number, depth: number, m: Error = new$Error()): Error {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.code = r.enum(); break;
-      case 18: m.message = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.code = n as never; break;
+      case 18: m.message = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Error(w: Writer, m: Error | undefined): void {
-  if (m?.$typeName !== "pluginrpc.v1.Error") w.refuseMessage("pluginrpc.v1.Error", m);
-  let v;
-  if ((v = m.code) !== 0) w.int32(8, v);
-  if ((v = m.message) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Error(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "pluginrpc.v1.Error") w.message(p, "pluginrpc.v1.Error", m);
+  if ((v = m.code) != null && v !== 0) p = w.int32(p, 8, v);
+  if ((v = m.message) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Any(): Any {
   return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
 }
 
-function read$Any(r: Reader, end: number, m: Any = new$Any()): Any {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.typeUrl = r.string(); break;
-      case 18: m.value = r.bytes(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.typeUrl = r.string(p, (p += n)); break;
+      case 18: m.value = r.bytes(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Any(w: Writer, m: Any | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Any") w.refuseMessage("google.protobuf.Any", m);
-  let v;
-  if ((v = m.typeUrl) !== "") w.string(10, v);
-  if (!w.isEmpty(v = m.value)) w.bytes(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if ((v = m.typeUrl) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.value) != null && !w.isEmpty(v)) p = w.bytes(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

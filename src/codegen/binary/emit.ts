@@ -20,6 +20,12 @@ export function emitCodec(scope: BinaryScope, message: DescMessage): string {
 export function emitFunctions(scope: BinaryScope): string[] {
   const declarations: string[][] = [];
   for (const type of scope.locals.keys()) declarations.push(...functionsOf(scope, type));
+  if (declarations.length === 0) return [];
+  // The engine folds a module's own constants into the code, but not its imports.
+  declarations.unshift([
+    `const r = ${scope.host.runtime("reader")};`,
+    `const w = ${scope.host.runtime("writer")};`,
+  ]);
   return declarations.flatMap((lines) => ["", ...lines]);
 }
 

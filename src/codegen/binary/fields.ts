@@ -44,4 +44,3 @@ export function widthOf(slot: Slot): 0 | 4 | 8 {
 export function isPackable(slot: Slot): boolean {
   return slot.message === undefined && wireTypeOf(slot) !== LENGTH_DELIMITED;
 }
-export { slotOf } from "../slots.js";

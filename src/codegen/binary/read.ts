@@ -1,39 +1,82 @@
-// Writes the function that decodes a message. In it `r` is the reader and `m` the message.
+// Writes the functions that decode a message. In them `r` is the reader, `b` the input and `m` the message. The value
+// of the field at hand begins at `start`, `n` is the varint there (the value or its length), and `p` is what follows.
 import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
+import { isInherited } from "../../schema/index.js";
 import type { Types } from "../host.js";
 import { emitNew, zeroValue } from "../new-message.js";
-import { entrySlots, isDecimal, isInherited, isJson, type Slot, slotOf, unboxed } from "../slots.js";
-import { block, indent, literal, propertyOf } from "../source.js";
+import { entrySlots, isDecimal, isJson, type Slot, slotOf, unboxed } from "../slots.js";
+import { indent, literal, propertyOf } from "../source.js";
 import { isGroup, isPackable, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf, widthOf } from "./fields.js";
-import type { BinaryScope as Scope } from "./scope.js";
+import { type BinaryScope, declare } from "./scope.js";
+
+type MapField = DescField & { fieldKind: "map" };
+
+/** What to do for one tag. */
+interface Case {
+  readonly tag: number;
+  readonly statements: string;
+}
 
 /** TypeScript refuses to check a chain of some thousand `||`. */
 const MAX_ALTERNATIVES = 64;
+const POSITIONS = { p: "number", end: "number", depth: "number" };
+/** The arguments that give a length-delimited value to a function, and move past it. */
+const SPAN = "p, (p += n)";
+/** The packed types for which the runtime has a loop of their own. */
+const OWN_LOOPS = ["int32", "sint32", "uint32", "int64", "float", "double"];
 
 /** The declarations that decode a message. */
-export function emitRead(scope: Scope, message: DescMessage): string[] {
-  const shape = scope.annotation((types) => types.shape(message));
-  const parameters = [
-    `r${scope.annotation((types) => types.runtime("Reader"))}`,
-    `end${scope.annotation(() => "number")}`,
-    `m${shape} = ${scope.local("new", message)}()`,
+export function emitRead(scope: BinaryScope, message: DescMessage): string[] {
+  const shape = (types: Types): string => types.shape(message);
+  const cases = [
+    ...message.fields.flatMap((field) => casesOf(scope, field)),
+    ...textExtensionTags(message).map((tag) => ({
+      tag,
+      statements: `r.string(${SPAN}); r.keep(m, tag, start, p);`,
+    })),
   ];
   return [
     ...emitNew(scope, message),
     "",
-    `function ${scope.local("read", message)}(${parameters.join(", ")})${shape} {`,
-    "  while (r.pos < end) {",
-    "    const tag = r.tag();",
-    "    switch (tag) {",
-    ...message.fields.flatMap((field) => cases(scope, field)).map((line) => `      ${line}`),
-    ...textExtensionTags(message).map((tag) => `      case ${tag}: r.keepText(m, tag); break;`),
-    "      default: end = r.other(m, tag, end);",
-    "    }",
-    "  }",
-    "  r.leave(end);",
-    "  return m;",
+    ...declare(
+      scope,
+      scope.local("read", message),
+      { ...POSITIONS, [`m = ${scope.local("new", message)}()`]: shape },
+      shape,
+      [
+        "const b = r.enter(p, end, depth++);",
+        ...fieldLoop(cases, "p = r.other(m, tag, start, end, depth);"),
+        "return m;",
+      ],
+    ),
+    ...message.fields.flatMap((field) =>
+      field.fieldKind === "map" ? ["", ...emitReadEntry(scope, field)] : [],
+    ),
+  ];
+}
+
+/** Reads fields in any order. Tags, lengths and values of one byte need no call. */
+function fieldLoop(cases: readonly Case[], otherwise: string): string[] {
+  // The first byte of a fixed-width value is as good as random, so a test of it would often be mispredicted.
+  const isVarint = cases.some(({ tag }) => tag % 2 === 1) ? "tag % 2 === 0 && " : "";
+  return [
+    "while (p < end) {",
+    ...indent([
+      "let tag = b[p++] ?? 255;",
+      "if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }",
+      "const start = p;",
+      "let n = b[p++] ?? 255;",
+      `if (${isVarint}n > 127) { n = r.afterTag(tag, start); p = r.pos(); }`,
+      "switch (tag) {",
+      ...indent([
+        ...cases.map(({ tag, statements }) => `case ${tag}: ${statements} break;`),
+        `default: ${otherwise}`,
+      ]),
+      "}",
+    ]),
     "}",
+    "if (p !== end) r.overrun(end);",
   ];
 }
 
@@ -50,7 +93,7 @@ function textExtensionTags(message: DescMessage): number[] {
 }
 
 /** The function that tells whether a number is a value of a closed enum. */
-export function emitEnumTest(scope: Scope, desc: DescEnum): string[] {
+export function emitEnumTest(scope: BinaryScope, desc: DescEnum): string[] {
   const numbers = new Set(desc.values.map(({ number }) => number).sort((a, b) => a - b));
   const tests = [...numbers]
     .filter((first) => !numbers.has(first - 1))
@@ -59,7 +102,6 @@ export function emitEnumTest(scope: Scope, desc: DescEnum): string[] {
       while (numbers.has(last + 1)) last++;
       return first === last ? `n === ${first}` : `(n >= ${first} && n <= ${last})`;
     });
-  const signature = `(n${scope.annotation(() => "number")})${scope.annotation(() => "boolean")}`;
   const body =
     tests.length <= MAX_ALTERNATIVES
       ? [`return ${tests.join(" || ")};`]
@@ -70,39 +112,39 @@ export function emitEnumTest(scope: Scope, desc: DescEnum): string[] {
           "}",
           "return false;",
         ];
-  return [`function ${scope.local("is", desc)}${signature} {`, ...indent(body), "}"];
+  return declare(scope, scope.local("is", desc), { n: "number" }, "boolean", body);
 }
 
-function cases(scope: Scope, field: DescField): string[] {
+function casesOf(scope: BinaryScope, field: DescField): Case[] {
   const slot = slotOf(field);
-  if (field.fieldKind === "map") return caseOf(tagOf(slot, LENGTH_DELIMITED), readEntry(scope, field));
-  const store = ifKnown(scope, slot, readField(scope, field));
-  const single = caseOf(tagOf(slot), [store]);
-  if (field.fieldKind !== "list" || !isPackable(slot)) return single;
-  return [...single, ...caseOf(tagOf(slot, LENGTH_DELIMITED), readPacked(scope, slot, store))];
+  const property = propertyOf(field);
+  const delimited = tagOf(slot, LENGTH_DELIMITED);
+  if (field.fieldKind === "map") {
+    const read = `${entryFunction(scope, field)}(${SPAN}, depth, ${property})`;
+    return [{ tag: delimited, statements: `if (!${read}) r.keep(m, tag, start, p);` }];
+  }
+  const single = caseOf(slot, ifKnown(scope, slot, storeField(scope, field)));
+  if (field.fieldKind !== "list" || !isPackable(slot)) return [single];
+  return [
+    single,
+    { tag: delimited, statements: `${property} = r.join(${property}, ${packedValues(scope, slot)}, p);` },
+  ];
 }
 
-function readPacked(scope: Scope, slot: Slot, store: string): string[] {
-  if (slot.enum?.open === false) return block("for (const stop = r.end(); r.before(stop); )", [store]);
-  const list = propertyOf(slot.field);
-  const loop = `for (let i = ${list}.length, n = r.packed(${list}, ${widthOf(slot)}); i < n; i++)`;
-  return block(loop, [`${list}[i] = ${readValue(scope, slot)};`]);
-}
-
-function caseOf(tag: number, lines: readonly string[]): string[] {
-  return lines.length === 1
-    ? [`case ${tag}: ${lines[0]} break;`]
-    : [`case ${tag}: {`, ...indent([...lines, "break;"]), "}"];
+/** Adds the step past the value, for the kinds that have no varint to go by. */
+function caseOf(slot: Slot, store: string): Case {
+  const step = isGroup(slot) ? " p = r.pos();" : widthOf(slot) > 0 ? ` p = start + ${widthOf(slot)};` : "";
+  return { tag: tagOf(slot), statements: store + step };
 }
 
 /** A number that a closed enum lacks is an unknown field. */
-function ifKnown(scope: Scope, slot: Slot, store: string): string {
+function ifKnown(scope: BinaryScope, slot: Slot, store: string): string {
   if (slot.enum === undefined || slot.enum.open) return store;
-  return `if (${scope.local("is", slot.enum)}(r.peek())) ${store} else r.other(m, ${tagOf(slot)}, end);`;
+  return `if (${scope.local("is", slot.enum)}(n)) ${store} else r.keep(m, tag, start, p);`;
 }
 
 /** A singular message that comes twice is merged, so its reader is handed the earlier one. */
-function readField(scope: Scope, field: DescField): string {
+function storeField(scope: BinaryScope, field: DescField): string {
   const slot = slotOf(field);
   const property = propertyOf(field.oneof ?? field);
   const name = literal(field.localName);
@@ -122,46 +164,71 @@ function readField(scope: Scope, field: DescField): string {
   return `${property} = ${readValue(scope, slot, box)}.value;`;
 }
 
-function readValue(scope: Scope, slot: Slot, earlier?: string): string {
-  if (slot.message !== undefined) {
-    const read = isJson(slot) ? scope.host.runtime("readStruct") : scope.local("read", slot.message);
-    const end = isGroup(slot) ? `r.enterGroup(${slot.number})` : "r.enter()";
-    return `${read}(r, ${end}${earlier === undefined ? "" : `, ${earlier}`})`;
-  }
-  if (slot.enum !== undefined) return "r.enum()";
-  if (isUnchecked(slot)) return "r.string(false)";
-  return `r.${methodOf(slot)}()${isDecimal(slot) ? ".toString()" : ""}`;
+function messageFunction(scope: BinaryScope, slot: Slot, message: DescMessage): string {
+  return isJson(slot) ? "r.struct" : scope.local("read", message);
 }
 
-/** An entry that the map cannot hold all of is an unknown field as a whole, as in upb. */
-function readEntry(scope: Scope, field: DescField & { fieldKind: "map" }): string[] {
-  const [key, value] = entrySlots(field);
-  const map = propertyOf(field);
-  const isNumber = methodOf(key).endsWith("32");
-  const type = (types: Types): string =>
-    `${types.shape(field.parent)}[${literal(field.localName)}][${isNumber ? "number" : "string"}]`;
-  let declaration = `let value${scope.annotation(type)} = ${zeroValue(scope, value)};`;
-  let result = "value";
-  if (value.message !== undefined) {
-    declaration = `let value${scope.annotation((types) => `${type(types)} | undefined`)};`;
-    result = `value ?? ${isJson(value) ? "{}" : `${scope.local("read", value.message)}(r, r.enterNothing())`}`;
+function readValue(scope: BinaryScope, slot: Slot, earlier?: string): string {
+  if (slot.message !== undefined) {
+    const span = isGroup(slot) ? `start, r.groupEnd(${slot.number})` : SPAN;
+    return `${messageFunction(scope, slot, slot.message)}(${span}, depth${earlier === undefined ? "" : `, ${earlier}`})`;
   }
+  if (slot.enum !== undefined) return scope.host.types ? "n as never" : "n";
+  return scalarOf(slot) + (isDecimal(slot) ? ".toString()" : "");
+}
+
+function scalarOf(slot: Slot): string {
+  const method = methodOf(slot);
+  if (method === "int32") return "n";
+  if (method === "uint32") return "n >>> 0";
+  if (method === "sint32") return "r.sint32(n)";
+  if (!isPackable(slot)) return `r.${method}(${SPAN}${isUnchecked(slot) ? ", false" : ""})`;
+  return widthOf(slot) > 0 ? `r.${method}(start)` : `r.${method}(n, p - start)`;
+}
+
+function packedValues(scope: BinaryScope, slot: Slot): string {
+  if (slot.enum?.open === false)
+    return `r.closedEnums(${SPAN}, ${scope.local("is", slot.enum)}, m, ${tagOf(slot)})`;
+  const method = methodOf(slot);
+  const width = widthOf(slot);
+  const general = width > 0 ? `r.fixeds(${SPAN}, ${width}, r.${method})` : `r.varints(${SPAN}, r.${method})`;
+  return (
+    (OWN_LOOPS.includes(method) ? `r.${method}s(${SPAN})` : general) + (isDecimal(slot) ? ".map(String)" : "")
+  );
+}
+
+function entryFunction(scope: BinaryScope, field: MapField): string {
+  return `${scope.local("read", field.parent)}$${field.name}`;
+}
+
+/** The function returns false for an entry that the map cannot hold all of. That is an unknown field as a whole, as in upb. */
+function emitReadEntry(scope: BinaryScope, field: MapField): string[] {
+  const [key, value] = entrySlots(field);
+  const isNumber = methodOf(key).endsWith("32");
   const isText = key.scalar === ScalarType.STRING;
-  const store = isText
-    ? `r.put(${map}, key, ${result});`
-    : `${map}[${isNumber ? "key" : "key.toString()"}] = ${result};`;
-  const fits = value.enum?.open === false ? `known && ${scope.local("is", value.enum)}(value)` : "known";
-  return [
-    "const start = r.pos;",
-    "let known = true;",
-    `let key = ${zeroValue(scope, key)};`,
-    declaration,
-    ...block("for (const stop = r.end(); r.before(stop); )", [
-      "const part = r.tag();",
-      `if (part === ${tagOf(key)}) key = ${isText && !isUnchecked(key) ? "r.key()" : readValue(scope, key)};`,
-      `else if (part === ${tagOf(value)}) value = ${readValue(scope, value, "value")};`,
-      "else { r.skip(part); known = false; }",
-    ]),
-    `if (${fits}) ${store} else r.keep(m, tag, start);`,
+  const mapType = (types: Types): string => `${types.shape(field.parent)}[${literal(field.localName)}]`;
+  const valueType = (types: Types): string => `${mapType(types)}[${isNumber ? "number" : "string"}]`;
+  const [declaration, result] =
+    value.message === undefined
+      ? [`${scope.annotation(valueType)} = ${zeroValue(scope, value)}`, "value"]
+      : [
+          scope.annotation((types) => `${valueType(types)} | undefined`),
+          `value ?? ${messageFunction(scope, value, value.message)}(end, end, depth)`,
+        ];
+  const cases = [
+    caseOf(key, `key = ${isText && !isUnchecked(key) ? `r.key(${SPAN})` : readValue(scope, key)};`),
+    caseOf(value, `value = ${readValue(scope, value, "value")};`),
   ];
+  return declare(scope, entryFunction(scope, field), { ...POSITIONS, map: mapType }, "boolean", [
+    "const b = r.enter(p, end, 0);",
+    `let key = ${zeroValue(scope, key)};`,
+    `let value${declaration};`,
+    "let fits = true;",
+    ...fieldLoop(cases, "p = r.skip(tag, start, depth); fits = false;"),
+    ...(value.enum?.open === false ? [`fits &&= ${scope.local("is", value.enum)}(value);`] : []),
+    isText
+      ? `if (fits) r.put(map, key, ${result});`
+      : `if (fits) map[${isNumber ? "key" : "key.toString()"}] = ${result};`,
+    "return fits;",
+  ]);
 }

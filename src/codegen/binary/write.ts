@@ -1,35 +1,23 @@
-// Writes the function that encodes a message. In it `w` is the writer and `m` the message.
+// Writes the function that encodes a message or plain data. In it `w` is the writer, `m` the message, `p` the position
+// to write at, and `v` the value of the field at hand. `plain` says that `m` has no `$typeName`. As for `create`, plain
+// data may leave any field out or set it to null.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
-import { isLegacyRequired } from "../../schema/index.js";
-import {
-  entrySlots,
-  hasPresence,
-  isDecimal,
-  isInherited,
-  isJson,
-  isLong,
-  type Slot,
-  slotOf,
-  unboxed,
-  zeroOf,
-} from "../slots.js";
+import { hasPresence, isInherited, isLegacyRequired, isLong } from "../../schema/index.js";
+import type { Types } from "../host.js";
+import { entrySlots, isDecimal, isJson, type Slot, slotOf, unboxed, zeroOf } from "../slots.js";
 import { block, indent, literal, propertyOf } from "../source.js";
 import { isGroup, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf } from "./fields.js";
-import type { BinaryScope as Scope } from "./scope.js";
+import { type BinaryScope, declare } from "./scope.js";
 
 /** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
-const MAX_FIELDS = 256;
+const MAX_FIELDS = 128;
+/** The packed types for which the runtime has a loop of their own. */
+const OWN_LOOPS = ["int32", "sint32", "float", "double"];
+
+const unchecked = (types: Types): string => types.runtime("Unchecked");
 
 /** The declarations that encode a message, in the order of field numbers as the stock runtime does. */
-export function emitWrite(scope: Scope, message: DescMessage): string[] {
-  const declare = (verb: string, orElse: string, body: readonly string[]): string[] => {
-    const parameters = [
-      `w${scope.annotation((types) => types.runtime("Writer"))}`,
-      `m${scope.annotation((types) => types.shape(message) + orElse)}`,
-    ];
-    const signature = `${scope.local(verb, message)}(${parameters.join(", ")})${scope.annotation(() => "void")}`;
-    return [`function ${signature} {`, ...indent(body), "}"];
-  };
+export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
   const typeName = literal(message.typeName);
   const fields = message.fields.toSorted((a, b) => a.number - b.number);
   const gathered = fields.length > MAX_FIELDS ? [] : gatherable(fields);
@@ -42,16 +30,41 @@ export function emitWrite(scope: Scope, message: DescMessage): string[] {
     .filter((lines) => lines.length > 0);
   const parts: string[][] = [];
   while (steps.length > MAX_FIELDS) parts.push(steps.splice(0, MAX_FIELDS).flat());
+  const partName = (index: number): string => scope.local(`writePart${index}`, message);
+  const declarations = parts.map((part, index) => {
+    // TypeScript can be set to refuse a parameter that is not used.
+    const context = Object.entries({ depth: "number", plain: "boolean" }).filter(([name]) =>
+      part.some((line) => new RegExp(` !?${name}[),]`).test(line)),
+    );
+    const parameters = { p: "number", m: unchecked, ...Object.fromEntries(context) };
+    return {
+      lines: declare(scope, partName(index), parameters, "number", [
+        `let v${scope.annotation(unchecked)};`,
+        ...part,
+        "return p;",
+      ]),
+      call: `p = ${partName(index)}(${Object.keys(parameters).join(", ")});`,
+    };
+  });
   return [
-    ...parts.flatMap((part, index) => [...declare(`writePart${index}`, "", ["let v;", ...part]), ""]),
-    ...declare("write", " | undefined", [
-      `if (m?.$typeName !== ${typeName}) w.refuseMessage(${typeName}, m);`,
-      `let ${["v", ...gathered.map(variableOf)].join(", ")};`,
-      ...gather(gathered),
-      ...parts.map((_, index) => `${scope.local(`writePart${index}`, message)}(w, m);`),
-      ...steps.flat(),
-      "if ((v = m.$unknown) !== undefined) w.unknown(v);",
-    ]),
+    ...declarations.flatMap(({ lines }) => [...lines, ""]),
+    ...declare(
+      scope,
+      scope.local("write", message),
+      { p: "number", tag: "number", m: unchecked, depth: "number" },
+      "number",
+      [
+        "p = w.enter(p, tag, depth++);",
+        "let v = m?.$typeName;",
+        "const plain = v === undefined;",
+        `if (plain ? m?.constructor !== Object : v !== ${typeName}) w.message(p, ${typeName}, m);`,
+        ...gather(scope, gathered),
+        ...declarations.map(({ call }) => call),
+        ...steps.flat(),
+        "if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);",
+        "return w.leave(p, tag);",
+      ],
+    ),
   ];
 }
 
@@ -64,16 +77,19 @@ function gatherable(fields: readonly DescField[]): DescField[] {
   return optional.filter(isInherited).length >= 3 && optional.length <= 48 ? optional : [];
 }
 
-function gather(fields: readonly DescField[]): string[] {
+function gather(scope: BinaryScope, fields: readonly DescField[]): string[] {
   if (fields.length === 0) return [];
   const cases = fields.map(
     (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
   );
-  return block("for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++)", [
-    "switch (keys[i]) {",
-    ...indent(cases),
-    "}",
-  ]);
+  return [
+    `let ${fields.map((field) => variableOf(field) + scope.annotation(unchecked)).join(", ")};`,
+    ...block("for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
+      "switch (names[i]) {",
+      ...indent(cases),
+      "}",
+    ]),
+  ];
 }
 
 function variableOf(field: DescField): string {
@@ -84,98 +100,99 @@ function variableOf(field: DescField): string {
  * One `switch` writes the members that follow each other from `fields[index]` on. A oneof's first `switch`
  * also refuses a misspelt case, which would otherwise be dropped in silence.
  */
-function writeOneof(scope: Scope, oneof: DescOneof, fields: readonly DescField[], index: number): string[] {
+function writeOneof(
+  scope: BinaryScope,
+  oneof: DescOneof,
+  fields: readonly DescField[],
+  index: number,
+): string[] {
   if (fields[index - 1]?.oneof === oneof) return [];
   const stop = fields.findIndex((field, at) => at > index && field.oneof !== oneof);
   const members = fields.slice(index, stop < 0 ? undefined : stop);
   const label = (field: DescField): string => `case ${literal(field.localName)}:`;
   const cases = members.map(
-    (field) => `${label(field)} ${writeValue(scope, slotOf(field), "v.value").join(" ")} break;`,
+    (field) => `${label(field)} p = ${writeValue(scope, slotOf(field), "v.value")}; break;`,
   );
   if (fields.findIndex((field) => field.oneof === oneof) === index) {
     const later = oneof.fields.filter((field) => !members.includes(field));
-    cases.push([...later.map(label), "case undefined: break;"].join(" "));
-    cases.push(`default: w.refuseOneof(${literal(oneof.name)}, v);`);
+    if (later.length > 0) cases.push(`${later.map(label).join(" ")} break;`);
+    cases.push(`default: w.refuseOneof(p, ${literal(oneof.name)}, v);`);
   }
-  return [
-    `v = w.oneof(${literal(oneof.name)}, ${propertyOf(oneof)});`,
-    "switch (v.case) {",
-    ...indent(cases),
-    "}",
-  ];
+  // With only strings in it, the switch compares addresses.
+  const head = `if ((v = w.oneof(p, ${literal(oneof.name)}, ${propertyOf(oneof)}, plain)).case != null)`;
+  return [`${head} switch (v.case) {`, ...indent(cases), "}"];
 }
 
-function writeField(scope: Scope, field: DescField, gathered: readonly DescField[]): string[] {
+function writeField(scope: BinaryScope, field: DescField, gathered: readonly DescField[]): string[] {
   const slot = slotOf(field);
   if (field.fieldKind === "list") return writeList(scope, field);
   if (field.fieldKind === "map") return writeMap(scope, field);
   const inner = unboxed(slot);
   const [held, test] = gathered.includes(field)
-    ? [variableOf(field), `${variableOf(field)} !== undefined`]
+    ? [variableOf(field), `${variableOf(field)} !== undefined && (${variableOf(field)} !== null || !plain)`]
     : ["v", isSet(field)];
-  const value = inner ? `{ $typeName: ${literal(inner.parent.typeName)}, value: ${held} }` : held;
-  const write = `if (${test}) ${statement(writeValue(scope, slot, value))}`;
+  const boxType = inner && literal(inner.parent.typeName);
+  const value = inner
+    ? `{ $typeName: ${inner.scalar === ScalarType.BYTES ? `plain ? undefined : ${boxType}` : boxType}, value: ${held} }`
+    : held;
+  const write = `if (${test}) p = ${writeValue(scope, slot, value)};`;
   return isLegacyRequired(field)
-    ? [write, `else w.refuseField(${tagOf(slot)}, "a required value", undefined);`]
+    ? [write, `else w.refuseField(p, ${tagOf(slot)}, "a required value", undefined);`]
     : [write];
 }
 
 /** Loads a field into `v`. A value of the wrong type counts as set, so that the writer sees it and refuses it. */
 function isSet(field: DescField): string {
-  const slot = slotOf(field);
-  const load = `v = ${propertyOf(field)}`;
-  if (hasPresence(field)) {
-    return `${isInherited(field) ? `w.has(m, ${literal(field.localName)}) && ` : ""}(${load}) !== undefined`;
-  }
-  if (slot.scalar === ScalarType.BYTES) return `!w.isEmpty(${load})`;
-  if (isFloating(slot)) return `!w.isZero(${load})`;
-  return `(${load}) !== ${zeroOf(slot)}`;
+  const load = `(v = ${propertyOf(field)})`;
+  const isOwn = isInherited(field) ? ` && w.has(m, ${literal(field.localName)}, plain)` : "";
+  if (hasPresence(field)) return `${load} !== undefined${isOwn} && (v !== null || !plain)`;
+  return `${load} != null${isOwn} ? ${isNotZero(slotOf(field))} : !plain`;
 }
 
-function statement(parts: readonly string[]): string {
-  return parts.length === 1 ? parts.join("") : `{ ${parts.join(" ")} }`;
+function isNotZero(slot: Slot): string {
+  if (slot.scalar === ScalarType.BYTES) return "!w.isEmpty(v, plain)";
+  if (slot.scalar === ScalarType.FLOAT || slot.scalar === ScalarType.DOUBLE) return "!w.isZero(v)";
+  return `v !== ${zeroOf(slot)}`;
 }
 
-function writeValue(scope: Scope, slot: Slot, value: string, tag = tagOf(slot)): string[] {
-  if (isUnchecked(slot)) return [`w.string(${tag}, ${value}, false);`];
+/** The expression that writes a value at `p`, and gives the position after it. */
+function writeValue(scope: BinaryScope, slot: Slot, value: string, tag = tagOf(slot)): string {
+  if (isUnchecked(slot)) return `w.string(p, ${tag}, ${value}, false)`;
+  if (slot.scalar === ScalarType.BYTES) return `w.bytes(p, ${tag}, ${value}, plain)`;
   if (slot.message === undefined)
-    return [`w.${methodOf(slot)}(${tag}, ${isDecimal(slot) ? `w.decimal(${tag}, ${value})` : value});`];
-  const write = isJson(slot) ? scope.host.runtime("writeStruct") : scope.local("write", slot.message);
+    return `w.${methodOf(slot)}(p, ${tag}, ${isDecimal(slot) ? `w.decimal(p, ${tag}, ${value})` : value})`;
+  const write = isJson(slot) ? "w.struct" : scope.local("write", slot.message);
   return isGroup(slot)
-    ? [`w.enterGroup(${tag});`, `${write}(w, ${value});`, `w.leaveGroup(${tag + 1});`]
-    : [`w.enter(${tag});`, `${write}(w, ${value});`, "w.leave();"];
+    ? `w.tag(${write}(w.tag(p, ${tag}), 0, ${value}, depth), ${tag + 1})`
+    : `${write}(p, ${tag}, ${value}, depth)`;
 }
 
-function writeList(scope: Scope, field: DescField & { fieldKind: "list" }): string[] {
+function writeList(scope: BinaryScope, field: DescField & { fieldKind: "list" }): string[] {
   const slot = slotOf(field);
-  const load = `v = w.list(${tagOf(slot)}, ${propertyOf(field)})`;
-  const loop = `for (let i = 0; i < v.length; i++) ${statement(writeValue(scope, slot, "v[i]", field.packed ? 0 : undefined))}`;
+  const load = `v = w.list(p, ${tagOf(slot)}, ${propertyOf(field)}, plain)`;
+  const loop = `for (let i = 0; i < v.length; i++) p = ${writeValue(scope, slot, "v[i]", field.packed ? 0 : undefined)};`;
   if (!field.packed) return [`${load};`, loop];
-  const elements = isFloating(slot) ? `w.${methodOf(slot)}s(v);` : loop;
-  return block(`if ((${load}).length > 0)`, [
-    `w.open(${tagOf(slot, LENGTH_DELIMITED)});`,
-    elements,
-    "w.close();",
-  ]);
+  const open = `w.open(p, ${tagOf(slot, LENGTH_DELIMITED)})`;
+  return block(
+    `if ((${load}).length > 0)`,
+    OWN_LOOPS.includes(methodOf(slot))
+      ? [`p = w.close(w.${methodOf(slot)}s(${open}, v));`]
+      : [`p = ${open};`, loop, "p = w.close(p);"],
+  );
 }
 
-function isFloating({ scalar }: Slot): boolean {
-  return scalar === ScalarType.FLOAT || scalar === ScalarType.DOUBLE;
-}
-
-function writeMap(scope: Scope, field: DescField & { fieldKind: "map" }): string[] {
+function writeMap(scope: BinaryScope, field: DescField & { fieldKind: "map" }): string[] {
   const [key, value] = entrySlots(field);
   const tag = tagOf(slotOf(field), LENGTH_DELIMITED);
-  return block(`for (const key of w.keys(${tag}, (v = ${propertyOf(field)})))`, [
-    `w.open(${tag});`,
-    ...writeValue(scope, key, parsedKey(field.mapKey)),
-    writeValue(scope, value, "v[key]").join(" "),
-    "w.close();",
+  return block(`if ((v = ${propertyOf(field)}) != null || !plain) for (const key of w.keys(p, ${tag}, v))`, [
+    `p = w.open(p, ${tag});`,
+    `p = ${writeValue(scope, key, parsedKey(field.mapKey))};`,
+    `p = w.close(${writeValue(scope, value, "v[key]")});`,
   ]);
 }
 
 function parsedKey(type: ScalarType): string {
   if (type === ScalarType.STRING) return "key";
   if (type === ScalarType.BOOL) return "w.boolKey(key)";
-  return isLong(type) ? "w.decimal(0, key)" : "w.numberKey(key)";
+  return isLong(type) ? "w.decimal(p, 0, key)" : "w.numberKey(key)";
 }

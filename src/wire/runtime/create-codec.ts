@@ -1,22 +1,22 @@
-import { create, type DescMessage, type MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { FieldwiseError, shorten } from "../../core/index.js";
-import type { Codec } from "../codec.js";
-import { Fault } from "./fault.js";
+import type { Codec, DecodeOptions } from "../codec.js";
+import { Fault, MAX_BYTES, tooLarge } from "./fault.js";
 import { locate } from "./locate.js";
-import { describe, isBytes, isRecord } from "./message.js";
-import { Reader } from "./reader.js";
+import { describe, isBytes, NO_BYTES } from "./message.js";
+import { load, unload } from "./read/input.js";
+import type { Read } from "./read/reader.js";
 import { checkVersion } from "./version.js";
-import { Writer } from "./writer.js";
+import { begin, finish, remains, result } from "./write/output.js";
+import type { Write } from "./write/writer.js";
 
-/** A generated function that decodes a message. */
-type Read<Shape> = (reader: Reader, end: number, into?: Shape) => Shape;
-/** A generated function that encodes a message. */
-type Write<Shape> = (writer: Writer, message: Shape | undefined) => void;
+/** More messages than memory can hold, and still a number that engines keep as a small integer. */
+const ANY_NUMBER_OF_MESSAGES = 2 ** 30 - 1;
 
 /** A codec also carries its generated functions, for the generated code in other files. */
 interface GeneratedCodec<Desc extends DescMessage> extends Codec<Desc> {
   readonly $read: Read<MessageShape<Desc>>;
-  readonly $write: Write<MessageShape<Desc>>;
+  readonly $write: Write;
 }
 
 /** The function that decodes the messages of another file's codec. */
@@ -25,20 +25,16 @@ export function readerOf<Desc extends DescMessage>(codec: Codec<Desc>): Read<Mes
 }
 
 /** The function that encodes the messages of another file's codec. */
-export function writerOf<Desc extends DescMessage>(codec: Codec<Desc>): Write<MessageShape<Desc>> {
+export function writerOf<Desc extends DescMessage>(codec: Codec<Desc>): Write {
   return (codec as GeneratedCodec<Desc>).$write;
 }
-
-// Shared by all codecs while no call is using them. A call made during another, say by a getter, gets its own.
-let idleReader: Reader | undefined;
-let idleWriter: Writer | undefined;
 
 /** Puts a codec together, for generated code. `version` is that of the contract it was generated for. */
 export function createCodec<Desc extends DescMessage>(
   version: number,
   schema: Desc,
   $read: Read<MessageShape<Desc>>,
-  $write: Write<MessageShape<Desc>>,
+  $write: Write,
 ): Codec<Desc> {
   checkVersion(version, schema);
   const codec: GeneratedCodec<Desc> = {
@@ -46,21 +42,15 @@ export function createCodec<Desc extends DescMessage>(
     $read,
     $write,
     toBinary(message) {
-      const writer = idleWriter ?? new Writer();
-      idleWriter = undefined;
+      const outer = begin();
       try {
-        $write(
-          writer,
-          isRecord(message) && message.$typeName === undefined ? create(schema, message) : (message as never),
-        );
-        return writer.result();
+        return result($write(0, 0, message, 1));
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         // A fault at 0 is the whole message's. If that is too large, its lengths cannot be filled in.
-        throw explain(error, schema, error.offset === 0 ? new Uint8Array() : writer.remains());
+        throw explain(error, schema, error.offset === 0 ? new Uint8Array() : remains(error.offset));
       } finally {
-        writer.reset();
-        idleWriter = writer;
+        finish(outer);
       }
     },
     fromBinary(bytes, options) {
@@ -70,21 +60,27 @@ export function createCodec<Desc extends DescMessage>(
           `Expected a Uint8Array to decode, got ${describe(bytes)}.`,
         );
       }
-      const reader = idleReader ?? new Reader();
-      idleReader = undefined;
+      const maxMessages = typeof options === "object" ? maxMessagesOf(options) : ANY_NUMBER_OF_MESSAGES;
+      if (bytes.length > MAX_BYTES) throw explain(tooLarge(), schema, NO_BYTES, 0);
+      const outer = load(bytes, maxMessages);
       try {
-        reader.load(bytes);
-        if (typeof options === "object") reader.limit(options.maxMessages);
-        return $read(reader, bytes.length);
+        const message = $read(0, bytes.length, 1);
+        unload(outer);
+        return message;
       } catch (error) {
+        unload(outer);
         throw error instanceof Fault ? explain(error, schema, bytes, error.offset) : error;
-      } finally {
-        reader.release();
-        idleReader = reader;
       }
     },
   };
   return codec;
+}
+
+function maxMessagesOf(options: DecodeOptions | null): number {
+  const maxMessages = options?.maxMessages ?? ANY_NUMBER_OF_MESSAGES;
+  if (typeof maxMessages === "number" && maxMessages >= 1)
+    return Math.min(maxMessages, ANY_NUMBER_OF_MESSAGES) | 0;
+  throw new FieldwiseError("INVALID_ARGUMENT", `maxMessages cannot be ${describe(maxMessages)}.`);
 }
 
 /** `offset` is for decoding. When encoding, the fault lies where the bytes end. */

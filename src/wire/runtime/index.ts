@@ -1,10 +1,11 @@
 // What generated code calls. It is no part of the public API, and changes with CONTRACT_VERSION.
 export type { Codec, ServiceCodecs } from "../codec.js";
+export * as bits from "./bits.js";
 export { createCodec, readerOf, writerOf } from "./create-codec.js";
 export { describe, isBytes, isRecord, messageClass, NO_BYTES } from "./message.js";
-export type { Reader } from "./reader.js";
-export { readStruct, writeStruct } from "./struct.js";
-export { decodeUtf8, encodeUtf8Into } from "./utf8.js";
+export { reader } from "./read/reader.js";
+export { decodeUtf8, encodeText, encodeUtf8Into, WINDOW_SIZE } from "./utf8.js";
 export { boolKey, bytesOf, isFloat, numberKey, parseDecimal } from "./values.js";
 export { CONTRACT_VERSION, checkVersion } from "./version.js";
-export type { Writer } from "./writer.js";
+export type { Unchecked } from "./write/checks.js";
+export { writer } from "./write/writer.js";

@@ -1,7 +1,9 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { MAX_DEPTH, quote } from "../../core/index.js";
 import { Fault, WHOLE_FIELD } from "./fault.js";
-import { Reader } from "./reader.js";
+import { anyTag, load, pos, skip, unload, valueEnd, varint } from "./read/input.js";
+import { reader } from "./read/reader.js";
+import { string } from "./read/text.js";
 
 const LENGTH_DELIMITED = 2;
 const START_GROUP = 3;
@@ -60,10 +62,11 @@ export function locate(schema: DescMessage, bytes: Uint8Array, offset: number): 
 function find(bytes: Uint8Array, span: Span, offset: number): Occurrence[] {
   const levels: Level[] = [];
   let level: Level = { counts: new Map() };
-  readAsFarAsPossible(bytes, span, (reader) => {
-    while (span.start + reader.pos < span.end && span.start + reader.pos <= offset) {
+  readAsFarAsPossible(bytes, span, () => {
+    for (let p = 0; span.start + p < span.end && span.start + p <= offset; ) {
       level.last = undefined;
-      const tag = reader.tag();
+      const tag = anyTag(p);
+      p = pos();
       const open = levels.at(-1);
       if (open?.last?.tag === tag - 1) {
         level = open;
@@ -77,10 +80,9 @@ function find(bytes: Uint8Array, span: Span, offset: number): Occurrence[] {
         levels.push(level);
         level = { counts: new Map() };
       } else if ((tag & 7) === LENGTH_DELIMITED) {
-        const end = reader.end();
-        found.contents = { start: span.start + reader.pos, end: span.start + end };
-        reader.pos = end;
-      } else reader.skip(tag);
+        p = valueEnd(p);
+        found.contents = { start: span.start + pos(), end: span.start + p };
+      } else p = skip(tag, p, 1);
     }
   });
   return [...levels, level].flatMap(({ last }) => last ?? []);
@@ -95,20 +97,31 @@ function subscript(field: DescField, { tag, index, contents }: Occurrence, bytes
   }
   if (field.fieldKind !== "map" || contents === undefined) return "";
   let key = "";
-  readAsFarAsPossible(bytes, contents, (reader) => {
-    if (reader.tag() >>> 3 !== 1) return;
-    const value: unknown = reader[ScalarType[field.mapKey].toLowerCase() as "string" | "int32"]();
-    key = `[${typeof value === "string" ? quote(value) : value}]`;
+  readAsFarAsPossible(bytes, contents, () => {
+    if (anyTag(0) >>> 3 === 1) key = `[${keyAt(pos(), field.mapKey)}]`;
   });
   return key;
 }
 
-function readAsFarAsPossible(bytes: Uint8Array, { start, end }: Span, read: (reader: Reader) => void): void {
+function keyAt(start: number, type: ScalarType): string | number | bigint | boolean {
+  const method = ScalarType[type].toLowerCase();
+  if (method.includes("fixed")) return reader[method as "fixed32"](start);
+  if (type === ScalarType.STRING) {
+    const end = valueEnd(start);
+    return quote(string(pos(), end));
+  }
+  const low = varint(start);
+  if (type === ScalarType.INT32) return low;
+  return type === ScalarType.UINT32 ? low >>> 0 : reader[method as "int64"](low, pos() - start);
+}
+
+function readAsFarAsPossible(bytes: Uint8Array, { start, end }: Span, read: () => void): void {
+  const outer = load(bytes.subarray(start, end), 0);
   try {
-    const reader = new Reader();
-    reader.load(bytes.subarray(start, end));
-    read(reader);
+    read();
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
+  } finally {
+    unload(outer);
   }
 }

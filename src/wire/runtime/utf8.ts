@@ -1,4 +1,4 @@
-// A call to TextDecoder or TextEncoder costs as much as some 60 characters do in JavaScript. These avoid most.
+// UTF-8 in JavaScript, for text so short that a call to the platform's encoder or decoder would cost more.
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { Fault, malformed } from "./fault.js";
 
@@ -8,12 +8,10 @@ export const WINDOW_SIZE = 1024;
 /** Up to this many bytes are decoded in JavaScript. Engines are slow at anything but ASCII. */
 const SHORT_INPUT = 128;
 /** Up to this many characters are encoded in JavaScript. */
-const SHORT_TEXT = 64;
+const SHORT_TEXT = 44;
 
 /** A call with many more arguments could overflow the stack. */
 const MAX_ARGUMENTS = 4096;
-
-const LOW_BITS = 0x7f7f7f7f;
 
 /**
  * A stray byte is one that is no part of valid UTF-8. Where a schema allows those, each is held as this plus its
@@ -25,60 +23,12 @@ const STRAY = /[\udc80-\udcff]/u;
 /** The longest string of V8, which has the lowest limit among engines. */
 const MAX_TEXT_BYTES = 2 ** 29 - 24;
 
-const windowBytes = new Uint8Array(WINDOW_SIZE);
-const windowWords = new Int32Array(windowBytes.buffer);
-const windowView = new DataView(windowBytes.buffer);
-/** The first 0, 64, 128… bytes of the window. Making a view would cost a third of the call that it is for. */
-const windowPrefixes = Array.from({ length: WINDOW_SIZE / 64 + 1 }, (_, i) =>
-  windowBytes.subarray(0, 64 * i),
-);
-
 const decodedUnits = new Uint16Array(SHORT_INPUT);
 /** A list of each length that was needed so far, since `apply` passes all of one. */
 const unitLists = new Array<number[] | undefined>(SHORT_INPUT + 1);
 
-/** Whether no byte between two offsets has its high bit set. */
-export function isAscii(view: DataView, start: number, end: number): boolean {
-  let bits = 0;
-  if (end - start < 4) {
-    for (let i = start; i < end; i++) bits |= view.getUint8(i);
-  } else {
-    // Reading the last word more than once is cheaper than a loop whose length cannot be predicted.
-    const last = end - 4;
-    for (let i = start; i < end; i += 16) {
-      bits |= view.getInt32(Math.min(i, last), true) | view.getInt32(Math.min(i + 4, last), true);
-      bits |= view.getInt32(Math.min(i + 8, last), true) | view.getInt32(Math.min(i + 12, last), true);
-    }
-  }
-  return (bits & 0x80808080) === 0;
-}
-
-/**
- * A string with one character for each byte between two offsets, and perhaps more after them. The ASCII strings
- * among those bytes are substrings of it. High bits are dropped, so that tags and numbers decode as ASCII too.
- */
-export function decodeWindow(view: DataView, start: number, end: number): string {
-  const length = end - start;
-  let i = length > SHORT_INPUT ? fillWindow(view, start, length) : 0;
-  for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & LOW_BITS, true);
-  for (; i < length; i++) windowView.setUint8(i, view.getUint8(start + i) & 0x7f);
-  return getTextEncoding().decodeUtf8(windowPrefixes[(length + 63) >> 6] ?? windowBytes);
-}
-
-/** One copy and then aligned words are quicker, where the length pays for the view. Returns how much it filled. */
-function fillWindow(view: DataView, start: number, length: number): number {
-  windowBytes.set(new Uint8Array(view.buffer, view.byteOffset + start, length));
-  for (let i = 0; 4 * i < length; i += 4) {
-    windowWords[i] = (windowWords[i] ?? 0) & LOW_BITS;
-    windowWords[i + 1] = (windowWords[i + 1] ?? 0) & LOW_BITS;
-    windowWords[i + 2] = (windowWords[i + 2] ?? 0) & LOW_BITS;
-    windowWords[i + 3] = (windowWords[i + 3] ?? 0) & LOW_BITS;
-  }
-  return length;
-}
-
-/** The text between two offsets. Stray bytes are a fault if `strict`. */
-export function decodeText(input: Uint8Array, start: number, end: number, strict: boolean): string {
+/** The text between two offsets. Stray bytes are a fault unless `strict` is false. */
+export function decodeText(input: Uint8Array, start: number, end: number, strict?: false): string {
   if (end - start <= SHORT_INPUT) {
     const units = decodeUnits(input, start, end);
     if (units !== undefined) return String.fromCharCode.apply(null, units);
@@ -88,7 +38,7 @@ export function decodeText(input: Uint8Array, start: number, end: number, strict
     const text = decodeUtf8(input.subarray(start, end));
     if (text !== undefined) return text;
   }
-  if (strict) throw malformed("a string is not valid UTF-8", start);
+  if (strict !== false) throw malformed("a string is not valid UTF-8", start);
   return decodeWithStrayBytes(input, start, end);
 }
 
@@ -196,7 +146,7 @@ export function restoreStrayBytes(text: string, buffer: Uint8Array, start: numbe
   return pos;
 }
 
-/** Like TextEncoder, this writes U+FFFD for half a surrogate pair. */
+/** Writes text from `index` on at `start`, and returns where it ends. Like TextEncoder, this writes U+FFFD for half a surrogate pair. */
 function encodeRest(text: string, index: number, buffer: Uint8Array, start: number): number {
   let pos = start;
   for (let i = index, { length } = text; i < length; i++) {

@@ -33,7 +33,7 @@ const WRONG = {
   bool: [0, 1, "true"],
   string: [0, {}, new Uint8Array(1)],
   bytes: ["", [1], new Uint16Array(1), new ArrayBuffer(1)],
-  all: [{}, 1, "", create(two.schema)],
+  all: [[], new Date(0), { $typeName: null }, 1, "", create(two.schema)],
   struct: [[], new Map([["a", 1]]), new Date(0), new Uint8Array(1), "{}"],
 };
 

@@ -4,8 +4,8 @@
 // @generated from file tensorflow/core/protobuf/cluster.proto (package tensorflow, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../../src/wire/runtime/index.js";
 import type { ClusterDef, JobDef } from "./cluster_pb.js";
 import { ClusterDefSchema, JobDefSchema } from "./cluster_pb.js";
 
@@ -15,69 +15,94 @@ export const JobDefCodec: Codec<typeof JobDefSchema> = /*@__PURE__*/ createCodec
 /** Encodes and decodes `tensorflow.ClusterDef`. */
 export const ClusterDefCodec: Codec<typeof ClusterDefSchema> = /*@__PURE__*/ createCodec(2, ClusterDefSchema, read$ClusterDef, write$ClusterDef);
 
+const r = reader;
+const w = writer;
+
 function new$JobDef(): JobDef {
   return { $typeName: "tensorflow.JobDef", name: "", tasks: {} };
 }
 
-function read$JobDef(r: Reader, end: number, m: JobDef = new$JobDef()): JobDef {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$JobDef(p: number, end: number, depth: number, m: JobDef = new$JobDef()): JobDef {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: {
-        const start = r.pos;
-        let known = true;
-        let key = 0;
-        let value: JobDef["tasks"][number] = "";
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 8) key = r.int32();
-          else if (part === 18) value = r.string();
-          else { r.skip(part); known = false; }
-        }
-        if (known) m.tasks[key] = value; else r.keep(m, tag, start);
-        break;
-      }
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: if (!read$JobDef$tasks(p, (p += n), depth, m.tasks)) r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$JobDef(w: Writer, m: JobDef | undefined): void {
-  if (m?.$typeName !== "tensorflow.JobDef") w.refuseMessage("tensorflow.JobDef", m);
-  let v;
-  if ((v = m.name) !== "") w.string(10, v);
-  for (const key of w.keys(18, (v = m.tasks))) {
-    w.open(18);
-    w.int32(8, w.numberKey(key));
-    w.string(18, v[key]);
-    w.close();
+function read$JobDef$tasks(p: number, end: number, depth: number, map: JobDef["tasks"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = 0;
+  let value: JobDef["tasks"][number] = "";
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 8: key = n; break;
+      case 18: value = r.string(p, (p += n)); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) map[key] = value;
+  return fits;
+}
+
+function write$JobDef(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "tensorflow.JobDef") w.message(p, "tensorflow.JobDef", m);
+  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.tasks) != null) for (const key of w.keys(p, 18, v)) {
+    p = w.open(p, 18);
+    p = w.int32(p, 8, w.numberKey(key));
+    p = w.close(w.string(p, 18, v[key]));
+  }
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ClusterDef(): ClusterDef {
   return { $typeName: "tensorflow.ClusterDef", job: [] };
 }
 
-function read$ClusterDef(r: Reader, end: number, m: ClusterDef = new$ClusterDef()): ClusterDef {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ClusterDef(p: number, end: number, depth: number, m: ClusterDef = new$ClusterDef()): ClusterDef {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.job = r.add(m.job, read$JobDef(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.job = r.add(m.job, read$JobDef(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ClusterDef(w: Writer, m: ClusterDef | undefined): void {
-  if (m?.$typeName !== "tensorflow.ClusterDef") w.refuseMessage("tensorflow.ClusterDef", m);
-  let v;
-  v = w.list(10, m.job);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$JobDef(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ClusterDef(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "tensorflow.ClusterDef") w.message(p, "tensorflow.ClusterDef", m);
+  v = w.list(p, 10, m.job);
+  for (let i = 0; i < v.length; i++) p = write$JobDef(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -4,8 +4,8 @@
 // @generated from file tensorflow/core/protobuf/device_filters.proto (package tensorflow, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../../src/wire/runtime/index.js";
 import type { ClusterDeviceFilters, JobDeviceFilters, TaskDeviceFilters } from "./device_filters_pb.js";
 import { ClusterDeviceFiltersSchema, JobDeviceFiltersSchema, TaskDeviceFiltersSchema } from "./device_filters_pb.js";
 
@@ -18,93 +18,125 @@ export const JobDeviceFiltersCodec: Codec<typeof JobDeviceFiltersSchema> = /*@__
 /** Encodes and decodes `tensorflow.ClusterDeviceFilters`. */
 export const ClusterDeviceFiltersCodec: Codec<typeof ClusterDeviceFiltersSchema> = /*@__PURE__*/ createCodec(2, ClusterDeviceFiltersSchema, read$ClusterDeviceFilters, write$ClusterDeviceFilters);
 
+const r = reader;
+const w = writer;
+
 function new$TaskDeviceFilters(): TaskDeviceFilters {
   return { $typeName: "tensorflow.TaskDeviceFilters", deviceFilters: [] };
 }
 
-function read$TaskDeviceFilters(r: Reader, end: number, m: TaskDeviceFilters = new$TaskDeviceFilters()): TaskDeviceFilters {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$TaskDeviceFilters(p: number, end: number, depth: number, m: TaskDeviceFilters = new$TaskDeviceFilters()): TaskDeviceFilters {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.deviceFilters = r.add(m.deviceFilters, r.string()); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.deviceFilters = r.add(m.deviceFilters, r.string(p, (p += n))); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$TaskDeviceFilters(w: Writer, m: TaskDeviceFilters | undefined): void {
-  if (m?.$typeName !== "tensorflow.TaskDeviceFilters") w.refuseMessage("tensorflow.TaskDeviceFilters", m);
-  let v;
-  v = w.list(10, m.deviceFilters);
-  for (let i = 0; i < v.length; i++) w.string(10, v[i]);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$TaskDeviceFilters(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "tensorflow.TaskDeviceFilters") w.message(p, "tensorflow.TaskDeviceFilters", m);
+  v = w.list(p, 10, m.deviceFilters);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$JobDeviceFilters(): JobDeviceFilters {
   return { $typeName: "tensorflow.JobDeviceFilters", name: "", tasks: {} };
 }
 
-function read$JobDeviceFilters(r: Reader, end: number, m: JobDeviceFilters = new$JobDeviceFilters()): JobDeviceFilters {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$JobDeviceFilters(p: number, end: number, depth: number, m: JobDeviceFilters = new$JobDeviceFilters()): JobDeviceFilters {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: {
-        const start = r.pos;
-        let known = true;
-        let key = 0;
-        let value: JobDeviceFilters["tasks"][number] | undefined;
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 8) key = r.int32();
-          else if (part === 18) value = read$TaskDeviceFilters(r, r.enter(), value);
-          else { r.skip(part); known = false; }
-        }
-        if (known) m.tasks[key] = value ?? read$TaskDeviceFilters(r, r.enterNothing()); else r.keep(m, tag, start);
-        break;
-      }
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: if (!read$JobDeviceFilters$tasks(p, (p += n), depth, m.tasks)) r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$JobDeviceFilters(w: Writer, m: JobDeviceFilters | undefined): void {
-  if (m?.$typeName !== "tensorflow.JobDeviceFilters") w.refuseMessage("tensorflow.JobDeviceFilters", m);
-  let v;
-  if ((v = m.name) !== "") w.string(10, v);
-  for (const key of w.keys(18, (v = m.tasks))) {
-    w.open(18);
-    w.int32(8, w.numberKey(key));
-    w.enter(18); write$TaskDeviceFilters(w, v[key]); w.leave();
-    w.close();
+function read$JobDeviceFilters$tasks(p: number, end: number, depth: number, map: JobDeviceFilters["tasks"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = 0;
+  let value: JobDeviceFilters["tasks"][number] | undefined;
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 8: key = n; break;
+      case 18: value = read$TaskDeviceFilters(p, (p += n), depth, value); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) map[key] = value ?? read$TaskDeviceFilters(end, end, depth);
+  return fits;
+}
+
+function write$JobDeviceFilters(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "tensorflow.JobDeviceFilters") w.message(p, "tensorflow.JobDeviceFilters", m);
+  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.tasks) != null) for (const key of w.keys(p, 18, v)) {
+    p = w.open(p, 18);
+    p = w.int32(p, 8, w.numberKey(key));
+    p = w.close(write$TaskDeviceFilters(p, 18, v[key], depth));
+  }
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ClusterDeviceFilters(): ClusterDeviceFilters {
   return { $typeName: "tensorflow.ClusterDeviceFilters", jobs: [] };
 }
 
-function read$ClusterDeviceFilters(r: Reader, end: number, m: ClusterDeviceFilters = new$ClusterDeviceFilters()): ClusterDeviceFilters {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ClusterDeviceFilters(p: number, end: number, depth: number, m: ClusterDeviceFilters = new$ClusterDeviceFilters()): ClusterDeviceFilters {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.jobs = r.add(m.jobs, read$JobDeviceFilters(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.jobs = r.add(m.jobs, read$JobDeviceFilters(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ClusterDeviceFilters(w: Writer, m: ClusterDeviceFilters | undefined): void {
-  if (m?.$typeName !== "tensorflow.ClusterDeviceFilters") w.refuseMessage("tensorflow.ClusterDeviceFilters", m);
-  let v;
-  v = w.list(10, m.jobs);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$JobDeviceFilters(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ClusterDeviceFilters(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "tensorflow.ClusterDeviceFilters") w.message(p, "tensorflow.ClusterDeviceFilters", m);
+  v = w.list(p, 10, m.jobs);
+  for (let i = 0; i < v.length; i++) p = write$JobDeviceFilters(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -6,8 +6,8 @@
 // @generated from file buf/plugin/check/v1/check.proto (package buf.plugin.check.v1, edition 2023)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
-import { createCodec, messageClass } from "../../../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, messageClass, reader, writer } from "../../../../../src/wire/runtime/index.js";
 import type { Annotation, Category, CheckRequest, CheckResponse, Declarations, FileDescriptor, FileLocation, ListCategoriesResponse, ListRulesResponse, Option, Rule } from "./check_pb.js";
 import { AnnotationSchema, CategorySchema, CheckRequestSchema, CheckResponseSchema, DeclarationsSchema, FileDescriptorSchema, FileLocationSchema, ListCategoriesResponseSchema, ListRulesResponseSchema, OptionSchema, RuleSchema } from "./check_pb.js";
 import type { DescriptorProto, DescriptorProto_ExtensionRange, DescriptorProto_ReservedRange, EnumDescriptorProto, EnumDescriptorProto_EnumReservedRange, EnumOptions, EnumValueDescriptorProto, EnumValueOptions, ExtensionRangeOptions, ExtensionRangeOptions_Declaration, FeatureSet, FieldDescriptorProto, FieldOptions, FieldOptions_EditionDefault, FieldOptions_FeatureSupport, FileOptions, MessageOptions, MethodDescriptorProto, MethodOptions, OneofDescriptorProto, OneofOptions, ServiceDescriptorProto, ServiceOptions, UninterpretedOption, UninterpretedOption_NamePart } from "@bufbuild/protobuf/wkt";
@@ -46,37 +46,47 @@ export const ListCategoriesResponseCodec: Codec<typeof ListCategoriesResponseSch
 /** Encodes and decodes `buf.plugin.check.v1.Category`. */
 export const CategoryCodec: Codec<typeof CategorySchema> = /*@__PURE__*/ createCodec(2, CategorySchema, read$Category, write$Category);
 
+const r = reader;
+const w = writer;
+
 function new$CheckRequest(): CheckRequest {
   return { $typeName: "buf.plugin.check.v1.CheckRequest", fileDescriptors: [], againstFileDescriptors: [], options: [], ruleIds: [] };
 }
 
-function read$CheckRequest(r: Reader, end: number, m: CheckRequest = new$CheckRequest()): CheckRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$CheckRequest(p: number, end: number, depth: number, m: CheckRequest = new$CheckRequest()): CheckRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.fileDescriptors = r.add(m.fileDescriptors, read$FileDescriptor(r, r.enter())); break;
-      case 18: m.againstFileDescriptors = r.add(m.againstFileDescriptors, read$FileDescriptor(r, r.enter())); break;
-      case 26: m.options = r.add(m.options, read$Option(r, r.enter())); break;
-      case 34: m.ruleIds = r.add(m.ruleIds, r.string()); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.fileDescriptors = r.add(m.fileDescriptors, read$FileDescriptor(p, (p += n), depth)); break;
+      case 18: m.againstFileDescriptors = r.add(m.againstFileDescriptors, read$FileDescriptor(p, (p += n), depth)); break;
+      case 26: m.options = r.add(m.options, read$Option(p, (p += n), depth)); break;
+      case 34: m.ruleIds = r.add(m.ruleIds, r.string(p, (p += n))); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$CheckRequest(w: Writer, m: CheckRequest | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.CheckRequest") w.refuseMessage("buf.plugin.check.v1.CheckRequest", m);
-  let v;
-  v = w.list(10, m.fileDescriptors);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$FileDescriptor(w, v[i]); w.leave(); }
-  v = w.list(18, m.againstFileDescriptors);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$FileDescriptor(w, v[i]); w.leave(); }
-  v = w.list(26, m.options);
-  for (let i = 0; i < v.length; i++) { w.enter(26); write$Option(w, v[i]); w.leave(); }
-  v = w.list(34, m.ruleIds);
-  for (let i = 0; i < v.length; i++) w.string(34, v[i]);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$CheckRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckRequest") w.message(p, "buf.plugin.check.v1.CheckRequest", m);
+  v = w.list(p, 10, m.fileDescriptors);
+  for (let i = 0; i < v.length; i++) p = write$FileDescriptor(p, 10, v[i], depth);
+  v = w.list(p, 18, m.againstFileDescriptors);
+  for (let i = 0; i < v.length; i++) p = write$FileDescriptor(p, 18, v[i], depth);
+  v = w.list(p, 26, m.options);
+  for (let i = 0; i < v.length; i++) p = write$Option(p, 26, v[i], depth);
+  v = w.list(p, 34, m.ruleIds);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 34, v[i]);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$FileDescriptor = /*@__PURE__*/ messageClass(FileDescriptorSchema);
@@ -87,25 +97,32 @@ function new$FileDescriptor(): FileDescriptor {
   return m;
 }
 
-function read$FileDescriptor(r: Reader, end: number, m: FileDescriptor = new$FileDescriptor()): FileDescriptor {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FileDescriptor(p: number, end: number, depth: number, m: FileDescriptor = new$FileDescriptor()): FileDescriptor {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.fileDescriptorProto = read$Declarations(r, r.enter(), m.fileDescriptorProto); break;
-      case 16: m.isImport = r.bool(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.fileDescriptorProto = read$Declarations(p, (p += n), depth, m.fileDescriptorProto); break;
+      case 16: m.isImport = r.bool(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FileDescriptor(w: Writer, m: FileDescriptor | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.FileDescriptor") w.refuseMessage("buf.plugin.check.v1.FileDescriptor", m);
-  let v;
-  if ((v = m.fileDescriptorProto) !== undefined) { w.enter(10); write$Declarations(w, v); w.leave(); }
-  if (w.has(m, "isImport") && (v = m.isImport) !== undefined) w.bool(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FileDescriptor(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileDescriptor") w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
+  if ((v = m.fileDescriptorProto) != null) p = write$Declarations(p, 10, v, depth);
+  if ((v = m.isImport) != null && w.has(m, "isImport")) p = w.bool(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$Declarations = /*@__PURE__*/ messageClass(DeclarationsSchema);
@@ -120,31 +137,38 @@ function new$Declarations(): Declarations {
   return m;
 }
 
-function read$Declarations(r: Reader, end: number, m: Declarations = new$Declarations()): Declarations {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Declarations(p: number, end: number, depth: number, m: Declarations = new$Declarations()): Declarations {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: m.package = r.string(); break;
-      case 26: m.dependency = r.add(m.dependency, r.string()); break;
-      case 34: m.messageType = r.add(m.messageType, read$DescriptorProto(r, r.enter())); break;
-      case 42: m.enumType = r.add(m.enumType, read$EnumDescriptorProto(r, r.enter())); break;
-      case 50: m.service = r.add(m.service, read$ServiceDescriptorProto(r, r.enter())); break;
-      case 66: m.options = read$FileOptions(r, r.enter(), m.options); break;
-      case 98: m.syntax = r.string(); break;
-      case 112: if (is$Edition(r.peek())) m.edition = r.enum(); else r.other(m, 112, end); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: m.package = r.string(p, (p += n)); break;
+      case 26: m.dependency = r.add(m.dependency, r.string(p, (p += n))); break;
+      case 34: m.messageType = r.add(m.messageType, read$DescriptorProto(p, (p += n), depth)); break;
+      case 42: m.enumType = r.add(m.enumType, read$EnumDescriptorProto(p, (p += n), depth)); break;
+      case 50: m.service = r.add(m.service, read$ServiceDescriptorProto(p, (p += n), depth)); break;
+      case 66: m.options = read$FileOptions(p, (p += n), depth, m.options); break;
+      case 98: m.syntax = r.string(p, (p += n)); break;
+      case 112: if (is$Edition(n)) m.edition = n as never; else r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Declarations(w: Writer, m: Declarations | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Declarations") w.refuseMessage("buf.plugin.check.v1.Declarations", m);
-  let v, $name, $package, $options, $syntax, $edition;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$Declarations(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Declarations") w.message(p, "buf.plugin.check.v1.Declarations", m);
+  let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "name": $name = m.name; break;
       case "package": $package = m.package; break;
       case "options": $options = m.options; break;
@@ -152,20 +176,21 @@ function write$Declarations(w: Writer, m: Declarations | undefined): void {
       case "edition": $edition = m.edition; break;
     }
   }
-  if ($name !== undefined) w.string(10, $name);
-  if ($package !== undefined) w.string(18, $package);
-  v = w.list(26, m.dependency);
-  for (let i = 0; i < v.length; i++) w.string(26, v[i]);
-  v = w.list(34, m.messageType);
-  for (let i = 0; i < v.length; i++) { w.enter(34); write$DescriptorProto(w, v[i]); w.leave(); }
-  v = w.list(42, m.enumType);
-  for (let i = 0; i < v.length; i++) { w.enter(42); write$EnumDescriptorProto(w, v[i]); w.leave(); }
-  v = w.list(50, m.service);
-  for (let i = 0; i < v.length; i++) { w.enter(50); write$ServiceDescriptorProto(w, v[i]); w.leave(); }
-  if ($options !== undefined) { w.enter(66); write$FileOptions(w, $options); w.leave(); }
-  if ($syntax !== undefined) w.string(98, $syntax);
-  if ($edition !== undefined) w.int32(112, $edition);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($name != null) p = w.string(p, 10, $name);
+  if ($package != null) p = w.string(p, 18, $package);
+  v = w.list(p, 26, m.dependency);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 26, v[i]);
+  v = w.list(p, 34, m.messageType);
+  for (let i = 0; i < v.length; i++) p = write$DescriptorProto(p, 34, v[i], depth);
+  v = w.list(p, 42, m.enumType);
+  for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto(p, 42, v[i], depth);
+  v = w.list(p, 50, m.service);
+  for (let i = 0; i < v.length; i++) p = write$ServiceDescriptorProto(p, 50, v[i], depth);
+  if ($options != null) p = write$FileOptions(p, 66, $options, depth);
+  if ($syntax != null) p = w.string(p, 98, $syntax);
+  if ($edition != null) p = w.int32(p, 112, $edition);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$Option = /*@__PURE__*/ messageClass(OptionSchema);
@@ -176,47 +201,61 @@ function new$Option(): Option {
   return m;
 }
 
-function read$Option(r: Reader, end: number, m: Option = new$Option()): Option {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Option(p: number, end: number, depth: number, m: Option = new$Option()): Option {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.key = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.key = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Option(w: Writer, m: Option | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Option") w.refuseMessage("buf.plugin.check.v1.Option", m);
-  let v;
-  if (w.has(m, "key") && (v = m.key) !== undefined) w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Option(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Option") w.message(p, "buf.plugin.check.v1.Option", m);
+  if ((v = m.key) != null && w.has(m, "key")) p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$CheckResponse(): CheckResponse {
   return { $typeName: "buf.plugin.check.v1.CheckResponse", annotations: [] };
 }
 
-function read$CheckResponse(r: Reader, end: number, m: CheckResponse = new$CheckResponse()): CheckResponse {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$CheckResponse(p: number, end: number, depth: number, m: CheckResponse = new$CheckResponse()): CheckResponse {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.annotations = r.add(m.annotations, read$Annotation(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.annotations = r.add(m.annotations, read$Annotation(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$CheckResponse(w: Writer, m: CheckResponse | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.CheckResponse") w.refuseMessage("buf.plugin.check.v1.CheckResponse", m);
-  let v;
-  v = w.list(10, m.annotations);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$Annotation(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$CheckResponse(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckResponse") w.message(p, "buf.plugin.check.v1.CheckResponse", m);
+  v = w.list(p, 10, m.annotations);
+  for (let i = 0; i < v.length; i++) p = write$Annotation(p, 10, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$Annotation = /*@__PURE__*/ messageClass(AnnotationSchema);
@@ -227,29 +266,36 @@ function new$Annotation(): Annotation {
   return m;
 }
 
-function read$Annotation(r: Reader, end: number, m: Annotation = new$Annotation()): Annotation {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Annotation(p: number, end: number, depth: number, m: Annotation = new$Annotation()): Annotation {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.ruleId = r.string(); break;
-      case 18: m.message = r.string(); break;
-      case 26: m.fileLocation = read$FileLocation(r, r.enter(), m.fileLocation); break;
-      case 34: m.againstFileLocation = read$FileLocation(r, r.enter(), m.againstFileLocation); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.ruleId = r.string(p, (p += n)); break;
+      case 18: m.message = r.string(p, (p += n)); break;
+      case 26: m.fileLocation = read$FileLocation(p, (p += n), depth, m.fileLocation); break;
+      case 34: m.againstFileLocation = read$FileLocation(p, (p += n), depth, m.againstFileLocation); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Annotation(w: Writer, m: Annotation | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Annotation") w.refuseMessage("buf.plugin.check.v1.Annotation", m);
-  let v;
-  if (w.has(m, "ruleId") && (v = m.ruleId) !== undefined) w.string(10, v);
-  if (w.has(m, "message") && (v = m.message) !== undefined) w.string(18, v);
-  if ((v = m.fileLocation) !== undefined) { w.enter(26); write$FileLocation(w, v); w.leave(); }
-  if ((v = m.againstFileLocation) !== undefined) { w.enter(34); write$FileLocation(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Annotation(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Annotation") w.message(p, "buf.plugin.check.v1.Annotation", m);
+  if ((v = m.ruleId) != null && w.has(m, "ruleId")) p = w.string(p, 10, v);
+  if ((v = m.message) != null && w.has(m, "message")) p = w.string(p, 18, v);
+  if ((v = m.fileLocation) != null) p = write$FileLocation(p, 26, v, depth);
+  if ((v = m.againstFileLocation) != null) p = write$FileLocation(p, 34, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$FileLocation = /*@__PURE__*/ messageClass(FileLocationSchema);
@@ -261,54 +307,64 @@ function new$FileLocation(): FileLocation {
   return m;
 }
 
-function read$FileLocation(r: Reader, end: number, m: FileLocation = new$FileLocation()): FileLocation {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FileLocation(p: number, end: number, depth: number, m: FileLocation = new$FileLocation()): FileLocation {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.fileName = r.string(); break;
-      case 16: m.sourcePath.push(r.int32()); break;
-      case 18: for (let i = m.sourcePath.length, n = r.packed(m.sourcePath, 0); i < n; i++) m.sourcePath[i] = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.fileName = r.string(p, (p += n)); break;
+      case 16: m.sourcePath.push(n); break;
+      case 18: m.sourcePath = r.join(m.sourcePath, r.int32s(p, (p += n)), p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FileLocation(w: Writer, m: FileLocation | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.FileLocation") w.refuseMessage("buf.plugin.check.v1.FileLocation", m);
-  let v;
-  if (w.has(m, "fileName") && (v = m.fileName) !== undefined) w.string(10, v);
-  if ((v = w.list(16, m.sourcePath)).length > 0) {
-    w.open(18);
-    for (let i = 0; i < v.length; i++) w.int32(0, v[i]);
-    w.close();
-  }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FileLocation(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileLocation") w.message(p, "buf.plugin.check.v1.FileLocation", m);
+  if ((v = m.fileName) != null && w.has(m, "fileName")) p = w.string(p, 10, v);
+  if ((v = w.list(p, 16, m.sourcePath)).length > 0) p = w.close(w.int32s(w.open(p, 18), v));
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ListRulesResponse(): ListRulesResponse {
   return { $typeName: "buf.plugin.check.v1.ListRulesResponse", rules: [] };
 }
 
-function read$ListRulesResponse(r: Reader, end: number, m: ListRulesResponse = new$ListRulesResponse()): ListRulesResponse {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ListRulesResponse(p: number, end: number, depth: number, m: ListRulesResponse = new$ListRulesResponse()): ListRulesResponse {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 18: m.rules = r.add(m.rules, read$Rule(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 18: m.rules = r.add(m.rules, read$Rule(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ListRulesResponse(w: Writer, m: ListRulesResponse | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.ListRulesResponse") w.refuseMessage("buf.plugin.check.v1.ListRulesResponse", m);
-  let v;
-  v = w.list(18, m.rules);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$Rule(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ListRulesResponse(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListRulesResponse") w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
+  v = w.list(p, 18, m.rules);
+  for (let i = 0; i < v.length; i++) p = write$Rule(p, 18, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$Rule = /*@__PURE__*/ messageClass(RuleSchema);
@@ -320,64 +376,79 @@ function new$Rule(): Rule {
   return m;
 }
 
-function read$Rule(r: Reader, end: number, m: Rule = new$Rule()): Rule {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Rule(p: number, end: number, depth: number, m: Rule = new$Rule()): Rule {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.id = r.string(); break;
-      case 18: m.categoryIds = r.add(m.categoryIds, r.string()); break;
-      case 24: m.default = r.bool(); break;
-      case 34: m.purpose = r.string(); break;
-      case 40: m.type = r.enum(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.id = r.string(p, (p += n)); break;
+      case 18: m.categoryIds = r.add(m.categoryIds, r.string(p, (p += n))); break;
+      case 24: m.default = r.bool(n, p - start); break;
+      case 34: m.purpose = r.string(p, (p += n)); break;
+      case 40: m.type = n as never; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Rule(w: Writer, m: Rule | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Rule") w.refuseMessage("buf.plugin.check.v1.Rule", m);
-  let v, $id, $default, $purpose, $type;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Rule") w.message(p, "buf.plugin.check.v1.Rule", m);
+  let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "id": $id = m.id; break;
       case "default": $default = m.default; break;
       case "purpose": $purpose = m.purpose; break;
       case "type": $type = m.type; break;
     }
   }
-  if ($id !== undefined) w.string(10, $id);
-  v = w.list(18, m.categoryIds);
-  for (let i = 0; i < v.length; i++) w.string(18, v[i]);
-  if ($default !== undefined) w.bool(24, $default);
-  if ($purpose !== undefined) w.string(34, $purpose);
-  if ($type !== undefined) w.int32(40, $type);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($id != null) p = w.string(p, 10, $id);
+  v = w.list(p, 18, m.categoryIds);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
+  if ($default != null) p = w.bool(p, 24, $default);
+  if ($purpose != null) p = w.string(p, 34, $purpose);
+  if ($type != null) p = w.int32(p, 40, $type);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ListCategoriesResponse(): ListCategoriesResponse {
   return { $typeName: "buf.plugin.check.v1.ListCategoriesResponse", categories: [] };
 }
 
-function read$ListCategoriesResponse(r: Reader, end: number, m: ListCategoriesResponse = new$ListCategoriesResponse()): ListCategoriesResponse {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ListCategoriesResponse(p: number, end: number, depth: number, m: ListCategoriesResponse = new$ListCategoriesResponse()): ListCategoriesResponse {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 18: m.categories = r.add(m.categories, read$Category(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 18: m.categories = r.add(m.categories, read$Category(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ListCategoriesResponse(w: Writer, m: ListCategoriesResponse | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.ListCategoriesResponse") w.refuseMessage("buf.plugin.check.v1.ListCategoriesResponse", m);
-  let v;
-  v = w.list(18, m.categories);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$Category(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ListCategoriesResponse(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListCategoriesResponse") w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
+  v = w.list(p, 18, m.categories);
+  for (let i = 0; i < v.length; i++) p = write$Category(p, 18, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$Category = /*@__PURE__*/ messageClass(CategorySchema);
@@ -388,25 +459,32 @@ function new$Category(): Category {
   return m;
 }
 
-function read$Category(r: Reader, end: number, m: Category = new$Category()): Category {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Category(p: number, end: number, depth: number, m: Category = new$Category()): Category {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.id = r.string(); break;
-      case 18: m.purpose = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.id = r.string(p, (p += n)); break;
+      case 18: m.purpose = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Category(w: Writer, m: Category | undefined): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Category") w.refuseMessage("buf.plugin.check.v1.Category", m);
-  let v;
-  if (w.has(m, "id") && (v = m.id) !== undefined) w.string(10, v);
-  if (w.has(m, "purpose") && (v = m.purpose) !== undefined) w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Category(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Category") w.message(p, "buf.plugin.check.v1.Category", m);
+  if ((v = m.id) != null && w.has(m, "id")) p = w.string(p, 10, v);
+  if ((v = m.purpose) != null && w.has(m, "purpose")) p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$DescriptorProto = /*@__PURE__*/ messageClass(DescriptorProtoSchema);
@@ -425,51 +503,58 @@ function new$DescriptorProto(): DescriptorProto {
   return m;
 }
 
-function read$DescriptorProto(r: Reader, end: number, m: DescriptorProto = new$DescriptorProto()): DescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$DescriptorProto(p: number, end: number, depth: number, m: DescriptorProto = new$DescriptorProto()): DescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 18: m.field = r.add(m.field, read$FieldDescriptorProto(r, r.enter())); break;
-      case 50: m.extension = r.add(m.extension, read$FieldDescriptorProto(r, r.enter())); break;
-      case 26: m.nestedType = r.add(m.nestedType, read$DescriptorProto(r, r.enter())); break;
-      case 34: m.enumType = r.add(m.enumType, read$EnumDescriptorProto(r, r.enter())); break;
-      case 42: m.extensionRange = r.add(m.extensionRange, read$DescriptorProto_ExtensionRange(r, r.enter())); break;
-      case 66: m.oneofDecl = r.add(m.oneofDecl, read$OneofDescriptorProto(r, r.enter())); break;
-      case 58: m.options = read$MessageOptions(r, r.enter(), m.options); break;
-      case 74: m.reservedRange = r.add(m.reservedRange, read$DescriptorProto_ReservedRange(r, r.enter())); break;
-      case 82: m.reservedName = r.add(m.reservedName, r.string(false)); break;
-      case 88: if (is$SymbolVisibility(r.peek())) m.visibility = r.enum(); else r.other(m, 88, end); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 18: m.field = r.add(m.field, read$FieldDescriptorProto(p, (p += n), depth)); break;
+      case 50: m.extension = r.add(m.extension, read$FieldDescriptorProto(p, (p += n), depth)); break;
+      case 26: m.nestedType = r.add(m.nestedType, read$DescriptorProto(p, (p += n), depth)); break;
+      case 34: m.enumType = r.add(m.enumType, read$EnumDescriptorProto(p, (p += n), depth)); break;
+      case 42: m.extensionRange = r.add(m.extensionRange, read$DescriptorProto_ExtensionRange(p, (p += n), depth)); break;
+      case 66: m.oneofDecl = r.add(m.oneofDecl, read$OneofDescriptorProto(p, (p += n), depth)); break;
+      case 58: m.options = read$MessageOptions(p, (p += n), depth, m.options); break;
+      case 74: m.reservedRange = r.add(m.reservedRange, read$DescriptorProto_ReservedRange(p, (p += n), depth)); break;
+      case 82: m.reservedName = r.add(m.reservedName, r.string(p, (p += n), false)); break;
+      case 88: if (is$SymbolVisibility(n)) m.visibility = n as never; else r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$DescriptorProto(w: Writer, m: DescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.DescriptorProto") w.refuseMessage("google.protobuf.DescriptorProto", m);
-  let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
-  v = w.list(18, m.field);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$FieldDescriptorProto(w, v[i]); w.leave(); }
-  v = w.list(26, m.nestedType);
-  for (let i = 0; i < v.length; i++) { w.enter(26); write$DescriptorProto(w, v[i]); w.leave(); }
-  v = w.list(34, m.enumType);
-  for (let i = 0; i < v.length; i++) { w.enter(34); write$EnumDescriptorProto(w, v[i]); w.leave(); }
-  v = w.list(42, m.extensionRange);
-  for (let i = 0; i < v.length; i++) { w.enter(42); write$DescriptorProto_ExtensionRange(w, v[i]); w.leave(); }
-  v = w.list(50, m.extension);
-  for (let i = 0; i < v.length; i++) { w.enter(50); write$FieldDescriptorProto(w, v[i]); w.leave(); }
-  if ((v = m.options) !== undefined) { w.enter(58); write$MessageOptions(w, v); w.leave(); }
-  v = w.list(66, m.oneofDecl);
-  for (let i = 0; i < v.length; i++) { w.enter(66); write$OneofDescriptorProto(w, v[i]); w.leave(); }
-  v = w.list(74, m.reservedRange);
-  for (let i = 0; i < v.length; i++) { w.enter(74); write$DescriptorProto_ReservedRange(w, v[i]); w.leave(); }
-  v = w.list(82, m.reservedName);
-  for (let i = 0; i < v.length; i++) w.string(82, v[i], false);
-  if (w.has(m, "visibility") && (v = m.visibility) !== undefined) w.int32(88, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$DescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto") w.message(p, "google.protobuf.DescriptorProto", m);
+  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
+  v = w.list(p, 18, m.field);
+  for (let i = 0; i < v.length; i++) p = write$FieldDescriptorProto(p, 18, v[i], depth);
+  v = w.list(p, 26, m.nestedType);
+  for (let i = 0; i < v.length; i++) p = write$DescriptorProto(p, 26, v[i], depth);
+  v = w.list(p, 34, m.enumType);
+  for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto(p, 34, v[i], depth);
+  v = w.list(p, 42, m.extensionRange);
+  for (let i = 0; i < v.length; i++) p = write$DescriptorProto_ExtensionRange(p, 42, v[i], depth);
+  v = w.list(p, 50, m.extension);
+  for (let i = 0; i < v.length; i++) p = write$FieldDescriptorProto(p, 50, v[i], depth);
+  if ((v = m.options) != null) p = write$MessageOptions(p, 58, v, depth);
+  v = w.list(p, 66, m.oneofDecl);
+  for (let i = 0; i < v.length; i++) p = write$OneofDescriptorProto(p, 66, v[i], depth);
+  v = w.list(p, 74, m.reservedRange);
+  for (let i = 0; i < v.length; i++) p = write$DescriptorProto_ReservedRange(p, 74, v[i], depth);
+  v = w.list(p, 82, m.reservedName);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 82, v[i], false);
+  if ((v = m.visibility) != null && w.has(m, "visibility")) p = w.int32(p, 88, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$EnumDescriptorProto = /*@__PURE__*/ messageClass(EnumDescriptorProtoSchema);
@@ -483,36 +568,43 @@ function new$EnumDescriptorProto(): EnumDescriptorProto {
   return m;
 }
 
-function read$EnumDescriptorProto(r: Reader, end: number, m: EnumDescriptorProto = new$EnumDescriptorProto()): EnumDescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$EnumDescriptorProto(p: number, end: number, depth: number, m: EnumDescriptorProto = new$EnumDescriptorProto()): EnumDescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 18: m.value = r.add(m.value, read$EnumValueDescriptorProto(r, r.enter())); break;
-      case 26: m.options = read$EnumOptions(r, r.enter(), m.options); break;
-      case 34: m.reservedRange = r.add(m.reservedRange, read$EnumDescriptorProto_EnumReservedRange(r, r.enter())); break;
-      case 42: m.reservedName = r.add(m.reservedName, r.string(false)); break;
-      case 48: if (is$SymbolVisibility(r.peek())) m.visibility = r.enum(); else r.other(m, 48, end); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 18: m.value = r.add(m.value, read$EnumValueDescriptorProto(p, (p += n), depth)); break;
+      case 26: m.options = read$EnumOptions(p, (p += n), depth, m.options); break;
+      case 34: m.reservedRange = r.add(m.reservedRange, read$EnumDescriptorProto_EnumReservedRange(p, (p += n), depth)); break;
+      case 42: m.reservedName = r.add(m.reservedName, r.string(p, (p += n), false)); break;
+      case 48: if (is$SymbolVisibility(n)) m.visibility = n as never; else r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$EnumDescriptorProto(w: Writer, m: EnumDescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.EnumDescriptorProto") w.refuseMessage("google.protobuf.EnumDescriptorProto", m);
-  let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
-  v = w.list(18, m.value);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$EnumValueDescriptorProto(w, v[i]); w.leave(); }
-  if ((v = m.options) !== undefined) { w.enter(26); write$EnumOptions(w, v); w.leave(); }
-  v = w.list(34, m.reservedRange);
-  for (let i = 0; i < v.length; i++) { w.enter(34); write$EnumDescriptorProto_EnumReservedRange(w, v[i]); w.leave(); }
-  v = w.list(42, m.reservedName);
-  for (let i = 0; i < v.length; i++) w.string(42, v[i], false);
-  if (w.has(m, "visibility") && (v = m.visibility) !== undefined) w.int32(48, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$EnumDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto") w.message(p, "google.protobuf.EnumDescriptorProto", m);
+  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
+  v = w.list(p, 18, m.value);
+  for (let i = 0; i < v.length; i++) p = write$EnumValueDescriptorProto(p, 18, v[i], depth);
+  if ((v = m.options) != null) p = write$EnumOptions(p, 26, v, depth);
+  v = w.list(p, 34, m.reservedRange);
+  for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto_EnumReservedRange(p, 34, v[i], depth);
+  v = w.list(p, 42, m.reservedName);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 42, v[i], false);
+  if ((v = m.visibility) != null && w.has(m, "visibility")) p = w.int32(p, 48, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$ServiceDescriptorProto = /*@__PURE__*/ messageClass(ServiceDescriptorProtoSchema);
@@ -524,28 +616,35 @@ function new$ServiceDescriptorProto(): ServiceDescriptorProto {
   return m;
 }
 
-function read$ServiceDescriptorProto(r: Reader, end: number, m: ServiceDescriptorProto = new$ServiceDescriptorProto()): ServiceDescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ServiceDescriptorProto(p: number, end: number, depth: number, m: ServiceDescriptorProto = new$ServiceDescriptorProto()): ServiceDescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 18: m.method = r.add(m.method, read$MethodDescriptorProto(r, r.enter())); break;
-      case 26: m.options = read$ServiceOptions(r, r.enter(), m.options); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 18: m.method = r.add(m.method, read$MethodDescriptorProto(p, (p += n), depth)); break;
+      case 26: m.options = read$ServiceOptions(p, (p += n), depth, m.options); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ServiceDescriptorProto(w: Writer, m: ServiceDescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.ServiceDescriptorProto") w.refuseMessage("google.protobuf.ServiceDescriptorProto", m);
-  let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
-  v = w.list(18, m.method);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$MethodDescriptorProto(w, v[i]); w.leave(); }
-  if ((v = m.options) !== undefined) { w.enter(26); write$ServiceOptions(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ServiceDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ServiceDescriptorProto") w.message(p, "google.protobuf.ServiceDescriptorProto", m);
+  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
+  v = w.list(p, 18, m.method);
+  for (let i = 0; i < v.length; i++) p = write$MethodDescriptorProto(p, 18, v[i], depth);
+  if ((v = m.options) != null) p = write$ServiceOptions(p, 26, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$FileOptions = /*@__PURE__*/ messageClass(FileOptionsSchema);
@@ -557,43 +656,50 @@ function new$FileOptions(): FileOptions {
   return m;
 }
 
-function read$FileOptions(r: Reader, end: number, m: FileOptions = new$FileOptions()): FileOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FileOptions(p: number, end: number, depth: number, m: FileOptions = new$FileOptions()): FileOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.javaPackage = r.string(false); break;
-      case 66: m.javaOuterClassname = r.string(false); break;
-      case 80: m.javaMultipleFiles = r.bool(); break;
-      case 160: m.javaGenerateEqualsAndHash = r.bool(); break;
-      case 216: m.javaStringCheckUtf8 = r.bool(); break;
-      case 72: if (is$FileOptions_OptimizeMode(r.peek())) m.optimizeFor = r.enum(); else r.other(m, 72, end); break;
-      case 90: m.goPackage = r.string(false); break;
-      case 128: m.ccGenericServices = r.bool(); break;
-      case 136: m.javaGenericServices = r.bool(); break;
-      case 144: m.pyGenericServices = r.bool(); break;
-      case 184: m.deprecated = r.bool(); break;
-      case 248: m.ccEnableArenas = r.bool(); break;
-      case 290: m.objcClassPrefix = r.string(false); break;
-      case 298: m.csharpNamespace = r.string(false); break;
-      case 314: m.swiftPrefix = r.string(false); break;
-      case 322: m.phpClassPrefix = r.string(false); break;
-      case 330: m.phpNamespace = r.string(false); break;
-      case 354: m.phpMetadataNamespace = r.string(false); break;
-      case 362: m.rubyPackage = r.string(false); break;
-      case 402: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.javaPackage = r.string(p, (p += n), false); break;
+      case 66: m.javaOuterClassname = r.string(p, (p += n), false); break;
+      case 80: m.javaMultipleFiles = r.bool(n, p - start); break;
+      case 160: m.javaGenerateEqualsAndHash = r.bool(n, p - start); break;
+      case 216: m.javaStringCheckUtf8 = r.bool(n, p - start); break;
+      case 72: if (is$FileOptions_OptimizeMode(n)) m.optimizeFor = n as never; else r.keep(m, tag, start, p); break;
+      case 90: m.goPackage = r.string(p, (p += n), false); break;
+      case 128: m.ccGenericServices = r.bool(n, p - start); break;
+      case 136: m.javaGenericServices = r.bool(n, p - start); break;
+      case 144: m.pyGenericServices = r.bool(n, p - start); break;
+      case 184: m.deprecated = r.bool(n, p - start); break;
+      case 248: m.ccEnableArenas = r.bool(n, p - start); break;
+      case 290: m.objcClassPrefix = r.string(p, (p += n), false); break;
+      case 298: m.csharpNamespace = r.string(p, (p += n), false); break;
+      case 314: m.swiftPrefix = r.string(p, (p += n), false); break;
+      case 322: m.phpClassPrefix = r.string(p, (p += n), false); break;
+      case 330: m.phpNamespace = r.string(p, (p += n), false); break;
+      case 354: m.phpMetadataNamespace = r.string(p, (p += n), false); break;
+      case 362: m.rubyPackage = r.string(p, (p += n), false); break;
+      case 402: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FileOptions(w: Writer, m: FileOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FileOptions") w.refuseMessage("google.protobuf.FileOptions", m);
-  let v, $java_package, $java_outer_classname, $optimize_for, $java_multiple_files, $go_package, $cc_generic_services, $java_generic_services, $py_generic_services, $java_generate_equals_and_hash, $deprecated, $java_string_check_utf8, $cc_enable_arenas, $objc_class_prefix, $csharp_namespace, $swift_prefix, $php_class_prefix, $php_namespace, $php_metadata_namespace, $ruby_package, $features;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FileOptions") w.message(p, "google.protobuf.FileOptions", m);
+  let $java_package: Unchecked, $java_outer_classname: Unchecked, $optimize_for: Unchecked, $java_multiple_files: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $java_generate_equals_and_hash: Unchecked, $deprecated: Unchecked, $java_string_check_utf8: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "javaPackage": $java_package = m.javaPackage; break;
       case "javaOuterClassname": $java_outer_classname = m.javaOuterClassname; break;
       case "optimizeFor": $optimize_for = m.optimizeFor; break;
@@ -616,29 +722,30 @@ function write$FileOptions(w: Writer, m: FileOptions | undefined): void {
       case "features": $features = m.features; break;
     }
   }
-  if ($java_package !== undefined) w.string(10, $java_package, false);
-  if ($java_outer_classname !== undefined) w.string(66, $java_outer_classname, false);
-  if ($optimize_for !== undefined) w.int32(72, $optimize_for);
-  if ($java_multiple_files !== undefined) w.bool(80, $java_multiple_files);
-  if ($go_package !== undefined) w.string(90, $go_package, false);
-  if ($cc_generic_services !== undefined) w.bool(128, $cc_generic_services);
-  if ($java_generic_services !== undefined) w.bool(136, $java_generic_services);
-  if ($py_generic_services !== undefined) w.bool(144, $py_generic_services);
-  if ($java_generate_equals_and_hash !== undefined) w.bool(160, $java_generate_equals_and_hash);
-  if ($deprecated !== undefined) w.bool(184, $deprecated);
-  if ($java_string_check_utf8 !== undefined) w.bool(216, $java_string_check_utf8);
-  if ($cc_enable_arenas !== undefined) w.bool(248, $cc_enable_arenas);
-  if ($objc_class_prefix !== undefined) w.string(290, $objc_class_prefix, false);
-  if ($csharp_namespace !== undefined) w.string(298, $csharp_namespace, false);
-  if ($swift_prefix !== undefined) w.string(314, $swift_prefix, false);
-  if ($php_class_prefix !== undefined) w.string(322, $php_class_prefix, false);
-  if ($php_namespace !== undefined) w.string(330, $php_namespace, false);
-  if ($php_metadata_namespace !== undefined) w.string(354, $php_metadata_namespace, false);
-  if ($ruby_package !== undefined) w.string(362, $ruby_package, false);
-  if ($features !== undefined) { w.enter(402); write$FeatureSet(w, $features); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($java_package != null) p = w.string(p, 10, $java_package, false);
+  if ($java_outer_classname != null) p = w.string(p, 66, $java_outer_classname, false);
+  if ($optimize_for != null) p = w.int32(p, 72, $optimize_for);
+  if ($java_multiple_files != null) p = w.bool(p, 80, $java_multiple_files);
+  if ($go_package != null) p = w.string(p, 90, $go_package, false);
+  if ($cc_generic_services != null) p = w.bool(p, 128, $cc_generic_services);
+  if ($java_generic_services != null) p = w.bool(p, 136, $java_generic_services);
+  if ($py_generic_services != null) p = w.bool(p, 144, $py_generic_services);
+  if ($java_generate_equals_and_hash != null) p = w.bool(p, 160, $java_generate_equals_and_hash);
+  if ($deprecated != null) p = w.bool(p, 184, $deprecated);
+  if ($java_string_check_utf8 != null) p = w.bool(p, 216, $java_string_check_utf8);
+  if ($cc_enable_arenas != null) p = w.bool(p, 248, $cc_enable_arenas);
+  if ($objc_class_prefix != null) p = w.string(p, 290, $objc_class_prefix, false);
+  if ($csharp_namespace != null) p = w.string(p, 298, $csharp_namespace, false);
+  if ($swift_prefix != null) p = w.string(p, 314, $swift_prefix, false);
+  if ($php_class_prefix != null) p = w.string(p, 322, $php_class_prefix, false);
+  if ($php_namespace != null) p = w.string(p, 330, $php_namespace, false);
+  if ($php_metadata_namespace != null) p = w.string(p, 354, $php_metadata_namespace, false);
+  if ($ruby_package != null) p = w.string(p, 362, $ruby_package, false);
+  if ($features != null) p = write$FeatureSet(p, 402, $features, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$Edition(n: number): boolean {
@@ -653,33 +760,40 @@ function new$FieldDescriptorProto(): FieldDescriptorProto {
   return m;
 }
 
-function read$FieldDescriptorProto(r: Reader, end: number, m: FieldDescriptorProto = new$FieldDescriptorProto()): FieldDescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FieldDescriptorProto(p: number, end: number, depth: number, m: FieldDescriptorProto = new$FieldDescriptorProto()): FieldDescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 24: m.number = r.int32(); break;
-      case 32: if (is$FieldDescriptorProto_Label(r.peek())) m.label = r.enum(); else r.other(m, 32, end); break;
-      case 40: if (is$FieldDescriptorProto_Type(r.peek())) m.type = r.enum(); else r.other(m, 40, end); break;
-      case 50: m.typeName = r.string(false); break;
-      case 18: m.extendee = r.string(false); break;
-      case 58: m.defaultValue = r.string(false); break;
-      case 72: m.oneofIndex = r.int32(); break;
-      case 82: m.jsonName = r.string(false); break;
-      case 66: m.options = read$FieldOptions(r, r.enter(), m.options); break;
-      case 136: m.proto3Optional = r.bool(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 24: m.number = n; break;
+      case 32: if (is$FieldDescriptorProto_Label(n)) m.label = n as never; else r.keep(m, tag, start, p); break;
+      case 40: if (is$FieldDescriptorProto_Type(n)) m.type = n as never; else r.keep(m, tag, start, p); break;
+      case 50: m.typeName = r.string(p, (p += n), false); break;
+      case 18: m.extendee = r.string(p, (p += n), false); break;
+      case 58: m.defaultValue = r.string(p, (p += n), false); break;
+      case 72: m.oneofIndex = n; break;
+      case 82: m.jsonName = r.string(p, (p += n), false); break;
+      case 66: m.options = read$FieldOptions(p, (p += n), depth, m.options); break;
+      case 136: m.proto3Optional = r.bool(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FieldDescriptorProto(w: Writer, m: FieldDescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FieldDescriptorProto") w.refuseMessage("google.protobuf.FieldDescriptorProto", m);
-  let v, $name, $extendee, $number, $label, $type, $type_name, $default_value, $options, $oneof_index, $json_name, $proto3_optional;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldDescriptorProto") w.message(p, "google.protobuf.FieldDescriptorProto", m);
+  let $name: Unchecked, $extendee: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $default_value: Unchecked, $options: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $proto3_optional: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "name": $name = m.name; break;
       case "extendee": $extendee = m.extendee; break;
       case "number": $number = m.number; break;
@@ -693,18 +807,19 @@ function write$FieldDescriptorProto(w: Writer, m: FieldDescriptorProto | undefin
       case "proto3Optional": $proto3_optional = m.proto3Optional; break;
     }
   }
-  if ($name !== undefined) w.string(10, $name, false);
-  if ($extendee !== undefined) w.string(18, $extendee, false);
-  if ($number !== undefined) w.int32(24, $number);
-  if ($label !== undefined) w.int32(32, $label);
-  if ($type !== undefined) w.int32(40, $type);
-  if ($type_name !== undefined) w.string(50, $type_name, false);
-  if ($default_value !== undefined) w.string(58, $default_value, false);
-  if ($options !== undefined) { w.enter(66); write$FieldOptions(w, $options); w.leave(); }
-  if ($oneof_index !== undefined) w.int32(72, $oneof_index);
-  if ($json_name !== undefined) w.string(82, $json_name, false);
-  if ($proto3_optional !== undefined) w.bool(136, $proto3_optional);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($name != null) p = w.string(p, 10, $name, false);
+  if ($extendee != null) p = w.string(p, 18, $extendee, false);
+  if ($number != null) p = w.int32(p, 24, $number);
+  if ($label != null) p = w.int32(p, 32, $label);
+  if ($type != null) p = w.int32(p, 40, $type);
+  if ($type_name != null) p = w.string(p, 50, $type_name, false);
+  if ($default_value != null) p = w.string(p, 58, $default_value, false);
+  if ($options != null) p = write$FieldOptions(p, 66, $options, depth);
+  if ($oneof_index != null) p = w.int32(p, 72, $oneof_index);
+  if ($json_name != null) p = w.string(p, 82, $json_name, false);
+  if ($proto3_optional != null) p = w.bool(p, 136, $proto3_optional);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$DescriptorProto_ExtensionRange = /*@__PURE__*/ messageClass(DescriptorProto_ExtensionRangeSchema);
@@ -715,27 +830,34 @@ function new$DescriptorProto_ExtensionRange(): DescriptorProto_ExtensionRange {
   return m;
 }
 
-function read$DescriptorProto_ExtensionRange(r: Reader, end: number, m: DescriptorProto_ExtensionRange = new$DescriptorProto_ExtensionRange()): DescriptorProto_ExtensionRange {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: number, m: DescriptorProto_ExtensionRange = new$DescriptorProto_ExtensionRange()): DescriptorProto_ExtensionRange {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.start = r.int32(); break;
-      case 16: m.end = r.int32(); break;
-      case 26: m.options = read$ExtensionRangeOptions(r, r.enter(), m.options); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.start = n; break;
+      case 16: m.end = n; break;
+      case 26: m.options = read$ExtensionRangeOptions(p, (p += n), depth, m.options); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$DescriptorProto_ExtensionRange(w: Writer, m: DescriptorProto_ExtensionRange | undefined): void {
-  if (m?.$typeName !== "google.protobuf.DescriptorProto.ExtensionRange") w.refuseMessage("google.protobuf.DescriptorProto.ExtensionRange", m);
-  let v;
-  if (w.has(m, "start") && (v = m.start) !== undefined) w.int32(8, v);
-  if (w.has(m, "end") && (v = m.end) !== undefined) w.int32(16, v);
-  if ((v = m.options) !== undefined) { w.enter(26); write$ExtensionRangeOptions(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$DescriptorProto_ExtensionRange(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ExtensionRange") w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
+  if ((v = m.start) != null && w.has(m, "start")) p = w.int32(p, 8, v);
+  if ((v = m.end) != null && w.has(m, "end")) p = w.int32(p, 16, v);
+  if ((v = m.options) != null) p = write$ExtensionRangeOptions(p, 26, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$OneofDescriptorProto = /*@__PURE__*/ messageClass(OneofDescriptorProtoSchema);
@@ -746,25 +868,32 @@ function new$OneofDescriptorProto(): OneofDescriptorProto {
   return m;
 }
 
-function read$OneofDescriptorProto(r: Reader, end: number, m: OneofDescriptorProto = new$OneofDescriptorProto()): OneofDescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$OneofDescriptorProto(p: number, end: number, depth: number, m: OneofDescriptorProto = new$OneofDescriptorProto()): OneofDescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 18: m.options = read$OneofOptions(r, r.enter(), m.options); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 18: m.options = read$OneofOptions(p, (p += n), depth, m.options); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$OneofDescriptorProto(w: Writer, m: OneofDescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.OneofDescriptorProto") w.refuseMessage("google.protobuf.OneofDescriptorProto", m);
-  let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
-  if ((v = m.options) !== undefined) { w.enter(18); write$OneofOptions(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$OneofDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.OneofDescriptorProto") w.message(p, "google.protobuf.OneofDescriptorProto", m);
+  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
+  if ((v = m.options) != null) p = write$OneofOptions(p, 18, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$MessageOptions = /*@__PURE__*/ messageClass(MessageOptionsSchema);
@@ -776,29 +905,36 @@ function new$MessageOptions(): MessageOptions {
   return m;
 }
 
-function read$MessageOptions(r: Reader, end: number, m: MessageOptions = new$MessageOptions()): MessageOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$MessageOptions(p: number, end: number, depth: number, m: MessageOptions = new$MessageOptions()): MessageOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.messageSetWireFormat = r.bool(); break;
-      case 16: m.noStandardDescriptorAccessor = r.bool(); break;
-      case 24: m.deprecated = r.bool(); break;
-      case 56: m.mapEntry = r.bool(); break;
-      case 88: m.deprecatedLegacyJsonFieldConflicts = r.bool(); break;
-      case 98: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.messageSetWireFormat = r.bool(n, p - start); break;
+      case 16: m.noStandardDescriptorAccessor = r.bool(n, p - start); break;
+      case 24: m.deprecated = r.bool(n, p - start); break;
+      case 56: m.mapEntry = r.bool(n, p - start); break;
+      case 88: m.deprecatedLegacyJsonFieldConflicts = r.bool(n, p - start); break;
+      case 98: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$MessageOptions(w: Writer, m: MessageOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.MessageOptions") w.refuseMessage("google.protobuf.MessageOptions", m);
-  let v, $message_set_wire_format, $no_standard_descriptor_accessor, $deprecated, $map_entry, $deprecated_legacy_json_field_conflicts, $features;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.MessageOptions") w.message(p, "google.protobuf.MessageOptions", m);
+  let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
       case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m.noStandardDescriptorAccessor; break;
       case "deprecated": $deprecated = m.deprecated; break;
@@ -807,15 +943,16 @@ function write$MessageOptions(w: Writer, m: MessageOptions | undefined): void {
       case "features": $features = m.features; break;
     }
   }
-  if ($message_set_wire_format !== undefined) w.bool(8, $message_set_wire_format);
-  if ($no_standard_descriptor_accessor !== undefined) w.bool(16, $no_standard_descriptor_accessor);
-  if ($deprecated !== undefined) w.bool(24, $deprecated);
-  if ($map_entry !== undefined) w.bool(56, $map_entry);
-  if ($deprecated_legacy_json_field_conflicts !== undefined) w.bool(88, $deprecated_legacy_json_field_conflicts);
-  if ($features !== undefined) { w.enter(98); write$FeatureSet(w, $features); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($message_set_wire_format != null) p = w.bool(p, 8, $message_set_wire_format);
+  if ($no_standard_descriptor_accessor != null) p = w.bool(p, 16, $no_standard_descriptor_accessor);
+  if ($deprecated != null) p = w.bool(p, 24, $deprecated);
+  if ($map_entry != null) p = w.bool(p, 56, $map_entry);
+  if ($deprecated_legacy_json_field_conflicts != null) p = w.bool(p, 88, $deprecated_legacy_json_field_conflicts);
+  if ($features != null) p = write$FeatureSet(p, 98, $features, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$DescriptorProto_ReservedRange = /*@__PURE__*/ messageClass(DescriptorProto_ReservedRangeSchema);
@@ -826,25 +963,32 @@ function new$DescriptorProto_ReservedRange(): DescriptorProto_ReservedRange {
   return m;
 }
 
-function read$DescriptorProto_ReservedRange(r: Reader, end: number, m: DescriptorProto_ReservedRange = new$DescriptorProto_ReservedRange()): DescriptorProto_ReservedRange {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$DescriptorProto_ReservedRange(p: number, end: number, depth: number, m: DescriptorProto_ReservedRange = new$DescriptorProto_ReservedRange()): DescriptorProto_ReservedRange {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.start = r.int32(); break;
-      case 16: m.end = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.start = n; break;
+      case 16: m.end = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$DescriptorProto_ReservedRange(w: Writer, m: DescriptorProto_ReservedRange | undefined): void {
-  if (m?.$typeName !== "google.protobuf.DescriptorProto.ReservedRange") w.refuseMessage("google.protobuf.DescriptorProto.ReservedRange", m);
-  let v;
-  if (w.has(m, "start") && (v = m.start) !== undefined) w.int32(8, v);
-  if (w.has(m, "end") && (v = m.end) !== undefined) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$DescriptorProto_ReservedRange(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ReservedRange") w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
+  if ((v = m.start) != null && w.has(m, "start")) p = w.int32(p, 8, v);
+  if ((v = m.end) != null && w.has(m, "end")) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$SymbolVisibility(n: number): boolean {
@@ -859,27 +1003,34 @@ function new$EnumValueDescriptorProto(): EnumValueDescriptorProto {
   return m;
 }
 
-function read$EnumValueDescriptorProto(r: Reader, end: number, m: EnumValueDescriptorProto = new$EnumValueDescriptorProto()): EnumValueDescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$EnumValueDescriptorProto(p: number, end: number, depth: number, m: EnumValueDescriptorProto = new$EnumValueDescriptorProto()): EnumValueDescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 16: m.number = r.int32(); break;
-      case 26: m.options = read$EnumValueOptions(r, r.enter(), m.options); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 16: m.number = n; break;
+      case 26: m.options = read$EnumValueOptions(p, (p += n), depth, m.options); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$EnumValueDescriptorProto(w: Writer, m: EnumValueDescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.EnumValueDescriptorProto") w.refuseMessage("google.protobuf.EnumValueDescriptorProto", m);
-  let v;
-  if (w.has(m, "name") && (v = m.name) !== undefined) w.string(10, v, false);
-  if (w.has(m, "number") && (v = m.number) !== undefined) w.int32(16, v);
-  if ((v = m.options) !== undefined) { w.enter(26); write$EnumValueOptions(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$EnumValueDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumValueDescriptorProto") w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
+  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
+  if ((v = m.number) != null && w.has(m, "number")) p = w.int32(p, 16, v);
+  if ((v = m.options) != null) p = write$EnumValueOptions(p, 26, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$EnumOptions = /*@__PURE__*/ messageClass(EnumOptionsSchema);
@@ -891,40 +1042,48 @@ function new$EnumOptions(): EnumOptions {
   return m;
 }
 
-function read$EnumOptions(r: Reader, end: number, m: EnumOptions = new$EnumOptions()): EnumOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$EnumOptions(p: number, end: number, depth: number, m: EnumOptions = new$EnumOptions()): EnumOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 16: m.allowAlias = r.bool(); break;
-      case 24: m.deprecated = r.bool(); break;
-      case 48: m.deprecatedLegacyJsonFieldConflicts = r.bool(); break;
-      case 58: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 16: m.allowAlias = r.bool(n, p - start); break;
+      case 24: m.deprecated = r.bool(n, p - start); break;
+      case 48: m.deprecatedLegacyJsonFieldConflicts = r.bool(n, p - start); break;
+      case 58: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$EnumOptions(w: Writer, m: EnumOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.EnumOptions") w.refuseMessage("google.protobuf.EnumOptions", m);
-  let v, $allow_alias, $deprecated, $deprecated_legacy_json_field_conflicts, $features;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumOptions") w.message(p, "google.protobuf.EnumOptions", m);
+  let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "allowAlias": $allow_alias = m.allowAlias; break;
       case "deprecated": $deprecated = m.deprecated; break;
       case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
       case "features": $features = m.features; break;
     }
   }
-  if ($allow_alias !== undefined) w.bool(16, $allow_alias);
-  if ($deprecated !== undefined) w.bool(24, $deprecated);
-  if ($deprecated_legacy_json_field_conflicts !== undefined) w.bool(48, $deprecated_legacy_json_field_conflicts);
-  if ($features !== undefined) { w.enter(58); write$FeatureSet(w, $features); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($allow_alias != null) p = w.bool(p, 16, $allow_alias);
+  if ($deprecated != null) p = w.bool(p, 24, $deprecated);
+  if ($deprecated_legacy_json_field_conflicts != null) p = w.bool(p, 48, $deprecated_legacy_json_field_conflicts);
+  if ($features != null) p = write$FeatureSet(p, 58, $features, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$EnumDescriptorProto_EnumReservedRange = /*@__PURE__*/ messageClass(EnumDescriptorProto_EnumReservedRangeSchema);
@@ -935,25 +1094,32 @@ function new$EnumDescriptorProto_EnumReservedRange(): EnumDescriptorProto_EnumRe
   return m;
 }
 
-function read$EnumDescriptorProto_EnumReservedRange(r: Reader, end: number, m: EnumDescriptorProto_EnumReservedRange = new$EnumDescriptorProto_EnumReservedRange()): EnumDescriptorProto_EnumReservedRange {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, depth: number, m: EnumDescriptorProto_EnumReservedRange = new$EnumDescriptorProto_EnumReservedRange()): EnumDescriptorProto_EnumReservedRange {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.start = r.int32(); break;
-      case 16: m.end = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.start = n; break;
+      case 16: m.end = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$EnumDescriptorProto_EnumReservedRange(w: Writer, m: EnumDescriptorProto_EnumReservedRange | undefined): void {
-  if (m?.$typeName !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.refuseMessage("google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
-  let v;
-  if (w.has(m, "start") && (v = m.start) !== undefined) w.int32(8, v);
-  if (w.has(m, "end") && (v = m.end) !== undefined) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$EnumDescriptorProto_EnumReservedRange(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
+  if ((v = m.start) != null && w.has(m, "start")) p = w.int32(p, 8, v);
+  if ((v = m.end) != null && w.has(m, "end")) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$MethodDescriptorProto = /*@__PURE__*/ messageClass(MethodDescriptorProtoSchema);
@@ -964,28 +1130,35 @@ function new$MethodDescriptorProto(): MethodDescriptorProto {
   return m;
 }
 
-function read$MethodDescriptorProto(r: Reader, end: number, m: MethodDescriptorProto = new$MethodDescriptorProto()): MethodDescriptorProto {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$MethodDescriptorProto(p: number, end: number, depth: number, m: MethodDescriptorProto = new$MethodDescriptorProto()): MethodDescriptorProto {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(false); break;
-      case 18: m.inputType = r.string(false); break;
-      case 26: m.outputType = r.string(false); break;
-      case 34: m.options = read$MethodOptions(r, r.enter(), m.options); break;
-      case 40: m.clientStreaming = r.bool(); break;
-      case 48: m.serverStreaming = r.bool(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n), false); break;
+      case 18: m.inputType = r.string(p, (p += n), false); break;
+      case 26: m.outputType = r.string(p, (p += n), false); break;
+      case 34: m.options = read$MethodOptions(p, (p += n), depth, m.options); break;
+      case 40: m.clientStreaming = r.bool(n, p - start); break;
+      case 48: m.serverStreaming = r.bool(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$MethodDescriptorProto(w: Writer, m: MethodDescriptorProto | undefined): void {
-  if (m?.$typeName !== "google.protobuf.MethodDescriptorProto") w.refuseMessage("google.protobuf.MethodDescriptorProto", m);
-  let v, $name, $input_type, $output_type, $options, $client_streaming, $server_streaming;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.MethodDescriptorProto") w.message(p, "google.protobuf.MethodDescriptorProto", m);
+  let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "name": $name = m.name; break;
       case "inputType": $input_type = m.inputType; break;
       case "outputType": $output_type = m.outputType; break;
@@ -994,13 +1167,14 @@ function write$MethodDescriptorProto(w: Writer, m: MethodDescriptorProto | undef
       case "serverStreaming": $server_streaming = m.serverStreaming; break;
     }
   }
-  if ($name !== undefined) w.string(10, $name, false);
-  if ($input_type !== undefined) w.string(18, $input_type, false);
-  if ($output_type !== undefined) w.string(26, $output_type, false);
-  if ($options !== undefined) { w.enter(34); write$MethodOptions(w, $options); w.leave(); }
-  if ($client_streaming !== undefined) w.bool(40, $client_streaming);
-  if ($server_streaming !== undefined) w.bool(48, $server_streaming);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($name != null) p = w.string(p, 10, $name, false);
+  if ($input_type != null) p = w.string(p, 18, $input_type, false);
+  if ($output_type != null) p = w.string(p, 26, $output_type, false);
+  if ($options != null) p = write$MethodOptions(p, 34, $options, depth);
+  if ($client_streaming != null) p = w.bool(p, 40, $client_streaming);
+  if ($server_streaming != null) p = w.bool(p, 48, $server_streaming);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$ServiceOptions = /*@__PURE__*/ messageClass(ServiceOptionsSchema);
@@ -1012,28 +1186,35 @@ function new$ServiceOptions(): ServiceOptions {
   return m;
 }
 
-function read$ServiceOptions(r: Reader, end: number, m: ServiceOptions = new$ServiceOptions()): ServiceOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ServiceOptions(p: number, end: number, depth: number, m: ServiceOptions = new$ServiceOptions()): ServiceOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 274: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 264: m.deprecated = r.bool(); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 274: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 264: m.deprecated = r.bool(n, p - start); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ServiceOptions(w: Writer, m: ServiceOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.ServiceOptions") w.refuseMessage("google.protobuf.ServiceOptions", m);
-  let v;
-  if (w.has(m, "deprecated") && (v = m.deprecated) !== undefined) w.bool(264, v);
-  if ((v = m.features) !== undefined) { w.enter(274); write$FeatureSet(w, v); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ServiceOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ServiceOptions") w.message(p, "google.protobuf.ServiceOptions", m);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated")) p = w.bool(p, 264, v);
+  if ((v = m.features) != null) p = write$FeatureSet(p, 274, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$FileOptions_OptimizeMode(n: number): boolean {
@@ -1048,31 +1229,38 @@ function new$FeatureSet(): FeatureSet {
   return m;
 }
 
-function read$FeatureSet(r: Reader, end: number, m: FeatureSet = new$FeatureSet()): FeatureSet {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FeatureSet(p: number, end: number, depth: number, m: FeatureSet = new$FeatureSet()): FeatureSet {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: if (is$FeatureSet_FieldPresence(r.peek())) m.fieldPresence = r.enum(); else r.other(m, 8, end); break;
-      case 16: if (is$FeatureSet_EnumType(r.peek())) m.enumType = r.enum(); else r.other(m, 16, end); break;
-      case 24: if (is$FeatureSet_RepeatedFieldEncoding(r.peek())) m.repeatedFieldEncoding = r.enum(); else r.other(m, 24, end); break;
-      case 32: if (is$FeatureSet_Utf8Validation(r.peek())) m.utf8Validation = r.enum(); else r.other(m, 32, end); break;
-      case 40: if (is$FeatureSet_MessageEncoding(r.peek())) m.messageEncoding = r.enum(); else r.other(m, 40, end); break;
-      case 48: if (is$FeatureSet_JsonFormat(r.peek())) m.jsonFormat = r.enum(); else r.other(m, 48, end); break;
-      case 56: if (is$FeatureSet_EnforceNamingStyle(r.peek())) m.enforceNamingStyle = r.enum(); else r.other(m, 56, end); break;
-      case 64: if (is$FeatureSet_VisibilityFeature_DefaultSymbolVisibility(r.peek())) m.defaultSymbolVisibility = r.enum(); else r.other(m, 64, end); break;
-      case 72: if (is$FeatureSet_ProtoLimitsFeature_EnforceProtoLimits(r.peek())) m.enforceProtoLimits = r.enum(); else r.other(m, 72, end); break;
-      default: end = r.other(m, tag, end);
+      case 8: if (is$FeatureSet_FieldPresence(n)) m.fieldPresence = n as never; else r.keep(m, tag, start, p); break;
+      case 16: if (is$FeatureSet_EnumType(n)) m.enumType = n as never; else r.keep(m, tag, start, p); break;
+      case 24: if (is$FeatureSet_RepeatedFieldEncoding(n)) m.repeatedFieldEncoding = n as never; else r.keep(m, tag, start, p); break;
+      case 32: if (is$FeatureSet_Utf8Validation(n)) m.utf8Validation = n as never; else r.keep(m, tag, start, p); break;
+      case 40: if (is$FeatureSet_MessageEncoding(n)) m.messageEncoding = n as never; else r.keep(m, tag, start, p); break;
+      case 48: if (is$FeatureSet_JsonFormat(n)) m.jsonFormat = n as never; else r.keep(m, tag, start, p); break;
+      case 56: if (is$FeatureSet_EnforceNamingStyle(n)) m.enforceNamingStyle = n as never; else r.keep(m, tag, start, p); break;
+      case 64: if (is$FeatureSet_VisibilityFeature_DefaultSymbolVisibility(n)) m.defaultSymbolVisibility = n as never; else r.keep(m, tag, start, p); break;
+      case 72: if (is$FeatureSet_ProtoLimitsFeature_EnforceProtoLimits(n)) m.enforceProtoLimits = n as never; else r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FeatureSet(w: Writer, m: FeatureSet | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FeatureSet") w.refuseMessage("google.protobuf.FeatureSet", m);
-  let v, $field_presence, $enum_type, $repeated_field_encoding, $utf8_validation, $message_encoding, $json_format, $enforce_naming_style, $default_symbol_visibility, $enforce_proto_limits;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FeatureSet") w.message(p, "google.protobuf.FeatureSet", m);
+  let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "fieldPresence": $field_presence = m.fieldPresence; break;
       case "enumType": $enum_type = m.enumType; break;
       case "repeatedFieldEncoding": $repeated_field_encoding = m.repeatedFieldEncoding; break;
@@ -1084,16 +1272,17 @@ function write$FeatureSet(w: Writer, m: FeatureSet | undefined): void {
       case "enforceProtoLimits": $enforce_proto_limits = m.enforceProtoLimits; break;
     }
   }
-  if ($field_presence !== undefined) w.int32(8, $field_presence);
-  if ($enum_type !== undefined) w.int32(16, $enum_type);
-  if ($repeated_field_encoding !== undefined) w.int32(24, $repeated_field_encoding);
-  if ($utf8_validation !== undefined) w.int32(32, $utf8_validation);
-  if ($message_encoding !== undefined) w.int32(40, $message_encoding);
-  if ($json_format !== undefined) w.int32(48, $json_format);
-  if ($enforce_naming_style !== undefined) w.int32(56, $enforce_naming_style);
-  if ($default_symbol_visibility !== undefined) w.int32(64, $default_symbol_visibility);
-  if ($enforce_proto_limits !== undefined) w.int32(72, $enforce_proto_limits);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($field_presence != null) p = w.int32(p, 8, $field_presence);
+  if ($enum_type != null) p = w.int32(p, 16, $enum_type);
+  if ($repeated_field_encoding != null) p = w.int32(p, 24, $repeated_field_encoding);
+  if ($utf8_validation != null) p = w.int32(p, 32, $utf8_validation);
+  if ($message_encoding != null) p = w.int32(p, 40, $message_encoding);
+  if ($json_format != null) p = w.int32(p, 48, $json_format);
+  if ($enforce_naming_style != null) p = w.int32(p, 56, $enforce_naming_style);
+  if ($default_symbol_visibility != null) p = w.int32(p, 64, $default_symbol_visibility);
+  if ($enforce_proto_limits != null) p = w.int32(p, 72, $enforce_proto_limits);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$UninterpretedOption = /*@__PURE__*/ messageClass(UninterpretedOptionSchema);
@@ -1105,29 +1294,36 @@ function new$UninterpretedOption(): UninterpretedOption {
   return m;
 }
 
-function read$UninterpretedOption(r: Reader, end: number, m: UninterpretedOption = new$UninterpretedOption()): UninterpretedOption {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$UninterpretedOption(p: number, end: number, depth: number, m: UninterpretedOption = new$UninterpretedOption()): UninterpretedOption {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (tag % 2 === 0 && n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 18: m.name = r.add(m.name, read$UninterpretedOption_NamePart(r, r.enter())); break;
-      case 26: m.identifierValue = r.string(false); break;
-      case 32: m.positiveIntValue = r.uint64(); break;
-      case 40: m.negativeIntValue = r.int64(); break;
-      case 49: m.doubleValue = r.double(); break;
-      case 58: m.stringValue = r.bytes(); break;
-      case 66: m.aggregateValue = r.string(false); break;
-      default: end = r.other(m, tag, end);
+      case 18: m.name = r.add(m.name, read$UninterpretedOption_NamePart(p, (p += n), depth)); break;
+      case 26: m.identifierValue = r.string(p, (p += n), false); break;
+      case 32: m.positiveIntValue = r.uint64(n, p - start); break;
+      case 40: m.negativeIntValue = r.int64(n, p - start); break;
+      case 49: m.doubleValue = r.double(start); p = start + 8; break;
+      case 58: m.stringValue = r.bytes(p, (p += n)); break;
+      case 66: m.aggregateValue = r.string(p, (p += n), false); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$UninterpretedOption(w: Writer, m: UninterpretedOption | undefined): void {
-  if (m?.$typeName !== "google.protobuf.UninterpretedOption") w.refuseMessage("google.protobuf.UninterpretedOption", m);
-  let v, $identifier_value, $positive_int_value, $negative_int_value, $double_value, $string_value, $aggregate_value;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption") w.message(p, "google.protobuf.UninterpretedOption", m);
+  let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "identifierValue": $identifier_value = m.identifierValue; break;
       case "positiveIntValue": $positive_int_value = m.positiveIntValue; break;
       case "negativeIntValue": $negative_int_value = m.negativeIntValue; break;
@@ -1136,15 +1332,16 @@ function write$UninterpretedOption(w: Writer, m: UninterpretedOption | undefined
       case "aggregateValue": $aggregate_value = m.aggregateValue; break;
     }
   }
-  v = w.list(18, m.name);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$UninterpretedOption_NamePart(w, v[i]); w.leave(); }
-  if ($identifier_value !== undefined) w.string(26, $identifier_value, false);
-  if ($positive_int_value !== undefined) w.uint64(32, $positive_int_value);
-  if ($negative_int_value !== undefined) w.int64(40, $negative_int_value);
-  if ($double_value !== undefined) w.double(49, $double_value);
-  if ($string_value !== undefined) w.bytes(58, $string_value);
-  if ($aggregate_value !== undefined) w.string(66, $aggregate_value, false);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  v = w.list(p, 18, m.name);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption_NamePart(p, 18, v[i], depth);
+  if ($identifier_value != null) p = w.string(p, 26, $identifier_value, false);
+  if ($positive_int_value != null) p = w.uint64(p, 32, $positive_int_value);
+  if ($negative_int_value != null) p = w.int64(p, 40, $negative_int_value);
+  if ($double_value != null) p = w.double(p, 49, $double_value);
+  if ($string_value != null) p = w.bytes(p, 58, $string_value);
+  if ($aggregate_value != null) p = w.string(p, 66, $aggregate_value, false);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$FieldDescriptorProto_Label(n: number): boolean {
@@ -1166,37 +1363,44 @@ function new$FieldOptions(): FieldOptions {
   return m;
 }
 
-function read$FieldOptions(r: Reader, end: number, m: FieldOptions = new$FieldOptions()): FieldOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FieldOptions(p: number, end: number, depth: number, m: FieldOptions = new$FieldOptions()): FieldOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: if (is$FieldOptions_CType(r.peek())) m.ctype = r.enum(); else r.other(m, 8, end); break;
-      case 16: m.packed = r.bool(); break;
-      case 48: if (is$FieldOptions_JSType(r.peek())) m.jstype = r.enum(); else r.other(m, 48, end); break;
-      case 40: m.lazy = r.bool(); break;
-      case 120: m.unverifiedLazy = r.bool(); break;
-      case 24: m.deprecated = r.bool(); break;
-      case 80: m.weak = r.bool(); break;
-      case 128: m.debugRedact = r.bool(); break;
-      case 136: if (is$FieldOptions_OptionRetention(r.peek())) m.retention = r.enum(); else r.other(m, 136, end); break;
-      case 152: if (is$FieldOptions_OptionTargetType(r.peek())) m.targets.push(r.enum()); else r.other(m, 152, end); break;
-      case 154: for (const stop = r.end(); r.before(stop); ) if (is$FieldOptions_OptionTargetType(r.peek())) m.targets.push(r.enum()); else r.other(m, 152, end); break;
-      case 162: m.editionDefaults = r.add(m.editionDefaults, read$FieldOptions_EditionDefault(r, r.enter())); break;
-      case 170: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 178: m.featureSupport = read$FieldOptions_FeatureSupport(r, r.enter(), m.featureSupport); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 8: if (is$FieldOptions_CType(n)) m.ctype = n as never; else r.keep(m, tag, start, p); break;
+      case 16: m.packed = r.bool(n, p - start); break;
+      case 48: if (is$FieldOptions_JSType(n)) m.jstype = n as never; else r.keep(m, tag, start, p); break;
+      case 40: m.lazy = r.bool(n, p - start); break;
+      case 120: m.unverifiedLazy = r.bool(n, p - start); break;
+      case 24: m.deprecated = r.bool(n, p - start); break;
+      case 80: m.weak = r.bool(n, p - start); break;
+      case 128: m.debugRedact = r.bool(n, p - start); break;
+      case 136: if (is$FieldOptions_OptionRetention(n)) m.retention = n as never; else r.keep(m, tag, start, p); break;
+      case 152: if (is$FieldOptions_OptionTargetType(n)) m.targets.push(n as never); else r.keep(m, tag, start, p); break;
+      case 154: m.targets = r.join(m.targets, r.closedEnums(p, (p += n), is$FieldOptions_OptionTargetType, m, 152), p); break;
+      case 162: m.editionDefaults = r.add(m.editionDefaults, read$FieldOptions_EditionDefault(p, (p += n), depth)); break;
+      case 170: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 178: m.featureSupport = read$FieldOptions_FeatureSupport(p, (p += n), depth, m.featureSupport); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FieldOptions(w: Writer, m: FieldOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FieldOptions") w.refuseMessage("google.protobuf.FieldOptions", m);
-  let v, $ctype, $packed, $deprecated, $lazy, $jstype, $weak, $unverified_lazy, $debug_redact, $retention, $features, $feature_support;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions") w.message(p, "google.protobuf.FieldOptions", m);
+  let $ctype: Unchecked, $packed: Unchecked, $deprecated: Unchecked, $lazy: Unchecked, $jstype: Unchecked, $weak: Unchecked, $unverified_lazy: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "ctype": $ctype = m.ctype; break;
       case "packed": $packed = m.packed; break;
       case "deprecated": $deprecated = m.deprecated; break;
@@ -1210,24 +1414,25 @@ function write$FieldOptions(w: Writer, m: FieldOptions | undefined): void {
       case "featureSupport": $feature_support = m.featureSupport; break;
     }
   }
-  if ($ctype !== undefined) w.int32(8, $ctype);
-  if ($packed !== undefined) w.bool(16, $packed);
-  if ($deprecated !== undefined) w.bool(24, $deprecated);
-  if ($lazy !== undefined) w.bool(40, $lazy);
-  if ($jstype !== undefined) w.int32(48, $jstype);
-  if ($weak !== undefined) w.bool(80, $weak);
-  if ($unverified_lazy !== undefined) w.bool(120, $unverified_lazy);
-  if ($debug_redact !== undefined) w.bool(128, $debug_redact);
-  if ($retention !== undefined) w.int32(136, $retention);
-  v = w.list(152, m.targets);
-  for (let i = 0; i < v.length; i++) w.int32(152, v[i]);
-  v = w.list(162, m.editionDefaults);
-  for (let i = 0; i < v.length; i++) { w.enter(162); write$FieldOptions_EditionDefault(w, v[i]); w.leave(); }
-  if ($features !== undefined) { w.enter(170); write$FeatureSet(w, $features); w.leave(); }
-  if ($feature_support !== undefined) { w.enter(178); write$FieldOptions_FeatureSupport(w, $feature_support); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($ctype != null) p = w.int32(p, 8, $ctype);
+  if ($packed != null) p = w.bool(p, 16, $packed);
+  if ($deprecated != null) p = w.bool(p, 24, $deprecated);
+  if ($lazy != null) p = w.bool(p, 40, $lazy);
+  if ($jstype != null) p = w.int32(p, 48, $jstype);
+  if ($weak != null) p = w.bool(p, 80, $weak);
+  if ($unverified_lazy != null) p = w.bool(p, 120, $unverified_lazy);
+  if ($debug_redact != null) p = w.bool(p, 128, $debug_redact);
+  if ($retention != null) p = w.int32(p, 136, $retention);
+  v = w.list(p, 152, m.targets);
+  for (let i = 0; i < v.length; i++) p = w.int32(p, 152, v[i]);
+  v = w.list(p, 162, m.editionDefaults);
+  for (let i = 0; i < v.length; i++) p = write$FieldOptions_EditionDefault(p, 162, v[i], depth);
+  if ($features != null) p = write$FeatureSet(p, 170, $features, depth);
+  if ($feature_support != null) p = write$FieldOptions_FeatureSupport(p, 178, $feature_support, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$ExtensionRangeOptions = /*@__PURE__*/ messageClass(ExtensionRangeOptionsSchema);
@@ -1240,31 +1445,38 @@ function new$ExtensionRangeOptions(): ExtensionRangeOptions {
   return m;
 }
 
-function read$ExtensionRangeOptions(r: Reader, end: number, m: ExtensionRangeOptions = new$ExtensionRangeOptions()): ExtensionRangeOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ExtensionRangeOptions(p: number, end: number, depth: number, m: ExtensionRangeOptions = new$ExtensionRangeOptions()): ExtensionRangeOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      case 18: m.declaration = r.add(m.declaration, read$ExtensionRangeOptions_Declaration(r, r.enter())); break;
-      case 402: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 24: if (is$ExtensionRangeOptions_VerificationState(r.peek())) m.verification = r.enum(); else r.other(m, 24, end); break;
-      default: end = r.other(m, tag, end);
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      case 18: m.declaration = r.add(m.declaration, read$ExtensionRangeOptions_Declaration(p, (p += n), depth)); break;
+      case 402: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 24: if (is$ExtensionRangeOptions_VerificationState(n)) m.verification = n as never; else r.keep(m, tag, start, p); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ExtensionRangeOptions(w: Writer, m: ExtensionRangeOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions") w.refuseMessage("google.protobuf.ExtensionRangeOptions", m);
-  let v;
-  v = w.list(18, m.declaration);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$ExtensionRangeOptions_Declaration(w, v[i]); w.leave(); }
-  if (w.has(m, "verification") && (v = m.verification) !== undefined) w.int32(24, v);
-  if ((v = m.features) !== undefined) { w.enter(402); write$FeatureSet(w, v); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ExtensionRangeOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions") w.message(p, "google.protobuf.ExtensionRangeOptions", m);
+  v = w.list(p, 18, m.declaration);
+  for (let i = 0; i < v.length; i++) p = write$ExtensionRangeOptions_Declaration(p, 18, v[i], depth);
+  if ((v = m.verification) != null && w.has(m, "verification")) p = w.int32(p, 24, v);
+  if ((v = m.features) != null) p = write$FeatureSet(p, 402, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$OneofOptions = /*@__PURE__*/ messageClass(OneofOptionsSchema);
@@ -1276,26 +1488,33 @@ function new$OneofOptions(): OneofOptions {
   return m;
 }
 
-function read$OneofOptions(r: Reader, end: number, m: OneofOptions = new$OneofOptions()): OneofOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$OneofOptions(p: number, end: number, depth: number, m: OneofOptions = new$OneofOptions()): OneofOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$OneofOptions(w: Writer, m: OneofOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.OneofOptions") w.refuseMessage("google.protobuf.OneofOptions", m);
-  let v;
-  if ((v = m.features) !== undefined) { w.enter(10); write$FeatureSet(w, v); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$OneofOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.OneofOptions") w.message(p, "google.protobuf.OneofOptions", m);
+  if ((v = m.features) != null) p = write$FeatureSet(p, 10, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$EnumValueOptions = /*@__PURE__*/ messageClass(EnumValueOptionsSchema);
@@ -1307,32 +1526,39 @@ function new$EnumValueOptions(): EnumValueOptions {
   return m;
 }
 
-function read$EnumValueOptions(r: Reader, end: number, m: EnumValueOptions = new$EnumValueOptions()): EnumValueOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$EnumValueOptions(p: number, end: number, depth: number, m: EnumValueOptions = new$EnumValueOptions()): EnumValueOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.deprecated = r.bool(); break;
-      case 18: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 24: m.debugRedact = r.bool(); break;
-      case 34: m.featureSupport = read$FieldOptions_FeatureSupport(r, r.enter(), m.featureSupport); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.deprecated = r.bool(n, p - start); break;
+      case 18: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 24: m.debugRedact = r.bool(n, p - start); break;
+      case 34: m.featureSupport = read$FieldOptions_FeatureSupport(p, (p += n), depth, m.featureSupport); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$EnumValueOptions(w: Writer, m: EnumValueOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.EnumValueOptions") w.refuseMessage("google.protobuf.EnumValueOptions", m);
-  let v;
-  if (w.has(m, "deprecated") && (v = m.deprecated) !== undefined) w.bool(8, v);
-  if ((v = m.features) !== undefined) { w.enter(18); write$FeatureSet(w, v); w.leave(); }
-  if (w.has(m, "debugRedact") && (v = m.debugRedact) !== undefined) w.bool(24, v);
-  if ((v = m.featureSupport) !== undefined) { w.enter(34); write$FieldOptions_FeatureSupport(w, v); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$EnumValueOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumValueOptions") w.message(p, "google.protobuf.EnumValueOptions", m);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated")) p = w.bool(p, 8, v);
+  if ((v = m.features) != null) p = write$FeatureSet(p, 18, v, depth);
+  if ((v = m.debugRedact) != null && w.has(m, "debugRedact")) p = w.bool(p, 24, v);
+  if ((v = m.featureSupport) != null) p = write$FieldOptions_FeatureSupport(p, 34, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$MethodOptions = /*@__PURE__*/ messageClass(MethodOptionsSchema);
@@ -1344,30 +1570,37 @@ function new$MethodOptions(): MethodOptions {
   return m;
 }
 
-function read$MethodOptions(r: Reader, end: number, m: MethodOptions = new$MethodOptions()): MethodOptions {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$MethodOptions(p: number, end: number, depth: number, m: MethodOptions = new$MethodOptions()): MethodOptions {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 264: m.deprecated = r.bool(); break;
-      case 272: if (is$MethodOptions_IdempotencyLevel(r.peek())) m.idempotencyLevel = r.enum(); else r.other(m, 272, end); break;
-      case 282: m.features = read$FeatureSet(r, r.enter(), m.features); break;
-      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(r, r.enter())); break;
-      default: end = r.other(m, tag, end);
+      case 264: m.deprecated = r.bool(n, p - start); break;
+      case 272: if (is$MethodOptions_IdempotencyLevel(n)) m.idempotencyLevel = n as never; else r.keep(m, tag, start, p); break;
+      case 282: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
+      case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$MethodOptions(w: Writer, m: MethodOptions | undefined): void {
-  if (m?.$typeName !== "google.protobuf.MethodOptions") w.refuseMessage("google.protobuf.MethodOptions", m);
-  let v;
-  if (w.has(m, "deprecated") && (v = m.deprecated) !== undefined) w.bool(264, v);
-  if (w.has(m, "idempotencyLevel") && (v = m.idempotencyLevel) !== undefined) w.int32(272, v);
-  if ((v = m.features) !== undefined) { w.enter(282); write$FeatureSet(w, v); w.leave(); }
-  v = w.list(7994, m.uninterpretedOption);
-  for (let i = 0; i < v.length; i++) { w.enter(7994); write$UninterpretedOption(w, v[i]); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$MethodOptions(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.MethodOptions") w.message(p, "google.protobuf.MethodOptions", m);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated")) p = w.bool(p, 264, v);
+  if ((v = m.idempotencyLevel) != null && w.has(m, "idempotencyLevel")) p = w.int32(p, 272, v);
+  if ((v = m.features) != null) p = write$FeatureSet(p, 282, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption);
+  for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$FeatureSet_FieldPresence(n: number): boolean {
@@ -1414,27 +1647,34 @@ function new$UninterpretedOption_NamePart(): UninterpretedOption_NamePart {
   return m;
 }
 
-function read$UninterpretedOption_NamePart(r: Reader, end: number, m: UninterpretedOption_NamePart = new$UninterpretedOption_NamePart()): UninterpretedOption_NamePart {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$UninterpretedOption_NamePart(p: number, end: number, depth: number, m: UninterpretedOption_NamePart = new$UninterpretedOption_NamePart()): UninterpretedOption_NamePart {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.namePart = r.string(false); break;
-      case 16: m.isExtension = r.bool(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.namePart = r.string(p, (p += n), false); break;
+      case 16: m.isExtension = r.bool(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$UninterpretedOption_NamePart(w: Writer, m: UninterpretedOption_NamePart | undefined): void {
-  if (m?.$typeName !== "google.protobuf.UninterpretedOption.NamePart") w.refuseMessage("google.protobuf.UninterpretedOption.NamePart", m);
-  let v;
-  if (w.has(m, "namePart") && (v = m.namePart) !== undefined) w.string(10, v, false);
-  else w.refuseField(10, "a required value", undefined);
-  if (w.has(m, "isExtension") && (v = m.isExtension) !== undefined) w.bool(16, v);
-  else w.refuseField(16, "a required value", undefined);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$UninterpretedOption_NamePart(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption.NamePart") w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
+  if ((v = m.namePart) != null && w.has(m, "namePart")) p = w.string(p, 10, v, false);
+  else w.refuseField(p, 10, "a required value", undefined);
+  if ((v = m.isExtension) != null && w.has(m, "isExtension")) p = w.bool(p, 16, v);
+  else w.refuseField(p, 16, "a required value", undefined);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$FieldOptions_CType(n: number): boolean {
@@ -1461,25 +1701,32 @@ function new$FieldOptions_EditionDefault(): FieldOptions_EditionDefault {
   return m;
 }
 
-function read$FieldOptions_EditionDefault(r: Reader, end: number, m: FieldOptions_EditionDefault = new$FieldOptions_EditionDefault()): FieldOptions_EditionDefault {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FieldOptions_EditionDefault(p: number, end: number, depth: number, m: FieldOptions_EditionDefault = new$FieldOptions_EditionDefault()): FieldOptions_EditionDefault {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 24: if (is$Edition(r.peek())) m.edition = r.enum(); else r.other(m, 24, end); break;
-      case 18: m.value = r.string(false); break;
-      default: end = r.other(m, tag, end);
+      case 24: if (is$Edition(n)) m.edition = n as never; else r.keep(m, tag, start, p); break;
+      case 18: m.value = r.string(p, (p += n), false); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FieldOptions_EditionDefault(w: Writer, m: FieldOptions_EditionDefault | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FieldOptions.EditionDefault") w.refuseMessage("google.protobuf.FieldOptions.EditionDefault", m);
-  let v;
-  if (w.has(m, "value") && (v = m.value) !== undefined) w.string(18, v, false);
-  if (w.has(m, "edition") && (v = m.edition) !== undefined) w.int32(24, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FieldOptions_EditionDefault(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.EditionDefault") w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
+  if ((v = m.value) != null && w.has(m, "value")) p = w.string(p, 18, v, false);
+  if ((v = m.edition) != null && w.has(m, "edition")) p = w.int32(p, 24, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$FieldOptions_FeatureSupport = /*@__PURE__*/ messageClass(FieldOptions_FeatureSupportSchema);
@@ -1490,27 +1737,34 @@ function new$FieldOptions_FeatureSupport(): FieldOptions_FeatureSupport {
   return m;
 }
 
-function read$FieldOptions_FeatureSupport(r: Reader, end: number, m: FieldOptions_FeatureSupport = new$FieldOptions_FeatureSupport()): FieldOptions_FeatureSupport {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number, m: FieldOptions_FeatureSupport = new$FieldOptions_FeatureSupport()): FieldOptions_FeatureSupport {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: if (is$Edition(r.peek())) m.editionIntroduced = r.enum(); else r.other(m, 8, end); break;
-      case 16: if (is$Edition(r.peek())) m.editionDeprecated = r.enum(); else r.other(m, 16, end); break;
-      case 26: m.deprecationWarning = r.string(false); break;
-      case 32: if (is$Edition(r.peek())) m.editionRemoved = r.enum(); else r.other(m, 32, end); break;
-      case 42: m.removalError = r.string(false); break;
-      default: end = r.other(m, tag, end);
+      case 8: if (is$Edition(n)) m.editionIntroduced = n as never; else r.keep(m, tag, start, p); break;
+      case 16: if (is$Edition(n)) m.editionDeprecated = n as never; else r.keep(m, tag, start, p); break;
+      case 26: m.deprecationWarning = r.string(p, (p += n), false); break;
+      case 32: if (is$Edition(n)) m.editionRemoved = n as never; else r.keep(m, tag, start, p); break;
+      case 42: m.removalError = r.string(p, (p += n), false); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FieldOptions_FeatureSupport(w: Writer, m: FieldOptions_FeatureSupport | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FieldOptions.FeatureSupport") w.refuseMessage("google.protobuf.FieldOptions.FeatureSupport", m);
-  let v, $edition_introduced, $edition_deprecated, $deprecation_warning, $edition_removed, $removal_error;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.FeatureSupport") w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
+  let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
       case "editionDeprecated": $edition_deprecated = m.editionDeprecated; break;
       case "deprecationWarning": $deprecation_warning = m.deprecationWarning; break;
@@ -1518,12 +1772,13 @@ function write$FieldOptions_FeatureSupport(w: Writer, m: FieldOptions_FeatureSup
       case "removalError": $removal_error = m.removalError; break;
     }
   }
-  if ($edition_introduced !== undefined) w.int32(8, $edition_introduced);
-  if ($edition_deprecated !== undefined) w.int32(16, $edition_deprecated);
-  if ($deprecation_warning !== undefined) w.string(26, $deprecation_warning, false);
-  if ($edition_removed !== undefined) w.int32(32, $edition_removed);
-  if ($removal_error !== undefined) w.string(42, $removal_error, false);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($edition_introduced != null) p = w.int32(p, 8, $edition_introduced);
+  if ($edition_deprecated != null) p = w.int32(p, 16, $edition_deprecated);
+  if ($deprecation_warning != null) p = w.string(p, 26, $deprecation_warning, false);
+  if ($edition_removed != null) p = w.int32(p, 32, $edition_removed);
+  if ($removal_error != null) p = w.string(p, 42, $removal_error, false);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 const Blank$ExtensionRangeOptions_Declaration = /*@__PURE__*/ messageClass(ExtensionRangeOptions_DeclarationSchema);
@@ -1534,27 +1789,34 @@ function new$ExtensionRangeOptions_Declaration(): ExtensionRangeOptions_Declarat
   return m;
 }
 
-function read$ExtensionRangeOptions_Declaration(r: Reader, end: number, m: ExtensionRangeOptions_Declaration = new$ExtensionRangeOptions_Declaration()): ExtensionRangeOptions_Declaration {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: number, m: ExtensionRangeOptions_Declaration = new$ExtensionRangeOptions_Declaration()): ExtensionRangeOptions_Declaration {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.number = r.int32(); break;
-      case 18: m.fullName = r.string(false); break;
-      case 26: m.type = r.string(false); break;
-      case 40: m.reserved = r.bool(); break;
-      case 48: m.repeated = r.bool(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.number = n; break;
+      case 18: m.fullName = r.string(p, (p += n), false); break;
+      case 26: m.type = r.string(p, (p += n), false); break;
+      case 40: m.reserved = r.bool(n, p - start); break;
+      case 48: m.repeated = r.bool(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ExtensionRangeOptions_Declaration(w: Writer, m: ExtensionRangeOptions_Declaration | undefined): void {
-  if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions.Declaration") w.refuseMessage("google.protobuf.ExtensionRangeOptions.Declaration", m);
-  let v, $number, $full_name, $type, $reserved, $repeated;
-  for (let i = 0, keys = w.ownKeys(m); i < keys.length; i++) {
-    switch (keys[i]) {
+function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions.Declaration") w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
+  let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked;
+  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+    switch (names[i]) {
       case "number": $number = m.number; break;
       case "fullName": $full_name = m.fullName; break;
       case "type": $type = m.type; break;
@@ -1562,12 +1824,13 @@ function write$ExtensionRangeOptions_Declaration(w: Writer, m: ExtensionRangeOpt
       case "repeated": $repeated = m.repeated; break;
     }
   }
-  if ($number !== undefined) w.int32(8, $number);
-  if ($full_name !== undefined) w.string(18, $full_name, false);
-  if ($type !== undefined) w.string(26, $type, false);
-  if ($reserved !== undefined) w.bool(40, $reserved);
-  if ($repeated !== undefined) w.bool(48, $repeated);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ($number != null) p = w.int32(p, 8, $number);
+  if ($full_name != null) p = w.string(p, 18, $full_name, false);
+  if ($type != null) p = w.string(p, 26, $type, false);
+  if ($reserved != null) p = w.bool(p, 40, $reserved);
+  if ($repeated != null) p = w.bool(p, 48, $repeated);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function is$ExtensionRangeOptions_VerificationState(n: number): boolean {

@@ -4,8 +4,8 @@
 // @generated from file fieldwise/oci/batch/v1/execution.proto (package fieldwise.oci.batch.v1, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
-import { createCodec, readStruct, writeStruct } from "../../../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../../../src/wire/runtime/index.js";
 import type { BatchTaskExecutionDetails, ComputeTaskExecutionDetails, CpuFleetShapeExecutionDetails, FleetShapeExecutionDetails, GpuFleetShapeExecutionDetails } from "./execution_pb.js";
 import { BatchTaskExecutionDetailsSchema, ComputeTaskExecutionDetailsSchema, CpuFleetShapeExecutionDetailsSchema, FleetShapeExecutionDetailsSchema, GpuFleetShapeExecutionDetailsSchema } from "./execution_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
@@ -25,193 +25,234 @@ export const CpuFleetShapeExecutionDetailsCodec: Codec<typeof CpuFleetShapeExecu
 /** Encodes and decodes `fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails`. */
 export const GpuFleetShapeExecutionDetailsCodec: Codec<typeof GpuFleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, GpuFleetShapeExecutionDetailsSchema, read$GpuFleetShapeExecutionDetails, write$GpuFleetShapeExecutionDetails);
 
+const r = reader;
+const w = writer;
+
 function new$BatchTaskExecutionDetails(): BatchTaskExecutionDetails {
   return { $typeName: "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", type: { case: undefined } };
 }
 
-function read$BatchTaskExecutionDetails(r: Reader, end: number, m: BatchTaskExecutionDetails = new$BatchTaskExecutionDetails()): BatchTaskExecutionDetails {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m: BatchTaskExecutionDetails = new$BatchTaskExecutionDetails()): BatchTaskExecutionDetails {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(r, r.enter(), m.type.case === "computeTaskExecutionDetails" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: readStruct(r, r.enter(), m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, m.type.case === "computeTaskExecutionDetails" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$BatchTaskExecutionDetails(w: Writer, m: BatchTaskExecutionDetails | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
-  let v;
-  v = w.oneof("type", m.type);
-  switch (v.case) {
-    case "computeTaskExecutionDetails": w.enter(10); write$ComputeTaskExecutionDetails(w, v.value); w.leave(); break;
-    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("type", v);
+function write$BatchTaskExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
+  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+    case "computeTaskExecutionDetails": p = write$ComputeTaskExecutionDetails(p, 10, v.value, depth); break;
+    case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
+    default: w.refuseOneof(p, "type", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ComputeTaskExecutionDetails(): ComputeTaskExecutionDetails {
   return { $typeName: "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", errors: [] };
 }
 
-function read$ComputeTaskExecutionDetails(r: Reader, end: number, m: ComputeTaskExecutionDetails = new$ComputeTaskExecutionDetails()): ComputeTaskExecutionDetails {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number, m: ComputeTaskExecutionDetails = new$ComputeTaskExecutionDetails()): ComputeTaskExecutionDetails {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.executionId = r.string(); break;
-      case 18: m.timeTransitionedToWaitingDependencies = read$Timestamp(r, r.enter(), m.timeTransitionedToWaitingDependencies); break;
-      case 26: m.timeTransitionedToWaitingQueued = read$Timestamp(r, r.enter(), m.timeTransitionedToWaitingQueued); break;
-      case 34: m.timeStarted = read$Timestamp(r, r.enter(), m.timeStarted); break;
-      case 42: m.timeCompleted = read$Timestamp(r, r.enter(), m.timeCompleted); break;
-      case 50: m.fleetShape = read$FleetShapeExecutionDetails(r, r.enter(), m.fleetShape); break;
-      case 58: m.completionLifecycleState = r.string(); break;
-      case 66: m.errors = r.add(m.errors, r.string()); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.executionId = r.string(p, (p += n)); break;
+      case 18: m.timeTransitionedToWaitingDependencies = read$Timestamp(p, (p += n), depth, m.timeTransitionedToWaitingDependencies); break;
+      case 26: m.timeTransitionedToWaitingQueued = read$Timestamp(p, (p += n), depth, m.timeTransitionedToWaitingQueued); break;
+      case 34: m.timeStarted = read$Timestamp(p, (p += n), depth, m.timeStarted); break;
+      case 42: m.timeCompleted = read$Timestamp(p, (p += n), depth, m.timeCompleted); break;
+      case 50: m.fleetShape = read$FleetShapeExecutionDetails(p, (p += n), depth, m.fleetShape); break;
+      case 58: m.completionLifecycleState = r.string(p, (p += n)); break;
+      case 66: m.errors = r.add(m.errors, r.string(p, (p += n))); break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ComputeTaskExecutionDetails(w: Writer, m: ComputeTaskExecutionDetails | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
-  let v;
-  if ((v = m.executionId) !== undefined) w.string(10, v);
-  if ((v = m.timeTransitionedToWaitingDependencies) !== undefined) { w.enter(18); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.timeTransitionedToWaitingQueued) !== undefined) { w.enter(26); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.timeStarted) !== undefined) { w.enter(34); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.timeCompleted) !== undefined) { w.enter(42); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.fleetShape) !== undefined) { w.enter(50); write$FleetShapeExecutionDetails(w, v); w.leave(); }
-  if ((v = m.completionLifecycleState) !== undefined) w.string(58, v);
-  v = w.list(66, m.errors);
-  for (let i = 0; i < v.length; i++) w.string(66, v[i]);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ComputeTaskExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
+  if ((v = m.executionId) != null) p = w.string(p, 10, v);
+  if ((v = m.timeTransitionedToWaitingDependencies) != null) p = write$Timestamp(p, 18, v, depth);
+  if ((v = m.timeTransitionedToWaitingQueued) != null) p = write$Timestamp(p, 26, v, depth);
+  if ((v = m.timeStarted) != null) p = write$Timestamp(p, 34, v, depth);
+  if ((v = m.timeCompleted) != null) p = write$Timestamp(p, 42, v, depth);
+  if ((v = m.fleetShape) != null) p = write$FleetShapeExecutionDetails(p, 50, v, depth);
+  if ((v = m.completionLifecycleState) != null) p = w.string(p, 58, v);
+  v = w.list(p, 66, m.errors);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 66, v[i]);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$FleetShapeExecutionDetails(): FleetShapeExecutionDetails {
   return { $typeName: "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", type: { case: undefined } };
 }
 
-function read$FleetShapeExecutionDetails(r: Reader, end: number, m: FleetShapeExecutionDetails = new$FleetShapeExecutionDetails()): FleetShapeExecutionDetails {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, m: FleetShapeExecutionDetails = new$FleetShapeExecutionDetails()): FleetShapeExecutionDetails {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(r, r.enter(), m.type.case === "cpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
-      case 18: m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(r, r.enter(), m.type.case === "gpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: readStruct(r, r.enter(), m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case === "cpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
+      case 18: m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case === "gpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FleetShapeExecutionDetails(w: Writer, m: FleetShapeExecutionDetails | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
-  let v;
-  v = w.oneof("type", m.type);
-  switch (v.case) {
-    case "cpuFleetShapeExecutionDetails": w.enter(10); write$CpuFleetShapeExecutionDetails(w, v.value); w.leave(); break;
-    case "gpuFleetShapeExecutionDetails": w.enter(18); write$GpuFleetShapeExecutionDetails(w, v.value); w.leave(); break;
-    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("type", v);
+function write$FleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
+  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+    case "cpuFleetShapeExecutionDetails": p = write$CpuFleetShapeExecutionDetails(p, 10, v.value, depth); break;
+    case "gpuFleetShapeExecutionDetails": p = write$GpuFleetShapeExecutionDetails(p, 18, v.value, depth); break;
+    case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
+    default: w.refuseOneof(p, "type", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$CpuFleetShapeExecutionDetails(): CpuFleetShapeExecutionDetails {
   return { $typeName: "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails" };
 }
 
-function read$CpuFleetShapeExecutionDetails(r: Reader, end: number, m: CpuFleetShapeExecutionDetails = new$CpuFleetShapeExecutionDetails()): CpuFleetShapeExecutionDetails {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: number, m: CpuFleetShapeExecutionDetails = new$CpuFleetShapeExecutionDetails()): CpuFleetShapeExecutionDetails {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.shapeName = r.string(); break;
-      case 16: m.ocpus = r.int32(); break;
-      case 24: m.memoryInGbs = r.int32(); break;
-      case 32: m.diskSizeInGbs = r.int32(); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.shapeName = r.string(p, (p += n)); break;
+      case 16: m.ocpus = n; break;
+      case 24: m.memoryInGbs = n; break;
+      case 32: m.diskSizeInGbs = n; break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$CpuFleetShapeExecutionDetails(w: Writer, m: CpuFleetShapeExecutionDetails | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
-  let v;
-  if ((v = m.shapeName) !== undefined) w.string(10, v);
-  if ((v = m.ocpus) !== undefined) w.int32(16, v);
-  if ((v = m.memoryInGbs) !== undefined) w.int32(24, v);
-  if ((v = m.diskSizeInGbs) !== undefined) w.int32(32, v);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$CpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
+  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
+  if ((v = m.ocpus) != null) p = w.int32(p, 16, v);
+  if ((v = m.memoryInGbs) != null) p = w.int32(p, 24, v);
+  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 32, v);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$GpuFleetShapeExecutionDetails(): GpuFleetShapeExecutionDetails {
   return { $typeName: "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails" };
 }
 
-function read$GpuFleetShapeExecutionDetails(r: Reader, end: number, m: GpuFleetShapeExecutionDetails = new$GpuFleetShapeExecutionDetails()): GpuFleetShapeExecutionDetails {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: number, m: GpuFleetShapeExecutionDetails = new$GpuFleetShapeExecutionDetails()): GpuFleetShapeExecutionDetails {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.shapeName = r.string(); break;
-      case 16: m.ocpus = r.int32(); break;
-      case 24: m.memoryInGbs = r.int32(); break;
-      case 32: m.diskSizeInGbs = r.int32(); break;
-      case 40: m.gpus = r.int32(); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.shapeName = r.string(p, (p += n)); break;
+      case 16: m.ocpus = n; break;
+      case 24: m.memoryInGbs = n; break;
+      case 32: m.diskSizeInGbs = n; break;
+      case 40: m.gpus = n; break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$GpuFleetShapeExecutionDetails(w: Writer, m: GpuFleetShapeExecutionDetails | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.refuseMessage("fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
-  let v;
-  if ((v = m.shapeName) !== undefined) w.string(10, v);
-  if ((v = m.ocpus) !== undefined) w.int32(16, v);
-  if ((v = m.memoryInGbs) !== undefined) w.int32(24, v);
-  if ((v = m.diskSizeInGbs) !== undefined) w.int32(32, v);
-  if ((v = m.gpus) !== undefined) w.int32(40, v);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$GpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
+  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
+  if ((v = m.ocpus) != null) p = w.int32(p, 16, v);
+  if ((v = m.memoryInGbs) != null) p = w.int32(p, 24, v);
+  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 32, v);
+  if ((v = m.gpus) != null) p = w.int32(p, 40, v);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Timestamp(): Timestamp {
   return { $typeName: "google.protobuf.Timestamp", seconds: 0n, nanos: 0 };
 }
 
-function read$Timestamp(r: Reader, end: number, m: Timestamp = new$Timestamp()): Timestamp {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.seconds = r.int64(); break;
-      case 16: m.nanos = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.seconds = r.int64(n, p - start); break;
+      case 16: m.nanos = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Timestamp(w: Writer, m: Timestamp | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Timestamp") w.refuseMessage("google.protobuf.Timestamp", m);
-  let v;
-  if ((v = m.seconds) !== 0n) w.int64(8, v);
-  if ((v = m.nanos) !== 0) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

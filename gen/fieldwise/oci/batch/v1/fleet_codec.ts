@@ -11,8 +11,8 @@
 // @generated from file fieldwise/oci/batch/v1/fleet.proto (package fieldwise.oci.batch.v1, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
-import { createCodec, readStruct, writeStruct } from "../../../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../../../src/wire/runtime/index.js";
 import type { FixedGpuFleetShape, Fleet, FleetShape, GpuFleetShape, ServiceManagedFleet, ServiceManagedGpuFleet } from "./fleet_pb.js";
 import { FixedGpuFleetShapeSchema, FleetSchema, FleetShapeSchema, GpuFleetShapeSchema, ServiceManagedFleetSchema, ServiceManagedGpuFleetSchema } from "./fleet_pb.js";
 
@@ -34,188 +34,229 @@ export const GpuFleetShapeCodec: Codec<typeof GpuFleetShapeSchema> = /*@__PURE__
 /** Encodes and decodes `fieldwise.oci.batch.v1.FixedGpuFleetShape`. */
 export const FixedGpuFleetShapeCodec: Codec<typeof FixedGpuFleetShapeSchema> = /*@__PURE__*/ createCodec(2, FixedGpuFleetShapeSchema, read$FixedGpuFleetShape, write$FixedGpuFleetShape);
 
+const r = reader;
+const w = writer;
+
 function new$Fleet(): Fleet {
   return { $typeName: "fieldwise.oci.batch.v1.Fleet", type: { case: undefined } };
 }
 
-function read$Fleet(r: Reader, end: number, m: Fleet = new$Fleet()): Fleet {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet()): Fleet {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(r, r.enter(), m.type.case === "serviceManagedFleet" ? m.type.value : undefined) }; break;
-      case 18: m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(r, r.enter(), m.type.case === "serviceManagedGpuFleet" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: readStruct(r, r.enter(), m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, m.type.case === "serviceManagedFleet" ? m.type.value : undefined) }; break;
+      case 18: m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, m.type.case === "serviceManagedGpuFleet" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Fleet(w: Writer, m: Fleet | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.Fleet") w.refuseMessage("fieldwise.oci.batch.v1.Fleet", m);
-  let v;
-  v = w.oneof("type", m.type);
-  switch (v.case) {
-    case "serviceManagedFleet": w.enter(10); write$ServiceManagedFleet(w, v.value); w.leave(); break;
-    case "serviceManagedGpuFleet": w.enter(18); write$ServiceManagedGpuFleet(w, v.value); w.leave(); break;
-    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("type", v);
+function write$Fleet(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.Fleet") w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
+  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+    case "serviceManagedFleet": p = write$ServiceManagedFleet(p, 10, v.value, depth); break;
+    case "serviceManagedGpuFleet": p = write$ServiceManagedGpuFleet(p, 18, v.value, depth); break;
+    case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
+    default: w.refuseOneof(p, "type", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ServiceManagedFleet(): ServiceManagedFleet {
   return { $typeName: "fieldwise.oci.batch.v1.ServiceManagedFleet" };
 }
 
-function read$ServiceManagedFleet(r: Reader, end: number, m: ServiceManagedFleet = new$ServiceManagedFleet()): ServiceManagedFleet {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ServiceManagedFleet(p: number, end: number, depth: number, m: ServiceManagedFleet = new$ServiceManagedFleet()): ServiceManagedFleet {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: m.shape = read$FleetShape(r, r.enter(), m.shape); break;
-      case 24: m.maxConcurrentTasks = r.int32(); break;
-      case 34: m.state = r.string(); break;
-      case 42: m.details = r.string(); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: m.shape = read$FleetShape(p, (p += n), depth, m.shape); break;
+      case 24: m.maxConcurrentTasks = n; break;
+      case 34: m.state = r.string(p, (p += n)); break;
+      case 42: m.details = r.string(p, (p += n)); break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ServiceManagedFleet(w: Writer, m: ServiceManagedFleet | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.refuseMessage("fieldwise.oci.batch.v1.ServiceManagedFleet", m);
-  let v;
-  if ((v = m.name) !== undefined) w.string(10, v);
-  if ((v = m.shape) !== undefined) { w.enter(18); write$FleetShape(w, v); w.leave(); }
-  if ((v = m.maxConcurrentTasks) !== undefined) w.int32(24, v);
-  if ((v = m.state) !== undefined) w.string(34, v);
-  if ((v = m.details) !== undefined) w.string(42, v);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ServiceManagedFleet(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
+  if ((v = m.name) != null) p = w.string(p, 10, v);
+  if ((v = m.shape) != null) p = write$FleetShape(p, 18, v, depth);
+  if ((v = m.maxConcurrentTasks) != null) p = w.int32(p, 24, v);
+  if ((v = m.state) != null) p = w.string(p, 34, v);
+  if ((v = m.details) != null) p = w.string(p, 42, v);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ServiceManagedGpuFleet(): ServiceManagedGpuFleet {
   return { $typeName: "fieldwise.oci.batch.v1.ServiceManagedGpuFleet" };
 }
 
-function read$ServiceManagedGpuFleet(r: Reader, end: number, m: ServiceManagedGpuFleet = new$ServiceManagedGpuFleet()): ServiceManagedGpuFleet {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, m: ServiceManagedGpuFleet = new$ServiceManagedGpuFleet()): ServiceManagedGpuFleet {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: m.shape = read$GpuFleetShape(r, r.enter(), m.shape); break;
-      case 24: m.maxConcurrentTasks = r.int32(); break;
-      case 34: m.state = r.string(); break;
-      case 42: m.details = r.string(); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: m.shape = read$GpuFleetShape(p, (p += n), depth, m.shape); break;
+      case 24: m.maxConcurrentTasks = n; break;
+      case 34: m.state = r.string(p, (p += n)); break;
+      case 42: m.details = r.string(p, (p += n)); break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ServiceManagedGpuFleet(w: Writer, m: ServiceManagedGpuFleet | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.refuseMessage("fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
-  let v;
-  if ((v = m.name) !== undefined) w.string(10, v);
-  if ((v = m.shape) !== undefined) { w.enter(18); write$GpuFleetShape(w, v); w.leave(); }
-  if ((v = m.maxConcurrentTasks) !== undefined) w.int32(24, v);
-  if ((v = m.state) !== undefined) w.string(34, v);
-  if ((v = m.details) !== undefined) w.string(42, v);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ServiceManagedGpuFleet(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
+  if ((v = m.name) != null) p = w.string(p, 10, v);
+  if ((v = m.shape) != null) p = write$GpuFleetShape(p, 18, v, depth);
+  if ((v = m.maxConcurrentTasks) != null) p = w.int32(p, 24, v);
+  if ((v = m.state) != null) p = w.string(p, 34, v);
+  if ((v = m.details) != null) p = w.string(p, 42, v);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$FleetShape(): FleetShape {
   return { $typeName: "fieldwise.oci.batch.v1.FleetShape" };
 }
 
-function read$FleetShape(r: Reader, end: number, m: FleetShape = new$FleetShape()): FleetShape {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FleetShape(p: number, end: number, depth: number, m: FleetShape = new$FleetShape()): FleetShape {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.shapeName = r.string(); break;
-      case 16: m.ocpus = r.int32(); break;
-      case 24: m.memoryInGbs = r.int32(); break;
-      case 32: m.diskSizeInGbs = r.int32(); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.shapeName = r.string(p, (p += n)); break;
+      case 16: m.ocpus = n; break;
+      case 24: m.memoryInGbs = n; break;
+      case 32: m.diskSizeInGbs = n; break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FleetShape(w: Writer, m: FleetShape | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.FleetShape") w.refuseMessage("fieldwise.oci.batch.v1.FleetShape", m);
-  let v;
-  if ((v = m.shapeName) !== undefined) w.string(10, v);
-  if ((v = m.ocpus) !== undefined) w.int32(16, v);
-  if ((v = m.memoryInGbs) !== undefined) w.int32(24, v);
-  if ((v = m.diskSizeInGbs) !== undefined) w.int32(32, v);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShape") w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
+  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
+  if ((v = m.ocpus) != null) p = w.int32(p, 16, v);
+  if ((v = m.memoryInGbs) != null) p = w.int32(p, 24, v);
+  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 32, v);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$GpuFleetShape(): GpuFleetShape {
   return { $typeName: "fieldwise.oci.batch.v1.GpuFleetShape", type: { case: undefined } };
 }
 
-function read$GpuFleetShape(r: Reader, end: number, m: GpuFleetShape = new$GpuFleetShape()): GpuFleetShape {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetShape = new$GpuFleetShape()): GpuFleetShape {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(r, r.enter(), m.type.case === "fixedGpuFleetShape" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: readStruct(r, r.enter(), m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, m.type.case === "fixedGpuFleetShape" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$GpuFleetShape(w: Writer, m: GpuFleetShape | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.GpuFleetShape") w.refuseMessage("fieldwise.oci.batch.v1.GpuFleetShape", m);
-  let v;
-  v = w.oneof("type", m.type);
-  switch (v.case) {
-    case "fixedGpuFleetShape": w.enter(10); write$FixedGpuFleetShape(w, v.value); w.leave(); break;
-    case "unrecognizedType": w.enter(16378); writeStruct(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("type", v);
+function write$GpuFleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
+  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+    case "fixedGpuFleetShape": p = write$FixedGpuFleetShape(p, 10, v.value, depth); break;
+    case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
+    default: w.refuseOneof(p, "type", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$FixedGpuFleetShape(): FixedGpuFleetShape {
   return { $typeName: "fieldwise.oci.batch.v1.FixedGpuFleetShape" };
 }
 
-function read$FixedGpuFleetShape(r: Reader, end: number, m: FixedGpuFleetShape = new$FixedGpuFleetShape()): FixedGpuFleetShape {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FixedGpuFleetShape(p: number, end: number, depth: number, m: FixedGpuFleetShape = new$FixedGpuFleetShape()): FixedGpuFleetShape {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.shapeName = r.string(); break;
-      case 16: m.diskSizeInGbs = r.int32(); break;
-      case 16378: m.unrecognizedProperties = readStruct(r, r.enter(), m.unrecognizedProperties); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.shapeName = r.string(p, (p += n)); break;
+      case 16: m.diskSizeInGbs = n; break;
+      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FixedGpuFleetShape(w: Writer, m: FixedGpuFleetShape | undefined): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.refuseMessage("fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
-  let v;
-  if ((v = m.shapeName) !== undefined) w.string(10, v);
-  if ((v = m.diskSizeInGbs) !== undefined) w.int32(16, v);
-  if ((v = m.unrecognizedProperties) !== undefined) { w.enter(16378); writeStruct(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FixedGpuFleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
+  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
+  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 16, v);
+  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -2,8 +2,8 @@
 // @generated from file google/cloud/hypercomputecluster/v1beta/hypercompute_cluster.proto (package google.cloud.hypercomputecluster.v1beta, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, ServiceCodecs, Writer } from "../../../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../../../src/wire/runtime/index.js";
+import type { Codec, ServiceCodecs, Unchecked } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../../../src/wire/runtime/index.js";
 import type { BootDisk, BucketReference, Cluster, ComputeInstance, ComputeInstanceSlurmNodeSet, ComputeResource, ComputeResourceConfig, CreateClusterRequest, DeleteClusterRequest, ExistingBucketConfig, ExistingFilestoreConfig, ExistingLustreConfig, ExistingNetworkConfig, FileShareConfig, FilestoreReference, GcsAutoclassConfig, GcsHierarchicalNamespaceConfig, GetClusterRequest, ListClustersRequest, ListClustersResponse, LustreReference, NetworkReference, NetworkResource, NetworkResourceConfig, NewBucketConfig, NewFilestoreConfig, NewFlexStartInstancesConfig, NewLustreConfig, NewNetworkConfig, NewOnDemandInstancesConfig, NewReservedInstancesConfig, NewSpotInstancesConfig, Orchestrator, SlurmLoginNodes, SlurmNodeSet, SlurmOrchestrator, SlurmPartition, StorageConfig, StorageResource, StorageResourceConfig, UpdateClusterRequest } from "./hypercompute_cluster_pb.js";
 import { BootDiskSchema, BucketReferenceSchema, ClusterSchema, ComputeInstanceSchema, ComputeInstanceSlurmNodeSetSchema, ComputeResourceConfigSchema, ComputeResourceSchema, CreateClusterRequestSchema, DeleteClusterRequestSchema, ExistingBucketConfigSchema, ExistingFilestoreConfigSchema, ExistingLustreConfigSchema, ExistingNetworkConfigSchema, FileShareConfigSchema, FilestoreReferenceSchema, GcsAutoclassConfigSchema, GcsHierarchicalNamespaceConfigSchema, GetClusterRequestSchema, HypercomputeCluster, ListClustersRequestSchema, ListClustersResponseSchema, LustreReferenceSchema, NetworkReferenceSchema, NetworkResourceConfigSchema, NetworkResourceSchema, NewBucketConfigSchema, NewFilestoreConfigSchema, NewFlexStartInstancesConfigSchema, NewLustreConfigSchema, NewNetworkConfigSchema, NewOnDemandInstancesConfigSchema, NewReservedInstancesConfigSchema, NewSpotInstancesConfigSchema, OrchestratorSchema, SlurmLoginNodesSchema, SlurmNodeSetSchema, SlurmOrchestratorSchema, SlurmPartitionSchema, StorageConfigSchema, StorageResourceConfigSchema, StorageResourceSchema, UpdateClusterRequestSchema } from "./hypercompute_cluster_pb.js";
 import { OperationCodec } from "../../../longrunning/operations_codec.js";
@@ -144,1337 +144,1678 @@ export const HypercomputeClusterCodecs: ServiceCodecs<typeof HypercomputeCluster
   },
 };
 
+const r = reader;
+const w = writer;
+
 function new$Cluster(): Cluster {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.Cluster", name: "", description: "", labels: {}, reconciling: false, networkResources: {}, storageResources: {}, computeResources: {} };
 }
 
-function read$Cluster(r: Reader, end: number, m: Cluster = new$Cluster()): Cluster {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Cluster(p: number, end: number, depth: number, m: Cluster = new$Cluster()): Cluster {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 74: m.description = r.string(); break;
-      case 34: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: Cluster["labels"][string] = "";
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = r.string();
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.labels, key, value); else r.keep(m, tag, start);
-        break;
-      }
-      case 18: m.createTime = read$Timestamp(r, r.enter(), m.createTime); break;
-      case 26: m.updateTime = read$Timestamp(r, r.enter(), m.updateTime); break;
-      case 80: m.reconciling = r.bool(); break;
-      case 90: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: Cluster["networkResources"][string] | undefined;
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = read$NetworkResource(r, r.enter(), value);
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.networkResources, key, value ?? read$NetworkResource(r, r.enterNothing())); else r.keep(m, tag, start);
-        break;
-      }
-      case 98: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: Cluster["storageResources"][string] | undefined;
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = read$StorageResource(r, r.enter(), value);
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.storageResources, key, value ?? read$StorageResource(r, r.enterNothing())); else r.keep(m, tag, start);
-        break;
-      }
-      case 106: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: Cluster["computeResources"][string] | undefined;
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = read$ComputeResource(r, r.enter(), value);
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.computeResources, key, value ?? read$ComputeResource(r, r.enterNothing())); else r.keep(m, tag, start);
-        break;
-      }
-      case 66: m.orchestrator = read$Orchestrator(r, r.enter(), m.orchestrator); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 74: m.description = r.string(p, (p += n)); break;
+      case 34: if (!read$Cluster$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
+      case 18: m.createTime = read$Timestamp(p, (p += n), depth, m.createTime); break;
+      case 26: m.updateTime = read$Timestamp(p, (p += n), depth, m.updateTime); break;
+      case 80: m.reconciling = r.bool(n, p - start); break;
+      case 90: if (!read$Cluster$network_resources(p, (p += n), depth, m.networkResources)) r.keep(m, tag, start, p); break;
+      case 98: if (!read$Cluster$storage_resources(p, (p += n), depth, m.storageResources)) r.keep(m, tag, start, p); break;
+      case 106: if (!read$Cluster$compute_resources(p, (p += n), depth, m.computeResources)) r.keep(m, tag, start, p); break;
+      case 66: m.orchestrator = read$Orchestrator(p, (p += n), depth, m.orchestrator); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Cluster(w: Writer, m: Cluster | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.Cluster", m);
-  let v;
-  if ((v = m.name) !== "") w.string(10, v);
-  if ((v = m.createTime) !== undefined) { w.enter(18); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.updateTime) !== undefined) { w.enter(26); write$Timestamp(w, v); w.leave(); }
-  for (const key of w.keys(34, (v = m.labels))) {
-    w.open(34);
-    w.string(10, key);
-    w.string(18, v[key]);
-    w.close();
+function read$Cluster$labels(p: number, end: number, depth: number, map: Cluster["labels"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: Cluster["labels"][string] = "";
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = r.string(p, (p += n)); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.orchestrator) !== undefined) { w.enter(66); write$Orchestrator(w, v); w.leave(); }
-  if ((v = m.description) !== "") w.string(74, v);
-  if ((v = m.reconciling) !== false) w.bool(80, v);
-  for (const key of w.keys(90, (v = m.networkResources))) {
-    w.open(90);
-    w.string(10, key);
-    w.enter(18); write$NetworkResource(w, v[key]); w.leave();
-    w.close();
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value);
+  return fits;
+}
+
+function read$Cluster$network_resources(p: number, end: number, depth: number, map: Cluster["networkResources"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: Cluster["networkResources"][string] | undefined;
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = read$NetworkResource(p, (p += n), depth, value); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  for (const key of w.keys(98, (v = m.storageResources))) {
-    w.open(98);
-    w.string(10, key);
-    w.enter(18); write$StorageResource(w, v[key]); w.leave();
-    w.close();
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value ?? read$NetworkResource(end, end, depth));
+  return fits;
+}
+
+function read$Cluster$storage_resources(p: number, end: number, depth: number, map: Cluster["storageResources"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: Cluster["storageResources"][string] | undefined;
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = read$StorageResource(p, (p += n), depth, value); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  for (const key of w.keys(106, (v = m.computeResources))) {
-    w.open(106);
-    w.string(10, key);
-    w.enter(18); write$ComputeResource(w, v[key]); w.leave();
-    w.close();
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value ?? read$StorageResource(end, end, depth));
+  return fits;
+}
+
+function read$Cluster$compute_resources(p: number, end: number, depth: number, map: Cluster["computeResources"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: Cluster["computeResources"][string] | undefined;
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = read$ComputeResource(p, (p += n), depth, value); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value ?? read$ComputeResource(end, end, depth));
+  return fits;
+}
+
+function write$Cluster(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
+  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.createTime) != null) p = write$Timestamp(p, 18, v, depth);
+  if ((v = m.updateTime) != null) p = write$Timestamp(p, 26, v, depth);
+  if ((v = m.labels) != null) for (const key of w.keys(p, 34, v)) {
+    p = w.open(p, 34);
+    p = w.string(p, 10, key);
+    p = w.close(w.string(p, 18, v[key]));
+  }
+  if ((v = m.orchestrator) != null) p = write$Orchestrator(p, 66, v, depth);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 74, v);
+  if ((v = m.reconciling) != null && v !== false) p = w.bool(p, 80, v);
+  if ((v = m.networkResources) != null) for (const key of w.keys(p, 90, v)) {
+    p = w.open(p, 90);
+    p = w.string(p, 10, key);
+    p = w.close(write$NetworkResource(p, 18, v[key], depth));
+  }
+  if ((v = m.storageResources) != null) for (const key of w.keys(p, 98, v)) {
+    p = w.open(p, 98);
+    p = w.string(p, 10, key);
+    p = w.close(write$StorageResource(p, 18, v[key], depth));
+  }
+  if ((v = m.computeResources) != null) for (const key of w.keys(p, 106, v)) {
+    p = w.open(p, 106);
+    p = w.string(p, 10, key);
+    p = w.close(write$ComputeResource(p, 18, v[key], depth));
+  }
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ListClustersRequest(): ListClustersRequest {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", parent: "", pageSize: 0, pageToken: "", filter: "", orderBy: "" };
 }
 
-function read$ListClustersRequest(r: Reader, end: number, m: ListClustersRequest = new$ListClustersRequest()): ListClustersRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ListClustersRequest(p: number, end: number, depth: number, m: ListClustersRequest = new$ListClustersRequest()): ListClustersRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.parent = r.string(); break;
-      case 16: m.pageSize = r.int32(); break;
-      case 26: m.pageToken = r.string(); break;
-      case 34: m.filter = r.string(); break;
-      case 42: m.orderBy = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.parent = r.string(p, (p += n)); break;
+      case 16: m.pageSize = n; break;
+      case 26: m.pageToken = r.string(p, (p += n)); break;
+      case 34: m.filter = r.string(p, (p += n)); break;
+      case 42: m.orderBy = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ListClustersRequest(w: Writer, m: ListClustersRequest | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
-  let v;
-  if ((v = m.parent) !== "") w.string(10, v);
-  if ((v = m.pageSize) !== 0) w.int32(16, v);
-  if ((v = m.pageToken) !== "") w.string(26, v);
-  if ((v = m.filter) !== "") w.string(34, v);
-  if ((v = m.orderBy) !== "") w.string(42, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ListClustersRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
+  if ((v = m.parent) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.pageSize) != null && v !== 0) p = w.int32(p, 16, v);
+  if ((v = m.pageToken) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.filter) != null && v !== "") p = w.string(p, 34, v);
+  if ((v = m.orderBy) != null && v !== "") p = w.string(p, 42, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ListClustersResponse(): ListClustersResponse {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", clusters: [], nextPageToken: "", unreachable: [] };
 }
 
-function read$ListClustersResponse(r: Reader, end: number, m: ListClustersResponse = new$ListClustersResponse()): ListClustersResponse {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ListClustersResponse(p: number, end: number, depth: number, m: ListClustersResponse = new$ListClustersResponse()): ListClustersResponse {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.clusters = r.add(m.clusters, read$Cluster(r, r.enter())); break;
-      case 18: m.nextPageToken = r.string(); break;
-      case 26: m.unreachable = r.add(m.unreachable, r.string()); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.clusters = r.add(m.clusters, read$Cluster(p, (p += n), depth)); break;
+      case 18: m.nextPageToken = r.string(p, (p += n)); break;
+      case 26: m.unreachable = r.add(m.unreachable, r.string(p, (p += n))); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ListClustersResponse(w: Writer, m: ListClustersResponse | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
-  let v;
-  v = w.list(10, m.clusters);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$Cluster(w, v[i]); w.leave(); }
-  if ((v = m.nextPageToken) !== "") w.string(18, v);
-  v = w.list(26, m.unreachable);
-  for (let i = 0; i < v.length; i++) w.string(26, v[i]);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ListClustersResponse(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
+  v = w.list(p, 10, m.clusters);
+  for (let i = 0; i < v.length; i++) p = write$Cluster(p, 10, v[i], depth);
+  if ((v = m.nextPageToken) != null && v !== "") p = w.string(p, 18, v);
+  v = w.list(p, 26, m.unreachable);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 26, v[i]);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$GetClusterRequest(): GetClusterRequest {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", name: "" };
 }
 
-function read$GetClusterRequest(r: Reader, end: number, m: GetClusterRequest = new$GetClusterRequest()): GetClusterRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$GetClusterRequest(p: number, end: number, depth: number, m: GetClusterRequest = new$GetClusterRequest()): GetClusterRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$GetClusterRequest(w: Writer, m: GetClusterRequest | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
-  let v;
-  if ((v = m.name) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$GetClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
+  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$CreateClusterRequest(): CreateClusterRequest {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", parent: "", clusterId: "", requestId: "" };
 }
 
-function read$CreateClusterRequest(r: Reader, end: number, m: CreateClusterRequest = new$CreateClusterRequest()): CreateClusterRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$CreateClusterRequest(p: number, end: number, depth: number, m: CreateClusterRequest = new$CreateClusterRequest()): CreateClusterRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.parent = r.string(); break;
-      case 18: m.clusterId = r.string(); break;
-      case 26: m.cluster = read$Cluster(r, r.enter(), m.cluster); break;
-      case 34: m.requestId = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.parent = r.string(p, (p += n)); break;
+      case 18: m.clusterId = r.string(p, (p += n)); break;
+      case 26: m.cluster = read$Cluster(p, (p += n), depth, m.cluster); break;
+      case 34: m.requestId = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$CreateClusterRequest(w: Writer, m: CreateClusterRequest | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
-  let v;
-  if ((v = m.parent) !== "") w.string(10, v);
-  if ((v = m.clusterId) !== "") w.string(18, v);
-  if ((v = m.cluster) !== undefined) { w.enter(26); write$Cluster(w, v); w.leave(); }
-  if ((v = m.requestId) !== "") w.string(34, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$CreateClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
+  if ((v = m.parent) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.clusterId) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.cluster) != null) p = write$Cluster(p, 26, v, depth);
+  if ((v = m.requestId) != null && v !== "") p = w.string(p, 34, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$UpdateClusterRequest(): UpdateClusterRequest {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", requestId: "" };
 }
 
-function read$UpdateClusterRequest(r: Reader, end: number, m: UpdateClusterRequest = new$UpdateClusterRequest()): UpdateClusterRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$UpdateClusterRequest(p: number, end: number, depth: number, m: UpdateClusterRequest = new$UpdateClusterRequest()): UpdateClusterRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 18: m.cluster = read$Cluster(r, r.enter(), m.cluster); break;
-      case 10: m.updateMask = read$FieldMask(r, r.enter(), m.updateMask); break;
-      case 26: m.requestId = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 18: m.cluster = read$Cluster(p, (p += n), depth, m.cluster); break;
+      case 10: m.updateMask = read$FieldMask(p, (p += n), depth, m.updateMask); break;
+      case 26: m.requestId = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$UpdateClusterRequest(w: Writer, m: UpdateClusterRequest | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
-  let v;
-  if ((v = m.updateMask) !== undefined) { w.enter(10); write$FieldMask(w, v); w.leave(); }
-  if ((v = m.cluster) !== undefined) { w.enter(18); write$Cluster(w, v); w.leave(); }
-  if ((v = m.requestId) !== "") w.string(26, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$UpdateClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
+  if ((v = m.updateMask) != null) p = write$FieldMask(p, 10, v, depth);
+  if ((v = m.cluster) != null) p = write$Cluster(p, 18, v, depth);
+  if ((v = m.requestId) != null && v !== "") p = w.string(p, 26, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$DeleteClusterRequest(): DeleteClusterRequest {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", name: "", requestId: "" };
 }
 
-function read$DeleteClusterRequest(r: Reader, end: number, m: DeleteClusterRequest = new$DeleteClusterRequest()): DeleteClusterRequest {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$DeleteClusterRequest(p: number, end: number, depth: number, m: DeleteClusterRequest = new$DeleteClusterRequest()): DeleteClusterRequest {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.name = r.string(); break;
-      case 18: m.requestId = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.name = r.string(p, (p += n)); break;
+      case 18: m.requestId = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$DeleteClusterRequest(w: Writer, m: DeleteClusterRequest | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
-  let v;
-  if ((v = m.name) !== "") w.string(10, v);
-  if ((v = m.requestId) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$DeleteClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
+  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.requestId) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NetworkResource(): NetworkResource {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkResource", reference: { case: undefined } };
 }
 
-function read$NetworkResource(r: Reader, end: number, m: NetworkResource = new$NetworkResource()): NetworkResource {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NetworkResource(p: number, end: number, depth: number, m: NetworkResource = new$NetworkResource()): NetworkResource {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 26: m.reference = { case: "network", value: read$NetworkReference(r, r.enter(), m.reference.case === "network" ? m.reference.value : undefined) }; break;
-      case 18: m.config = read$NetworkResourceConfig(r, r.enter(), m.config); break;
-      default: end = r.other(m, tag, end);
+      case 26: m.reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, m.reference.case === "network" ? m.reference.value : undefined) }; break;
+      case 18: m.config = read$NetworkResourceConfig(p, (p += n), depth, m.config); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NetworkResource(w: Writer, m: NetworkResource | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
-  let v;
-  if ((v = m.config) !== undefined) { w.enter(18); write$NetworkResourceConfig(w, v); w.leave(); }
-  v = w.oneof("reference", m.reference);
-  switch (v.case) {
-    case "network": w.enter(26); write$NetworkReference(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("reference", v);
+function write$NetworkResource(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
+  if ((v = m.config) != null) p = write$NetworkResourceConfig(p, 18, v, depth);
+  if ((v = w.oneof(p, "reference", m.reference)).case != null) switch (v.case) {
+    case "network": p = write$NetworkReference(p, 26, v.value, depth); break;
+    default: w.refuseOneof(p, "reference", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NetworkReference(): NetworkReference {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkReference", network: "", subnetwork: "" };
 }
 
-function read$NetworkReference(r: Reader, end: number, m: NetworkReference = new$NetworkReference()): NetworkReference {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NetworkReference(p: number, end: number, depth: number, m: NetworkReference = new$NetworkReference()): NetworkReference {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.network = r.string(); break;
-      case 18: m.subnetwork = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.network = r.string(p, (p += n)); break;
+      case 18: m.subnetwork = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NetworkReference(w: Writer, m: NetworkReference | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
-  let v;
-  if ((v = m.network) !== "") w.string(10, v);
-  if ((v = m.subnetwork) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NetworkReference(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
+  if ((v = m.network) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.subnetwork) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NetworkResourceConfig(): NetworkResourceConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", config: { case: undefined } };
 }
 
-function read$NetworkResourceConfig(r: Reader, end: number, m: NetworkResourceConfig = new$NetworkResourceConfig()): NetworkResourceConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NetworkResourceConfig(p: number, end: number, depth: number, m: NetworkResourceConfig = new$NetworkResourceConfig()): NetworkResourceConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 26: m.config = { case: "newNetwork", value: read$NewNetworkConfig(r, r.enter(), m.config.case === "newNetwork" ? m.config.value : undefined) }; break;
-      case 34: m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(r, r.enter(), m.config.case === "existingNetwork" ? m.config.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 26: m.config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, m.config.case === "newNetwork" ? m.config.value : undefined) }; break;
+      case 34: m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, m.config.case === "existingNetwork" ? m.config.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NetworkResourceConfig(w: Writer, m: NetworkResourceConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
-  let v;
-  v = w.oneof("config", m.config);
-  switch (v.case) {
-    case "newNetwork": w.enter(26); write$NewNetworkConfig(w, v.value); w.leave(); break;
-    case "existingNetwork": w.enter(34); write$ExistingNetworkConfig(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("config", v);
+function write$NetworkResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
+  if ((v = w.oneof(p, "config", m.config)).case != null) switch (v.case) {
+    case "newNetwork": p = write$NewNetworkConfig(p, 26, v.value, depth); break;
+    case "existingNetwork": p = write$ExistingNetworkConfig(p, 34, v.value, depth); break;
+    default: w.refuseOneof(p, "config", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewNetworkConfig(): NewNetworkConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", network: "", description: "" };
 }
 
-function read$NewNetworkConfig(r: Reader, end: number, m: NewNetworkConfig = new$NewNetworkConfig()): NewNetworkConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewNetworkConfig(p: number, end: number, depth: number, m: NewNetworkConfig = new$NewNetworkConfig()): NewNetworkConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.network = r.string(); break;
-      case 18: m.description = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.network = r.string(p, (p += n)); break;
+      case 18: m.description = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewNetworkConfig(w: Writer, m: NewNetworkConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
-  let v;
-  if ((v = m.network) !== "") w.string(10, v);
-  if ((v = m.description) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NewNetworkConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
+  if ((v = m.network) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ExistingNetworkConfig(): ExistingNetworkConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", network: "", subnetwork: "" };
 }
 
-function read$ExistingNetworkConfig(r: Reader, end: number, m: ExistingNetworkConfig = new$ExistingNetworkConfig()): ExistingNetworkConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ExistingNetworkConfig(p: number, end: number, depth: number, m: ExistingNetworkConfig = new$ExistingNetworkConfig()): ExistingNetworkConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.network = r.string(); break;
-      case 18: m.subnetwork = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.network = r.string(p, (p += n)); break;
+      case 18: m.subnetwork = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ExistingNetworkConfig(w: Writer, m: ExistingNetworkConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
-  let v;
-  if ((v = m.network) !== "") w.string(10, v);
-  if ((v = m.subnetwork) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ExistingNetworkConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
+  if ((v = m.network) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.subnetwork) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$StorageResource(): StorageResource {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageResource", reference: { case: undefined } };
 }
 
-function read$StorageResource(r: Reader, end: number, m: StorageResource = new$StorageResource()): StorageResource {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$StorageResource(p: number, end: number, depth: number, m: StorageResource = new$StorageResource()): StorageResource {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.reference = { case: "filestore", value: read$FilestoreReference(r, r.enter(), m.reference.case === "filestore" ? m.reference.value : undefined) }; break;
-      case 18: m.reference = { case: "bucket", value: read$BucketReference(r, r.enter(), m.reference.case === "bucket" ? m.reference.value : undefined) }; break;
-      case 26: m.reference = { case: "lustre", value: read$LustreReference(r, r.enter(), m.reference.case === "lustre" ? m.reference.value : undefined) }; break;
-      case 34: m.config = read$StorageResourceConfig(r, r.enter(), m.config); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, m.reference.case === "filestore" ? m.reference.value : undefined) }; break;
+      case 18: m.reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, m.reference.case === "bucket" ? m.reference.value : undefined) }; break;
+      case 26: m.reference = { case: "lustre", value: read$LustreReference(p, (p += n), depth, m.reference.case === "lustre" ? m.reference.value : undefined) }; break;
+      case 34: m.config = read$StorageResourceConfig(p, (p += n), depth, m.config); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$StorageResource(w: Writer, m: StorageResource | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.StorageResource", m);
-  let v;
-  v = w.oneof("reference", m.reference);
-  switch (v.case) {
-    case "filestore": w.enter(10); write$FilestoreReference(w, v.value); w.leave(); break;
-    case "bucket": w.enter(18); write$BucketReference(w, v.value); w.leave(); break;
-    case "lustre": w.enter(26); write$LustreReference(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("reference", v);
+function write$StorageResource(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
+  if ((v = w.oneof(p, "reference", m.reference)).case != null) switch (v.case) {
+    case "filestore": p = write$FilestoreReference(p, 10, v.value, depth); break;
+    case "bucket": p = write$BucketReference(p, 18, v.value, depth); break;
+    case "lustre": p = write$LustreReference(p, 26, v.value, depth); break;
+    default: w.refuseOneof(p, "reference", v);
   }
-  if ((v = m.config) !== undefined) { w.enter(34); write$StorageResourceConfig(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ((v = m.config) != null) p = write$StorageResourceConfig(p, 34, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$FilestoreReference(): FilestoreReference {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.FilestoreReference", filestore: "" };
 }
 
-function read$FilestoreReference(r: Reader, end: number, m: FilestoreReference = new$FilestoreReference()): FilestoreReference {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FilestoreReference(p: number, end: number, depth: number, m: FilestoreReference = new$FilestoreReference()): FilestoreReference {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.filestore = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.filestore = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FilestoreReference(w: Writer, m: FilestoreReference | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
-  let v;
-  if ((v = m.filestore) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FilestoreReference(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
+  if ((v = m.filestore) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$BucketReference(): BucketReference {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.BucketReference", bucket: "" };
 }
 
-function read$BucketReference(r: Reader, end: number, m: BucketReference = new$BucketReference()): BucketReference {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$BucketReference(p: number, end: number, depth: number, m: BucketReference = new$BucketReference()): BucketReference {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.bucket = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.bucket = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$BucketReference(w: Writer, m: BucketReference | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.BucketReference", m);
-  let v;
-  if ((v = m.bucket) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$BucketReference(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
+  if ((v = m.bucket) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$LustreReference(): LustreReference {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.LustreReference", lustre: "" };
 }
 
-function read$LustreReference(r: Reader, end: number, m: LustreReference = new$LustreReference()): LustreReference {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$LustreReference(p: number, end: number, depth: number, m: LustreReference = new$LustreReference()): LustreReference {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.lustre = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.lustre = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$LustreReference(w: Writer, m: LustreReference | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.LustreReference", m);
-  let v;
-  if ((v = m.lustre) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$LustreReference(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
+  if ((v = m.lustre) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$StorageResourceConfig(): StorageResourceConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", config: { case: undefined } };
 }
 
-function read$StorageResourceConfig(r: Reader, end: number, m: StorageResourceConfig = new$StorageResourceConfig()): StorageResourceConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$StorageResourceConfig(p: number, end: number, depth: number, m: StorageResourceConfig = new$StorageResourceConfig()): StorageResourceConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.config = { case: "newFilestore", value: read$NewFilestoreConfig(r, r.enter(), m.config.case === "newFilestore" ? m.config.value : undefined) }; break;
-      case 18: m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(r, r.enter(), m.config.case === "existingFilestore" ? m.config.value : undefined) }; break;
-      case 26: m.config = { case: "newBucket", value: read$NewBucketConfig(r, r.enter(), m.config.case === "newBucket" ? m.config.value : undefined) }; break;
-      case 34: m.config = { case: "existingBucket", value: read$ExistingBucketConfig(r, r.enter(), m.config.case === "existingBucket" ? m.config.value : undefined) }; break;
-      case 42: m.config = { case: "newLustre", value: read$NewLustreConfig(r, r.enter(), m.config.case === "newLustre" ? m.config.value : undefined) }; break;
-      case 50: m.config = { case: "existingLustre", value: read$ExistingLustreConfig(r, r.enter(), m.config.case === "existingLustre" ? m.config.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, m.config.case === "newFilestore" ? m.config.value : undefined) }; break;
+      case 18: m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, m.config.case === "existingFilestore" ? m.config.value : undefined) }; break;
+      case 26: m.config = { case: "newBucket", value: read$NewBucketConfig(p, (p += n), depth, m.config.case === "newBucket" ? m.config.value : undefined) }; break;
+      case 34: m.config = { case: "existingBucket", value: read$ExistingBucketConfig(p, (p += n), depth, m.config.case === "existingBucket" ? m.config.value : undefined) }; break;
+      case 42: m.config = { case: "newLustre", value: read$NewLustreConfig(p, (p += n), depth, m.config.case === "newLustre" ? m.config.value : undefined) }; break;
+      case 50: m.config = { case: "existingLustre", value: read$ExistingLustreConfig(p, (p += n), depth, m.config.case === "existingLustre" ? m.config.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$StorageResourceConfig(w: Writer, m: StorageResourceConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
-  let v;
-  v = w.oneof("config", m.config);
-  switch (v.case) {
-    case "newFilestore": w.enter(10); write$NewFilestoreConfig(w, v.value); w.leave(); break;
-    case "existingFilestore": w.enter(18); write$ExistingFilestoreConfig(w, v.value); w.leave(); break;
-    case "newBucket": w.enter(26); write$NewBucketConfig(w, v.value); w.leave(); break;
-    case "existingBucket": w.enter(34); write$ExistingBucketConfig(w, v.value); w.leave(); break;
-    case "newLustre": w.enter(42); write$NewLustreConfig(w, v.value); w.leave(); break;
-    case "existingLustre": w.enter(50); write$ExistingLustreConfig(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("config", v);
+function write$StorageResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
+  if ((v = w.oneof(p, "config", m.config)).case != null) switch (v.case) {
+    case "newFilestore": p = write$NewFilestoreConfig(p, 10, v.value, depth); break;
+    case "existingFilestore": p = write$ExistingFilestoreConfig(p, 18, v.value, depth); break;
+    case "newBucket": p = write$NewBucketConfig(p, 26, v.value, depth); break;
+    case "existingBucket": p = write$ExistingBucketConfig(p, 34, v.value, depth); break;
+    case "newLustre": p = write$NewLustreConfig(p, 42, v.value, depth); break;
+    case "existingLustre": p = write$ExistingLustreConfig(p, 50, v.value, depth); break;
+    default: w.refuseOneof(p, "config", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewFilestoreConfig(): NewFilestoreConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", filestore: "", description: "", fileShares: [], tier: 0, protocol: 0 };
 }
 
-function read$NewFilestoreConfig(r: Reader, end: number, m: NewFilestoreConfig = new$NewFilestoreConfig()): NewFilestoreConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewFilestoreConfig(p: number, end: number, depth: number, m: NewFilestoreConfig = new$NewFilestoreConfig()): NewFilestoreConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.filestore = r.string(); break;
-      case 34: m.description = r.string(); break;
-      case 18: m.fileShares = r.add(m.fileShares, read$FileShareConfig(r, r.enter())); break;
-      case 24: m.tier = r.enum(); break;
-      case 40: m.protocol = r.enum(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.filestore = r.string(p, (p += n)); break;
+      case 34: m.description = r.string(p, (p += n)); break;
+      case 18: m.fileShares = r.add(m.fileShares, read$FileShareConfig(p, (p += n), depth)); break;
+      case 24: m.tier = n as never; break;
+      case 40: m.protocol = n as never; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewFilestoreConfig(w: Writer, m: NewFilestoreConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
-  let v;
-  if ((v = m.filestore) !== "") w.string(10, v);
-  v = w.list(18, m.fileShares);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$FileShareConfig(w, v[i]); w.leave(); }
-  if ((v = m.tier) !== 0) w.int32(24, v);
-  if ((v = m.description) !== "") w.string(34, v);
-  if ((v = m.protocol) !== 0) w.int32(40, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NewFilestoreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
+  if ((v = m.filestore) != null && v !== "") p = w.string(p, 10, v);
+  v = w.list(p, 18, m.fileShares);
+  for (let i = 0; i < v.length; i++) p = write$FileShareConfig(p, 18, v[i], depth);
+  if ((v = m.tier) != null && v !== 0) p = w.int32(p, 24, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 34, v);
+  if ((v = m.protocol) != null && v !== 0) p = w.int32(p, 40, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$FileShareConfig(): FileShareConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.FileShareConfig", capacityGb: 0n, fileShare: "" };
 }
 
-function read$FileShareConfig(r: Reader, end: number, m: FileShareConfig = new$FileShareConfig()): FileShareConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FileShareConfig(p: number, end: number, depth: number, m: FileShareConfig = new$FileShareConfig()): FileShareConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.capacityGb = r.int64(); break;
-      case 18: m.fileShare = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.capacityGb = r.int64(n, p - start); break;
+      case 18: m.fileShare = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FileShareConfig(w: Writer, m: FileShareConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
-  let v;
-  if ((v = m.capacityGb) !== 0n) w.int64(8, v);
-  if ((v = m.fileShare) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FileShareConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
+  if ((v = m.capacityGb) != null && v !== 0n) p = w.int64(p, 8, v);
+  if ((v = m.fileShare) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ExistingFilestoreConfig(): ExistingFilestoreConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", filestore: "" };
 }
 
-function read$ExistingFilestoreConfig(r: Reader, end: number, m: ExistingFilestoreConfig = new$ExistingFilestoreConfig()): ExistingFilestoreConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ExistingFilestoreConfig(p: number, end: number, depth: number, m: ExistingFilestoreConfig = new$ExistingFilestoreConfig()): ExistingFilestoreConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.filestore = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.filestore = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ExistingFilestoreConfig(w: Writer, m: ExistingFilestoreConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
-  let v;
-  if ((v = m.filestore) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ExistingFilestoreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
+  if ((v = m.filestore) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewBucketConfig(): NewBucketConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", option: { case: undefined }, bucket: "" };
 }
 
-function read$NewBucketConfig(r: Reader, end: number, m: NewBucketConfig = new$NewBucketConfig()): NewBucketConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucketConfig = new$NewBucketConfig()): NewBucketConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 18: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(r, r.enter(), m.option.case === "autoclass" ? m.option.value : undefined) }; break;
-      case 24: m.option = { case: "storageClass", value: r.enum() }; break;
-      case 10: m.bucket = r.string(); break;
-      case 34: m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(r, r.enter(), m.hierarchicalNamespace); break;
-      default: end = r.other(m, tag, end);
+      case 18: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, m.option.case === "autoclass" ? m.option.value : undefined) }; break;
+      case 24: m.option = { case: "storageClass", value: n as never }; break;
+      case 10: m.bucket = r.string(p, (p += n)); break;
+      case 34: m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(p, (p += n), depth, m.hierarchicalNamespace); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewBucketConfig(w: Writer, m: NewBucketConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
-  let v;
-  if ((v = m.bucket) !== "") w.string(10, v);
-  v = w.oneof("option", m.option);
-  switch (v.case) {
-    case "autoclass": w.enter(18); write$GcsAutoclassConfig(w, v.value); w.leave(); break;
-    case "storageClass": w.int32(24, v.value); break;
-    case undefined: break;
-    default: w.refuseOneof("option", v);
+function write$NewBucketConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
+  if ((v = m.bucket) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = w.oneof(p, "option", m.option)).case != null) switch (v.case) {
+    case "autoclass": p = write$GcsAutoclassConfig(p, 18, v.value, depth); break;
+    case "storageClass": p = w.int32(p, 24, v.value); break;
+    default: w.refuseOneof(p, "option", v);
   }
-  if ((v = m.hierarchicalNamespace) !== undefined) { w.enter(34); write$GcsHierarchicalNamespaceConfig(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if ((v = m.hierarchicalNamespace) != null) p = write$GcsHierarchicalNamespaceConfig(p, 34, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$GcsAutoclassConfig(): GcsAutoclassConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", enabled: false, terminalStorageClass: 0 };
 }
 
-function read$GcsAutoclassConfig(r: Reader, end: number, m: GcsAutoclassConfig = new$GcsAutoclassConfig()): GcsAutoclassConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$GcsAutoclassConfig(p: number, end: number, depth: number, m: GcsAutoclassConfig = new$GcsAutoclassConfig()): GcsAutoclassConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.enabled = r.bool(); break;
-      case 16: m.terminalStorageClass = r.enum(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.enabled = r.bool(n, p - start); break;
+      case 16: m.terminalStorageClass = n as never; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$GcsAutoclassConfig(w: Writer, m: GcsAutoclassConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
-  let v;
-  if ((v = m.enabled) !== false) w.bool(8, v);
-  if ((v = m.terminalStorageClass) !== 0) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$GcsAutoclassConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
+  if ((v = m.enabled) != null && v !== false) p = w.bool(p, 8, v);
+  if ((v = m.terminalStorageClass) != null && v !== 0) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$GcsHierarchicalNamespaceConfig(): GcsHierarchicalNamespaceConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", enabled: false };
 }
 
-function read$GcsHierarchicalNamespaceConfig(r: Reader, end: number, m: GcsHierarchicalNamespaceConfig = new$GcsHierarchicalNamespaceConfig()): GcsHierarchicalNamespaceConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: number, m: GcsHierarchicalNamespaceConfig = new$GcsHierarchicalNamespaceConfig()): GcsHierarchicalNamespaceConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.enabled = r.bool(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.enabled = r.bool(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$GcsHierarchicalNamespaceConfig(w: Writer, m: GcsHierarchicalNamespaceConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
-  let v;
-  if ((v = m.enabled) !== false) w.bool(8, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$GcsHierarchicalNamespaceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
+  if ((v = m.enabled) != null && v !== false) p = w.bool(p, 8, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ExistingBucketConfig(): ExistingBucketConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", bucket: "" };
 }
 
-function read$ExistingBucketConfig(r: Reader, end: number, m: ExistingBucketConfig = new$ExistingBucketConfig()): ExistingBucketConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ExistingBucketConfig(p: number, end: number, depth: number, m: ExistingBucketConfig = new$ExistingBucketConfig()): ExistingBucketConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.bucket = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.bucket = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ExistingBucketConfig(w: Writer, m: ExistingBucketConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
-  let v;
-  if ((v = m.bucket) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ExistingBucketConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
+  if ((v = m.bucket) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewLustreConfig(): NewLustreConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", lustre: "", description: "", filesystem: "", capacityGb: 0n };
 }
 
-function read$NewLustreConfig(r: Reader, end: number, m: NewLustreConfig = new$NewLustreConfig()): NewLustreConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewLustreConfig(p: number, end: number, depth: number, m: NewLustreConfig = new$NewLustreConfig()): NewLustreConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.lustre = r.string(); break;
-      case 18: m.description = r.string(); break;
-      case 26: m.filesystem = r.string(); break;
-      case 32: m.capacityGb = r.int64(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.lustre = r.string(p, (p += n)); break;
+      case 18: m.description = r.string(p, (p += n)); break;
+      case 26: m.filesystem = r.string(p, (p += n)); break;
+      case 32: m.capacityGb = r.int64(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewLustreConfig(w: Writer, m: NewLustreConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
-  let v;
-  if ((v = m.lustre) !== "") w.string(10, v);
-  if ((v = m.description) !== "") w.string(18, v);
-  if ((v = m.filesystem) !== "") w.string(26, v);
-  if ((v = m.capacityGb) !== 0n) w.int64(32, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NewLustreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
+  if ((v = m.lustre) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.filesystem) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.capacityGb) != null && v !== 0n) p = w.int64(p, 32, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ExistingLustreConfig(): ExistingLustreConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", lustre: "" };
 }
 
-function read$ExistingLustreConfig(r: Reader, end: number, m: ExistingLustreConfig = new$ExistingLustreConfig()): ExistingLustreConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ExistingLustreConfig(p: number, end: number, depth: number, m: ExistingLustreConfig = new$ExistingLustreConfig()): ExistingLustreConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.lustre = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.lustre = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ExistingLustreConfig(w: Writer, m: ExistingLustreConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
-  let v;
-  if ((v = m.lustre) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ExistingLustreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
+  if ((v = m.lustre) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ComputeResource(): ComputeResource {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeResource" };
 }
 
-function read$ComputeResource(r: Reader, end: number, m: ComputeResource = new$ComputeResource()): ComputeResource {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ComputeResource(p: number, end: number, depth: number, m: ComputeResource = new$ComputeResource()): ComputeResource {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 50: m.config = read$ComputeResourceConfig(r, r.enter(), m.config); break;
-      default: end = r.other(m, tag, end);
+      case 50: m.config = read$ComputeResourceConfig(p, (p += n), depth, m.config); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ComputeResource(w: Writer, m: ComputeResource | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
-  let v;
-  if ((v = m.config) !== undefined) { w.enter(50); write$ComputeResourceConfig(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ComputeResource(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
+  if ((v = m.config) != null) p = write$ComputeResourceConfig(p, 50, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ComputeResourceConfig(): ComputeResourceConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", config: { case: undefined } };
 }
 
-function read$ComputeResourceConfig(r: Reader, end: number, m: ComputeResourceConfig = new$ComputeResourceConfig()): ComputeResourceConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ComputeResourceConfig(p: number, end: number, depth: number, m: ComputeResourceConfig = new$ComputeResourceConfig()): ComputeResourceConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(r, r.enter(), m.config.case === "newOnDemandInstances" ? m.config.value : undefined) }; break;
-      case 18: m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(r, r.enter(), m.config.case === "newSpotInstances" ? m.config.value : undefined) }; break;
-      case 26: m.config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(r, r.enter(), m.config.case === "newReservedInstances" ? m.config.value : undefined) }; break;
-      case 42: m.config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(r, r.enter(), m.config.case === "newFlexStartInstances" ? m.config.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, m.config.case === "newOnDemandInstances" ? m.config.value : undefined) }; break;
+      case 18: m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, m.config.case === "newSpotInstances" ? m.config.value : undefined) }; break;
+      case 26: m.config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(p, (p += n), depth, m.config.case === "newReservedInstances" ? m.config.value : undefined) }; break;
+      case 42: m.config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(p, (p += n), depth, m.config.case === "newFlexStartInstances" ? m.config.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ComputeResourceConfig(w: Writer, m: ComputeResourceConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
-  let v;
-  v = w.oneof("config", m.config);
-  switch (v.case) {
-    case "newOnDemandInstances": w.enter(10); write$NewOnDemandInstancesConfig(w, v.value); w.leave(); break;
-    case "newSpotInstances": w.enter(18); write$NewSpotInstancesConfig(w, v.value); w.leave(); break;
-    case "newReservedInstances": w.enter(26); write$NewReservedInstancesConfig(w, v.value); w.leave(); break;
-    case "newFlexStartInstances": w.enter(42); write$NewFlexStartInstancesConfig(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("config", v);
+function write$ComputeResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
+  if ((v = w.oneof(p, "config", m.config)).case != null) switch (v.case) {
+    case "newOnDemandInstances": p = write$NewOnDemandInstancesConfig(p, 10, v.value, depth); break;
+    case "newSpotInstances": p = write$NewSpotInstancesConfig(p, 18, v.value, depth); break;
+    case "newReservedInstances": p = write$NewReservedInstancesConfig(p, 26, v.value, depth); break;
+    case "newFlexStartInstances": p = write$NewFlexStartInstancesConfig(p, 42, v.value, depth); break;
+    default: w.refuseOneof(p, "config", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewOnDemandInstancesConfig(): NewOnDemandInstancesConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", zone: "", machineType: "" };
 }
 
-function read$NewOnDemandInstancesConfig(r: Reader, end: number, m: NewOnDemandInstancesConfig = new$NewOnDemandInstancesConfig()): NewOnDemandInstancesConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, m: NewOnDemandInstancesConfig = new$NewOnDemandInstancesConfig()): NewOnDemandInstancesConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.zone = r.string(); break;
-      case 18: m.machineType = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.zone = r.string(p, (p += n)); break;
+      case 18: m.machineType = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewOnDemandInstancesConfig(w: Writer, m: NewOnDemandInstancesConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
-  let v;
-  if ((v = m.zone) !== "") w.string(10, v);
-  if ((v = m.machineType) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NewOnDemandInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
+  if ((v = m.zone) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.machineType) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewSpotInstancesConfig(): NewSpotInstancesConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", zone: "", machineType: "" };
 }
 
-function read$NewSpotInstancesConfig(r: Reader, end: number, m: NewSpotInstancesConfig = new$NewSpotInstancesConfig()): NewSpotInstancesConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewSpotInstancesConfig(p: number, end: number, depth: number, m: NewSpotInstancesConfig = new$NewSpotInstancesConfig()): NewSpotInstancesConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.zone = r.string(); break;
-      case 18: m.machineType = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.zone = r.string(p, (p += n)); break;
+      case 18: m.machineType = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewSpotInstancesConfig(w: Writer, m: NewSpotInstancesConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
-  let v;
-  if ((v = m.zone) !== "") w.string(10, v);
-  if ((v = m.machineType) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NewSpotInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
+  if ((v = m.zone) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.machineType) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewReservedInstancesConfig(): NewReservedInstancesConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", source: { case: undefined } };
 }
 
-function read$NewReservedInstancesConfig(r: Reader, end: number, m: NewReservedInstancesConfig = new$NewReservedInstancesConfig()): NewReservedInstancesConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewReservedInstancesConfig(p: number, end: number, depth: number, m: NewReservedInstancesConfig = new$NewReservedInstancesConfig()): NewReservedInstancesConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.source = { case: "reservation", value: r.string() }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.source = { case: "reservation", value: r.string(p, (p += n)) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewReservedInstancesConfig(w: Writer, m: NewReservedInstancesConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
-  let v;
-  v = w.oneof("source", m.source);
-  switch (v.case) {
-    case "reservation": w.string(10, v.value); break;
-    case undefined: break;
-    default: w.refuseOneof("source", v);
+function write$NewReservedInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
+  if ((v = w.oneof(p, "source", m.source)).case != null) switch (v.case) {
+    case "reservation": p = w.string(p, 10, v.value); break;
+    default: w.refuseOneof(p, "source", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$NewFlexStartInstancesConfig(): NewFlexStartInstancesConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", zone: "", machineType: "" };
 }
 
-function read$NewFlexStartInstancesConfig(r: Reader, end: number, m: NewFlexStartInstancesConfig = new$NewFlexStartInstancesConfig()): NewFlexStartInstancesConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number, m: NewFlexStartInstancesConfig = new$NewFlexStartInstancesConfig()): NewFlexStartInstancesConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.zone = r.string(); break;
-      case 18: m.machineType = r.string(); break;
-      case 26: m.maxDuration = read$Duration(r, r.enter(), m.maxDuration); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.zone = r.string(p, (p += n)); break;
+      case 18: m.machineType = r.string(p, (p += n)); break;
+      case 26: m.maxDuration = read$Duration(p, (p += n), depth, m.maxDuration); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$NewFlexStartInstancesConfig(w: Writer, m: NewFlexStartInstancesConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
-  let v;
-  if ((v = m.zone) !== "") w.string(10, v);
-  if ((v = m.machineType) !== "") w.string(18, v);
-  if ((v = m.maxDuration) !== undefined) { w.enter(26); write$Duration(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$NewFlexStartInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
+  if ((v = m.zone) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.machineType) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.maxDuration) != null) p = write$Duration(p, 26, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$BootDisk(): BootDisk {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.BootDisk", type: "", sizeGb: 0n };
 }
 
-function read$BootDisk(r: Reader, end: number, m: BootDisk = new$BootDisk()): BootDisk {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$BootDisk(p: number, end: number, depth: number, m: BootDisk = new$BootDisk()): BootDisk {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = r.string(); break;
-      case 16: m.sizeGb = r.int64(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.type = r.string(p, (p += n)); break;
+      case 16: m.sizeGb = r.int64(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$BootDisk(w: Writer, m: BootDisk | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.BootDisk", m);
-  let v;
-  if ((v = m.type) !== "") w.string(10, v);
-  if ((v = m.sizeGb) !== 0n) w.int64(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$BootDisk(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
+  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.sizeGb) != null && v !== 0n) p = w.int64(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Orchestrator(): Orchestrator {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.Orchestrator", option: { case: undefined } };
 }
 
-function read$Orchestrator(r: Reader, end: number, m: Orchestrator = new$Orchestrator()): Orchestrator {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrator = new$Orchestrator()): Orchestrator {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.option = { case: "slurm", value: read$SlurmOrchestrator(r, r.enter(), m.option.case === "slurm" ? m.option.value : undefined) }; break;
-      default: end = r.other(m, tag, end);
+      case 10: m.option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, m.option.case === "slurm" ? m.option.value : undefined) }; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Orchestrator(w: Writer, m: Orchestrator | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
-  let v;
-  v = w.oneof("option", m.option);
-  switch (v.case) {
-    case "slurm": w.enter(10); write$SlurmOrchestrator(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("option", v);
+function write$Orchestrator(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
+  if ((v = w.oneof(p, "option", m.option)).case != null) switch (v.case) {
+    case "slurm": p = write$SlurmOrchestrator(p, 10, v.value, depth); break;
+    default: w.refuseOneof(p, "option", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$SlurmOrchestrator(): SlurmOrchestrator {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", nodeSets: [], partitions: [], defaultPartition: "", prologBashScripts: [], epilogBashScripts: [] };
 }
 
-function read$SlurmOrchestrator(r: Reader, end: number, m: SlurmOrchestrator = new$SlurmOrchestrator()): SlurmOrchestrator {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$SlurmOrchestrator(p: number, end: number, depth: number, m: SlurmOrchestrator = new$SlurmOrchestrator()): SlurmOrchestrator {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 50: m.loginNodes = read$SlurmLoginNodes(r, r.enter(), m.loginNodes); break;
-      case 10: m.nodeSets = r.add(m.nodeSets, read$SlurmNodeSet(r, r.enter())); break;
-      case 18: m.partitions = r.add(m.partitions, read$SlurmPartition(r, r.enter())); break;
-      case 26: m.defaultPartition = r.string(); break;
-      case 34: m.prologBashScripts = r.add(m.prologBashScripts, r.string()); break;
-      case 42: m.epilogBashScripts = r.add(m.epilogBashScripts, r.string()); break;
-      default: end = r.other(m, tag, end);
+      case 50: m.loginNodes = read$SlurmLoginNodes(p, (p += n), depth, m.loginNodes); break;
+      case 10: m.nodeSets = r.add(m.nodeSets, read$SlurmNodeSet(p, (p += n), depth)); break;
+      case 18: m.partitions = r.add(m.partitions, read$SlurmPartition(p, (p += n), depth)); break;
+      case 26: m.defaultPartition = r.string(p, (p += n)); break;
+      case 34: m.prologBashScripts = r.add(m.prologBashScripts, r.string(p, (p += n))); break;
+      case 42: m.epilogBashScripts = r.add(m.epilogBashScripts, r.string(p, (p += n))); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$SlurmOrchestrator(w: Writer, m: SlurmOrchestrator | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
-  let v;
-  v = w.list(10, m.nodeSets);
-  for (let i = 0; i < v.length; i++) { w.enter(10); write$SlurmNodeSet(w, v[i]); w.leave(); }
-  v = w.list(18, m.partitions);
-  for (let i = 0; i < v.length; i++) { w.enter(18); write$SlurmPartition(w, v[i]); w.leave(); }
-  if ((v = m.defaultPartition) !== "") w.string(26, v);
-  v = w.list(34, m.prologBashScripts);
-  for (let i = 0; i < v.length; i++) w.string(34, v[i]);
-  v = w.list(42, m.epilogBashScripts);
-  for (let i = 0; i < v.length; i++) w.string(42, v[i]);
-  if ((v = m.loginNodes) !== undefined) { w.enter(50); write$SlurmLoginNodes(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$SlurmOrchestrator(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
+  v = w.list(p, 10, m.nodeSets);
+  for (let i = 0; i < v.length; i++) p = write$SlurmNodeSet(p, 10, v[i], depth);
+  v = w.list(p, 18, m.partitions);
+  for (let i = 0; i < v.length; i++) p = write$SlurmPartition(p, 18, v[i], depth);
+  if ((v = m.defaultPartition) != null && v !== "") p = w.string(p, 26, v);
+  v = w.list(p, 34, m.prologBashScripts);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 34, v[i]);
+  v = w.list(p, 42, m.epilogBashScripts);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 42, v[i]);
+  if ((v = m.loginNodes) != null) p = write$SlurmLoginNodes(p, 50, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$SlurmNodeSet(): SlurmNodeSet {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", type: { case: undefined }, id: "", computeId: "", storageConfigs: [], staticNodeCount: 0n, maxDynamicNodeCount: 0n };
 }
 
-function read$SlurmNodeSet(r: Reader, end: number, m: SlurmNodeSet = new$SlurmNodeSet()): SlurmNodeSet {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSet = new$SlurmNodeSet()): SlurmNodeSet {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(r, r.enter(), m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
-      case 10: m.id = r.string(); break;
-      case 130: m.computeId = r.string(); break;
-      case 26: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(r, r.enter())); break;
-      case 32: m.staticNodeCount = r.int64(); break;
-      case 40: m.maxDynamicNodeCount = r.int64(); break;
-      default: end = r.other(m, tag, end);
+      case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
+      case 10: m.id = r.string(p, (p += n)); break;
+      case 130: m.computeId = r.string(p, (p += n)); break;
+      case 26: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(p, (p += n), depth)); break;
+      case 32: m.staticNodeCount = r.int64(n, p - start); break;
+      case 40: m.maxDynamicNodeCount = r.int64(n, p - start); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$SlurmNodeSet(w: Writer, m: SlurmNodeSet | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
-  let v;
-  if ((v = m.id) !== "") w.string(10, v);
-  v = w.list(26, m.storageConfigs);
-  for (let i = 0; i < v.length; i++) { w.enter(26); write$StorageConfig(w, v[i]); w.leave(); }
-  if ((v = m.staticNodeCount) !== 0n) w.int64(32, v);
-  if ((v = m.maxDynamicNodeCount) !== 0n) w.int64(40, v);
-  if ((v = m.computeId) !== "") w.string(130, v);
-  v = w.oneof("type", m.type);
-  switch (v.case) {
-    case "computeInstance": w.enter(138); write$ComputeInstanceSlurmNodeSet(w, v.value); w.leave(); break;
-    case undefined: break;
-    default: w.refuseOneof("type", v);
+function write$SlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
+  if ((v = m.id) != null && v !== "") p = w.string(p, 10, v);
+  v = w.list(p, 26, m.storageConfigs);
+  for (let i = 0; i < v.length; i++) p = write$StorageConfig(p, 26, v[i], depth);
+  if ((v = m.staticNodeCount) != null && v !== 0n) p = w.int64(p, 32, v);
+  if ((v = m.maxDynamicNodeCount) != null && v !== 0n) p = w.int64(p, 40, v);
+  if ((v = m.computeId) != null && v !== "") p = w.string(p, 130, v);
+  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+    case "computeInstance": p = write$ComputeInstanceSlurmNodeSet(p, 138, v.value, depth); break;
+    default: w.refuseOneof(p, "type", v);
   }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ComputeInstanceSlurmNodeSet(): ComputeInstanceSlurmNodeSet {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", startupScript: "", labels: {} };
 }
 
-function read$ComputeInstanceSlurmNodeSet(r: Reader, end: number, m: ComputeInstanceSlurmNodeSet = new$ComputeInstanceSlurmNodeSet()): ComputeInstanceSlurmNodeSet {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number, m: ComputeInstanceSlurmNodeSet = new$ComputeInstanceSlurmNodeSet()): ComputeInstanceSlurmNodeSet {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.startupScript = r.string(); break;
-      case 18: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: ComputeInstanceSlurmNodeSet["labels"][string] = "";
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = r.string();
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.labels, key, value); else r.keep(m, tag, start);
-        break;
-      }
-      case 26: m.bootDisk = read$BootDisk(r, r.enter(), m.bootDisk); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.startupScript = r.string(p, (p += n)); break;
+      case 18: if (!read$ComputeInstanceSlurmNodeSet$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
+      case 26: m.bootDisk = read$BootDisk(p, (p += n), depth, m.bootDisk); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ComputeInstanceSlurmNodeSet(w: Writer, m: ComputeInstanceSlurmNodeSet | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
-  let v;
-  if ((v = m.startupScript) !== "") w.string(10, v);
-  for (const key of w.keys(18, (v = m.labels))) {
-    w.open(18);
-    w.string(10, key);
-    w.string(18, v[key]);
-    w.close();
+function read$ComputeInstanceSlurmNodeSet$labels(p: number, end: number, depth: number, map: ComputeInstanceSlurmNodeSet["labels"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: ComputeInstanceSlurmNodeSet["labels"][string] = "";
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = r.string(p, (p += n)); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  if ((v = m.bootDisk) !== undefined) { w.enter(26); write$BootDisk(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value);
+  return fits;
+}
+
+function write$ComputeInstanceSlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
+  if ((v = m.startupScript) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.labels) != null) for (const key of w.keys(p, 18, v)) {
+    p = w.open(p, 18);
+    p = w.string(p, 10, key);
+    p = w.close(w.string(p, 18, v[key]));
+  }
+  if ((v = m.bootDisk) != null) p = write$BootDisk(p, 26, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$SlurmPartition(): SlurmPartition {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmPartition", id: "", nodeSetIds: [] };
 }
 
-function read$SlurmPartition(r: Reader, end: number, m: SlurmPartition = new$SlurmPartition()): SlurmPartition {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$SlurmPartition(p: number, end: number, depth: number, m: SlurmPartition = new$SlurmPartition()): SlurmPartition {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.id = r.string(); break;
-      case 18: m.nodeSetIds = r.add(m.nodeSetIds, r.string()); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.id = r.string(p, (p += n)); break;
+      case 18: m.nodeSetIds = r.add(m.nodeSetIds, r.string(p, (p += n))); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$SlurmPartition(w: Writer, m: SlurmPartition | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
-  let v;
-  if ((v = m.id) !== "") w.string(10, v);
-  v = w.list(18, m.nodeSetIds);
-  for (let i = 0; i < v.length; i++) w.string(18, v[i]);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$SlurmPartition(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
+  if ((v = m.id) != null && v !== "") p = w.string(p, 10, v);
+  v = w.list(p, 18, m.nodeSetIds);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$SlurmLoginNodes(): SlurmLoginNodes {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", count: 0n, zone: "", machineType: "", startupScript: "", enableOsLogin: false, enablePublicIps: false, labels: {}, storageConfigs: [], instances: [] };
 }
 
-function read$SlurmLoginNodes(r: Reader, end: number, m: SlurmLoginNodes = new$SlurmLoginNodes()): SlurmLoginNodes {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$SlurmLoginNodes(p: number, end: number, depth: number, m: SlurmLoginNodes = new$SlurmLoginNodes()): SlurmLoginNodes {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 24: m.count = r.int64(); break;
-      case 18: m.zone = r.string(); break;
-      case 10: m.machineType = r.string(); break;
-      case 42: m.startupScript = r.string(); break;
-      case 48: m.enableOsLogin = r.bool(); break;
-      case 56: m.enablePublicIps = r.bool(); break;
-      case 66: {
-        const start = r.pos;
-        let known = true;
-        let key = "";
-        let value: SlurmLoginNodes["labels"][string] = "";
-        for (const stop = r.end(); r.before(stop); ) {
-          const part = r.tag();
-          if (part === 10) key = r.key();
-          else if (part === 18) value = r.string();
-          else { r.skip(part); known = false; }
-        }
-        if (known) r.put(m.labels, key, value); else r.keep(m, tag, start);
-        break;
-      }
-      case 98: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(r, r.enter())); break;
-      case 82: m.instances = r.add(m.instances, read$ComputeInstance(r, r.enter())); break;
-      case 106: m.bootDisk = read$BootDisk(r, r.enter(), m.bootDisk); break;
-      default: end = r.other(m, tag, end);
+      case 24: m.count = r.int64(n, p - start); break;
+      case 18: m.zone = r.string(p, (p += n)); break;
+      case 10: m.machineType = r.string(p, (p += n)); break;
+      case 42: m.startupScript = r.string(p, (p += n)); break;
+      case 48: m.enableOsLogin = r.bool(n, p - start); break;
+      case 56: m.enablePublicIps = r.bool(n, p - start); break;
+      case 66: if (!read$SlurmLoginNodes$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
+      case 98: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(p, (p += n), depth)); break;
+      case 82: m.instances = r.add(m.instances, read$ComputeInstance(p, (p += n), depth)); break;
+      case 106: m.bootDisk = read$BootDisk(p, (p += n), depth, m.bootDisk); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$SlurmLoginNodes(w: Writer, m: SlurmLoginNodes | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
-  let v;
-  if ((v = m.machineType) !== "") w.string(10, v);
-  if ((v = m.zone) !== "") w.string(18, v);
-  if ((v = m.count) !== 0n) w.int64(24, v);
-  if ((v = m.startupScript) !== "") w.string(42, v);
-  if ((v = m.enableOsLogin) !== false) w.bool(48, v);
-  if ((v = m.enablePublicIps) !== false) w.bool(56, v);
-  for (const key of w.keys(66, (v = m.labels))) {
-    w.open(66);
-    w.string(10, key);
-    w.string(18, v[key]);
-    w.close();
+function read$SlurmLoginNodes$labels(p: number, end: number, depth: number, map: SlurmLoginNodes["labels"]): boolean {
+  const b = r.enter(p, end, 0);
+  let key = "";
+  let value: SlurmLoginNodes["labels"][string] = "";
+  let fits = true;
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    switch (tag) {
+      case 10: key = r.key(p, (p += n)); break;
+      case 18: value = r.string(p, (p += n)); break;
+      default: p = r.skip(tag, start, depth); fits = false;
+    }
   }
-  v = w.list(82, m.instances);
-  for (let i = 0; i < v.length; i++) { w.enter(82); write$ComputeInstance(w, v[i]); w.leave(); }
-  v = w.list(98, m.storageConfigs);
-  for (let i = 0; i < v.length; i++) { w.enter(98); write$StorageConfig(w, v[i]); w.leave(); }
-  if ((v = m.bootDisk) !== undefined) { w.enter(106); write$BootDisk(w, v); w.leave(); }
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+  if (p !== end) r.overrun(end);
+  if (fits) r.put(map, key, value);
+  return fits;
+}
+
+function write$SlurmLoginNodes(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
+  if ((v = m.machineType) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.zone) != null && v !== "") p = w.string(p, 18, v);
+  if ((v = m.count) != null && v !== 0n) p = w.int64(p, 24, v);
+  if ((v = m.startupScript) != null && v !== "") p = w.string(p, 42, v);
+  if ((v = m.enableOsLogin) != null && v !== false) p = w.bool(p, 48, v);
+  if ((v = m.enablePublicIps) != null && v !== false) p = w.bool(p, 56, v);
+  if ((v = m.labels) != null) for (const key of w.keys(p, 66, v)) {
+    p = w.open(p, 66);
+    p = w.string(p, 10, key);
+    p = w.close(w.string(p, 18, v[key]));
+  }
+  v = w.list(p, 82, m.instances);
+  for (let i = 0; i < v.length; i++) p = write$ComputeInstance(p, 82, v[i], depth);
+  v = w.list(p, 98, m.storageConfigs);
+  for (let i = 0; i < v.length; i++) p = write$StorageConfig(p, 98, v[i], depth);
+  if ((v = m.bootDisk) != null) p = write$BootDisk(p, 106, v, depth);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$StorageConfig(): StorageConfig {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageConfig", id: "", localMount: "" };
 }
 
-function read$StorageConfig(r: Reader, end: number, m: StorageConfig = new$StorageConfig()): StorageConfig {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$StorageConfig(p: number, end: number, depth: number, m: StorageConfig = new$StorageConfig()): StorageConfig {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.id = r.string(); break;
-      case 18: m.localMount = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.id = r.string(p, (p += n)); break;
+      case 18: m.localMount = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$StorageConfig(w: Writer, m: StorageConfig | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
-  let v;
-  if ((v = m.id) !== "") w.string(10, v);
-  if ((v = m.localMount) !== "") w.string(18, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$StorageConfig(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
+  if ((v = m.id) != null && v !== "") p = w.string(p, 10, v);
+  if ((v = m.localMount) != null && v !== "") p = w.string(p, 18, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$ComputeInstance(): ComputeInstance {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeInstance", instance: "" };
 }
 
-function read$ComputeInstance(r: Reader, end: number, m: ComputeInstance = new$ComputeInstance()): ComputeInstance {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$ComputeInstance(p: number, end: number, depth: number, m: ComputeInstance = new$ComputeInstance()): ComputeInstance {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.instance = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.instance = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$ComputeInstance(w: Writer, m: ComputeInstance | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
-  let v;
-  if ((v = m.instance) !== "") w.string(10, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$ComputeInstance(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
+  if ((v = m.instance) != null && v !== "") p = w.string(p, 10, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Timestamp(): Timestamp {
   return { $typeName: "google.protobuf.Timestamp", seconds: 0n, nanos: 0 };
 }
 
-function read$Timestamp(r: Reader, end: number, m: Timestamp = new$Timestamp()): Timestamp {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.seconds = r.int64(); break;
-      case 16: m.nanos = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.seconds = r.int64(n, p - start); break;
+      case 16: m.nanos = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Timestamp(w: Writer, m: Timestamp | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Timestamp") w.refuseMessage("google.protobuf.Timestamp", m);
-  let v;
-  if ((v = m.seconds) !== 0n) w.int64(8, v);
-  if ((v = m.nanos) !== 0) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$FieldMask(): FieldMask {
   return { $typeName: "google.protobuf.FieldMask", paths: [] };
 }
 
-function read$FieldMask(r: Reader, end: number, m: FieldMask = new$FieldMask()): FieldMask {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$FieldMask(p: number, end: number, depth: number, m: FieldMask = new$FieldMask()): FieldMask {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.paths = r.add(m.paths, r.string()); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.paths = r.add(m.paths, r.string(p, (p += n))); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$FieldMask(w: Writer, m: FieldMask | undefined): void {
-  if (m?.$typeName !== "google.protobuf.FieldMask") w.refuseMessage("google.protobuf.FieldMask", m);
-  let v;
-  v = w.list(10, m.paths);
-  for (let i = 0; i < v.length; i++) w.string(10, v[i]);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$FieldMask(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldMask") w.message(p, "google.protobuf.FieldMask", m);
+  v = w.list(p, 10, m.paths);
+  for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Duration(): Duration {
   return { $typeName: "google.protobuf.Duration", seconds: 0n, nanos: 0 };
 }
 
-function read$Duration(r: Reader, end: number, m: Duration = new$Duration()): Duration {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Duration(p: number, end: number, depth: number, m: Duration = new$Duration()): Duration {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.seconds = r.int64(); break;
-      case 16: m.nanos = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.seconds = r.int64(n, p - start); break;
+      case 16: m.nanos = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Duration(w: Writer, m: Duration | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Duration") w.refuseMessage("google.protobuf.Duration", m);
-  let v;
-  if ((v = m.seconds) !== 0n) w.int64(8, v);
-  if ((v = m.nanos) !== 0) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Duration(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
+  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

@@ -2,8 +2,8 @@
 // @generated from file google/cloud/hypercomputecluster/v1beta/operation_metadata.proto (package google.cloud.hypercomputecluster.v1beta, syntax proto3)
 /* eslint-disable */
 
-import type { Codec, Reader, Writer } from "../../../../../src/wire/runtime/index.js";
-import { createCodec } from "../../../../../src/wire/runtime/index.js";
+import type { Codec, Unchecked } from "../../../../../src/wire/runtime/index.js";
+import { createCodec, reader, writer } from "../../../../../src/wire/runtime/index.js";
 import type { OperationMetadata } from "./operation_metadata_pb.js";
 import { OperationMetadataSchema } from "./operation_metadata_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
@@ -11,60 +11,77 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.OperationMetadata`. */
 export const OperationMetadataCodec: Codec<typeof OperationMetadataSchema> = /*@__PURE__*/ createCodec(2, OperationMetadataSchema, read$OperationMetadata, write$OperationMetadata);
 
+const r = reader;
+const w = writer;
+
 function new$OperationMetadata(): OperationMetadata {
   return { $typeName: "google.cloud.hypercomputecluster.v1beta.OperationMetadata", target: "", verb: "", requestedCancellation: false, apiVersion: "" };
 }
 
-function read$OperationMetadata(r: Reader, end: number, m: OperationMetadata = new$OperationMetadata()): OperationMetadata {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$OperationMetadata(p: number, end: number, depth: number, m: OperationMetadata = new$OperationMetadata()): OperationMetadata {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.createTime = read$Timestamp(r, r.enter(), m.createTime); break;
-      case 18: m.endTime = read$Timestamp(r, r.enter(), m.endTime); break;
-      case 26: m.target = r.string(); break;
-      case 34: m.verb = r.string(); break;
-      case 40: m.requestedCancellation = r.bool(); break;
-      case 50: m.apiVersion = r.string(); break;
-      default: end = r.other(m, tag, end);
+      case 10: m.createTime = read$Timestamp(p, (p += n), depth, m.createTime); break;
+      case 18: m.endTime = read$Timestamp(p, (p += n), depth, m.endTime); break;
+      case 26: m.target = r.string(p, (p += n)); break;
+      case 34: m.verb = r.string(p, (p += n)); break;
+      case 40: m.requestedCancellation = r.bool(n, p - start); break;
+      case 50: m.apiVersion = r.string(p, (p += n)); break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$OperationMetadata(w: Writer, m: OperationMetadata | undefined): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.OperationMetadata") w.refuseMessage("google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
-  let v;
-  if ((v = m.createTime) !== undefined) { w.enter(10); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.endTime) !== undefined) { w.enter(18); write$Timestamp(w, v); w.leave(); }
-  if ((v = m.target) !== "") w.string(26, v);
-  if ((v = m.verb) !== "") w.string(34, v);
-  if ((v = m.requestedCancellation) !== false) w.bool(40, v);
-  if ((v = m.apiVersion) !== "") w.string(50, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$OperationMetadata(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.OperationMetadata") w.message(p, "google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
+  if ((v = m.createTime) != null) p = write$Timestamp(p, 10, v, depth);
+  if ((v = m.endTime) != null) p = write$Timestamp(p, 18, v, depth);
+  if ((v = m.target) != null && v !== "") p = w.string(p, 26, v);
+  if ((v = m.verb) != null && v !== "") p = w.string(p, 34, v);
+  if ((v = m.requestedCancellation) != null && v !== false) p = w.bool(p, 40, v);
+  if ((v = m.apiVersion) != null && v !== "") p = w.string(p, 50, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }
 
 function new$Timestamp(): Timestamp {
   return { $typeName: "google.protobuf.Timestamp", seconds: 0n, nanos: 0 };
 }
 
-function read$Timestamp(r: Reader, end: number, m: Timestamp = new$Timestamp()): Timestamp {
-  while (r.pos < end) {
-    const tag = r.tag();
+function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
+  const b = r.enter(p, end, depth++);
+  while (p < end) {
+    let tag = b[p++] ?? 255;
+    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    const start = p;
+    let n = b[p++] ?? 255;
+    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 8: m.seconds = r.int64(); break;
-      case 16: m.nanos = r.int32(); break;
-      default: end = r.other(m, tag, end);
+      case 8: m.seconds = r.int64(n, p - start); break;
+      case 16: m.nanos = n; break;
+      default: p = r.other(m, tag, start, end, depth);
     }
   }
-  r.leave(end);
+  if (p !== end) r.overrun(end);
   return m;
 }
 
-function write$Timestamp(w: Writer, m: Timestamp | undefined): void {
-  if (m?.$typeName !== "google.protobuf.Timestamp") w.refuseMessage("google.protobuf.Timestamp", m);
-  let v;
-  if ((v = m.seconds) !== 0n) w.int64(8, v);
-  if ((v = m.nanos) !== 0) w.int32(16, v);
-  if ((v = m.$unknown) !== undefined) w.unknown(v);
+function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
+  p = w.enter(p, tag, depth++);
+  let v = m?.$typeName;
+  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
+  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  return w.leave(p, tag);
 }

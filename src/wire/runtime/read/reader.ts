@@ -1,0 +1,31 @@
+import { setEntry } from "../../../core/index.js";
+import { afterTag, enter, groupEnd, overrun, pos, skip, tag } from "./input.js";
+import * as lists from "./lists.js";
+import * as scalars from "./scalars.js";
+import { struct } from "./struct.js";
+import { key, string } from "./text.js";
+import { closedEnums, keep, other } from "./unknown.js";
+
+/** A generated function that decodes the message between two positions. A second occurrence is merged `into` the first. */
+export type Read<Shape> = (start: number, end: number, depth: number, into?: Shape) => Shape;
+
+/** What generated code reads with. It is one constant object, so that the engine can inline its functions. */
+export const reader = {
+  ...lists,
+  ...scalars,
+  afterTag,
+  closedEnums,
+  enter,
+  groupEnd,
+  has: Object.hasOwn,
+  keep,
+  key,
+  other,
+  overrun,
+  pos,
+  put: setEntry,
+  skip,
+  string,
+  struct,
+  tag,
+};

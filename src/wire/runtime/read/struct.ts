@@ -1,0 +1,85 @@
+// protobuf-es holds a google.protobuf.Struct field as plain JSON. These read that from the wire directly.
+// They follow the pattern of generated code, and drop unknown fields, for which JSON has no place.
+import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
+import * as core from "../../../core/index.js";
+import * as tags from "../struct-tags.js";
+import * as source from "./input.js";
+import * as scalars from "./scalars.js";
+import * as text from "./text.js";
+import { other } from "./unknown.js";
+
+const { setEntry } = core;
+const { ENTRY, KEY, VALUE, ELEMENT, NULL, NUMBER, STRING, BOOL, STRUCT, LIST } = tags;
+const { input, anyTag, enter, overrun, skip, varint } = source;
+const { bool, double } = scalars;
+const { key, string } = text;
+
+/** Reads the length at `input.pos`, and returns where the value after it ends. What reads the value checks that. */
+function lengthEnd(): number {
+  const length = input.bytes[input.pos] ?? 0xff;
+  return length > 0x7f ? source.valueEnd(input.pos) : ++input.pos + length;
+}
+
+export function struct(start: number, end: number, depth: number, object: JsonObject = {}): JsonObject {
+  enter(start, end, depth);
+  let p = start;
+  while (p < end) {
+    const tag = anyTag(p);
+    if (tag === ENTRY) {
+      p = lengthEnd();
+      entry(input.pos, p, depth + 1, object);
+    } else p = other(undefined, tag, input.pos, end, depth + 1);
+  }
+  if (p !== end) overrun(end);
+  return object;
+}
+
+function entry(start: number, end: number, depth: number, object: JsonObject): void {
+  enter(start, end, 0);
+  let name = "";
+  let json: JsonValue = null;
+  let p = start;
+  while (p < end) {
+    const tag = anyTag(p);
+    p = tag === KEY || tag === VALUE ? lengthEnd() : skip(tag, input.pos, depth);
+    if (tag === KEY) name = key(input.pos, p);
+    else if (tag === VALUE) json = value(input.pos, p, depth, json);
+  }
+  if (p !== end) overrun(end);
+  setEntry(object, name, json);
+}
+
+function value(start: number, end: number, depth: number, earlier: JsonValue): JsonValue {
+  enter(start, end, depth);
+  let json = earlier;
+  let p = start;
+  while (p < end) {
+    const tag = anyTag(p);
+    const at = input.pos;
+    p = tag === STRING || tag === LIST || tag === STRUCT ? lengthEnd() : skip(tag, at, depth + 1);
+    if (tag === STRING) json = string(input.pos, p);
+    else if (tag === NUMBER) json = double(at);
+    else if (tag === BOOL) json = bool(varint(at), p - at);
+    else if (tag === NULL) json = null;
+    else if (tag === LIST) json = list(input.pos, p, depth + 1, Array.isArray(json) ? json : []);
+    else if (tag === STRUCT) json = struct(input.pos, p, depth + 1, isObject(json) ? json : {});
+  }
+  if (p !== end) overrun(end);
+  return json;
+}
+
+function list(start: number, end: number, depth: number, items: JsonValue[]): JsonValue[] {
+  enter(start, end, depth);
+  let p = start;
+  while (p < end) {
+    const tag = anyTag(p);
+    p = tag === ELEMENT ? lengthEnd() : skip(tag, input.pos, depth + 1);
+    if (tag === ELEMENT) items.push(value(input.pos, p, depth + 1, null));
+  }
+  if (p !== end) overrun(end);
+  return items;
+}
+
+function isObject(json: JsonValue): json is JsonObject {
+  return typeof json === "object" && json !== null && !Array.isArray(json);
+}

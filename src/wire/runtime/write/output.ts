@@ -1,0 +1,168 @@
+// A growing scratch buffer, and the wire format's building blocks. Each function takes the position to write at,
+// and returns the next. The rest of the state is one constant object, whose fields the engine can fold into the code.
+import { MAX_DEPTH } from "../../../core/index.js";
+import { MAX_BYTES, tooDeep, tooLarge } from "../fault.js";
+
+// The engine folds a module's own constants into the code, but not its imports.
+const DEEPEST = MAX_DEPTH;
+
+/** The buffer that is kept between calls. A larger one is dropped after use, so that one huge message does not pin it. */
+const KEPT_CAPACITY = 1 << 20;
+/** What a call starts with when it interrupts another. */
+const NESTED_CAPACITY = 1024;
+/** Room for a tag and any number, which may be written four bytes at a time. */
+const FIELD_ROOM = 24;
+
+interface Memory {
+  bytes: Uint8Array<ArrayBuffer>;
+  view: DataView;
+  /** The last position at which there is still {@link FIELD_ROOM}. */
+  limit: number;
+}
+
+function memory(capacity: number): Memory {
+  const buffer = new ArrayBuffer(capacity);
+  return { bytes: new Uint8Array(buffer), view: new DataView(buffer), limit: capacity - FIELD_ROOM };
+}
+
+/** A level of nesting can open a map entry and its value. */
+const newStarts = (): Int32Array => new Int32Array(2 * MAX_DEPTH + 4);
+
+const kept = memory(KEPT_CAPACITY);
+
+/** The state of the call that is encoding. */
+export const output = {
+  bytes: kept.bytes,
+  view: kept.view,
+  limit: kept.limit,
+  /** Where each open length-delimited value starts. */
+  starts: newStarts(),
+  /** How many are open, or -1 between calls. */
+  opened: -1,
+};
+
+/** Starts on new output. Returns the state of a call that this one interrupts, say from a getter, for {@link finish}. */
+export function begin(): typeof output | undefined {
+  const outer = output.opened < 0 ? undefined : { ...output };
+  if (outer !== undefined) Object.assign(output, memory(NESTED_CAPACITY), { starts: newStarts() });
+  output.opened = 0;
+  return outer;
+}
+
+/** Lets go of the output. */
+export function finish(outer: typeof output | undefined): void {
+  output.opened = -1;
+  if (output.bytes !== kept.bytes) Object.assign(output, outer ?? kept);
+}
+
+/** A copy of what was written. */
+export function result(end: number): Uint8Array<ArrayBuffer> {
+  const { bytes } = output;
+  if (end > 16) return bytes.slice(0, end);
+  const copy = new Uint8Array(end);
+  for (let i = 0; i < end; i++) copy[i] = bytes[i] ?? 0;
+  return copy;
+}
+
+/** What was written before a fault, with every length filled in. */
+export function remains(end: number): Uint8Array {
+  let p = end;
+  while (output.opened > 0) p = close(p);
+  return output.bytes.subarray(0, p);
+}
+
+/** Makes room for `count` bytes, and for a field after them. */
+export function reserve(p: number, count: number): void {
+  if (p + count > output.limit) grow(p, count);
+}
+
+function grow(p: number, count: number): void {
+  const needed = p + count + FIELD_ROOM;
+  if (needed > MAX_BYTES) throw tooLarge();
+  const larger = memory(Math.min(Math.max(2 * output.bytes.length, needed + NESTED_CAPACITY), MAX_BYTES));
+  larger.bytes.set(output.bytes.subarray(0, p));
+  Object.assign(output, larger);
+}
+
+/** Makes room for a number, and writes its tag. The elements of a packed list have none, and pass 0. */
+export function tag(p: number, tag: number): number {
+  if (p > output.limit) grow(p, 0);
+  if (tag > 0x7f) return varint32(p, tag | 0);
+  output.bytes[p] = tag;
+  return tag === 0 ? p : p + 1;
+}
+
+/** The low 28 bits of a number, seven in each byte. */
+function spread(value: number): number {
+  return (value & 0x7f) | ((value << 1) & 0x7f00) | ((value << 2) & 0x7f0000) | ((value << 3) & 0x7f000000);
+}
+
+/** Writes 32 bits as an unsigned varint. Up to four bytes take one store, and no branch that depends on their number. */
+export function varint32(p: number, value: number): number {
+  if (value >>> 28 !== 0) return varint64(p, value, 0);
+  const more = ((31 - Math.clz32(value | 1)) * 37) >> 8;
+  output.view.setInt32(p, spread(value) | (0x808080 >> (24 - 8 * more)), true);
+  return p + more + 1;
+}
+
+/** Writes two halves as an unsigned varint. */
+export function varint64(p: number, low: number, high: number): number {
+  if (high === 0 && low >>> 28 === 0) return varint32(p, low);
+  output.view.setInt32(p, spread(low) | 0x80808080, true);
+  const middle = ((low >>> 28) | (high << 4)) & 0xfffffff;
+  if (high >>> 24 === 0) return varint32(p + 4, middle);
+  output.view.setInt32(p + 4, spread(middle) | 0x80808080, true);
+  return varint32(p + 8, high >>> 24);
+}
+
+export function raw(p: number, bytes: Uint8Array): number {
+  const { length } = bytes;
+  reserve(p, length);
+  const target = output.bytes;
+  if (length > 16) target.set(bytes, p);
+  else for (let i = 0; i < length; i++) target[p + i] = bytes[i] ?? 0;
+  return p + length;
+}
+
+/** Starts a length-delimited value. One byte is set aside for its length, which is enough for most. */
+export function open(p: number, fieldTag: number): number {
+  const start = tag(p, fieldTag) + 1;
+  output.starts[output.opened++] = start;
+  return start;
+}
+
+/** Finishes the value that was opened last. */
+export function close(end: number): number {
+  return setLength(output.starts[--output.opened] ?? 0, end);
+}
+
+/** Starts a message. The outermost one and a group have no length, and pass 0 for the tag. */
+export function enter(p: number, fieldTag: number, depth: number): number {
+  const start = fieldTag === 0 ? p : open(p, fieldTag);
+  if (depth > DEEPEST) throw tooDeep(start);
+  return start;
+}
+
+/** Finishes a message. */
+export function leave(end: number, fieldTag: number): number {
+  return fieldTag === 0 ? end : close(end);
+}
+
+/** Fills in the byte before `start` with the length of what follows it. */
+export function setLength(start: number, end: number): number {
+  if (end - start > 0x7f) return setLongLength(start, end);
+  output.bytes[start - 1] = end - start;
+  return end;
+}
+
+function setLongLength(start: number, end: number): number {
+  reserve(end, 0);
+  const { bytes } = output;
+  let rest = end - start;
+  const more = ((31 - Math.clz32(rest)) * 37) >> 8;
+  bytes.copyWithin(start + more, start, end);
+  let p = start - 1;
+  for (; rest > 0x7f; rest >>>= 7) bytes[p++] = rest | 0x80;
+  bytes[p] = rest;
+  return end + more;
+}
