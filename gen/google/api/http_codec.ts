@@ -49,9 +49,10 @@ function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$
 function write$HttpRule(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.api.HttpRule") w.message(p, "google.api.HttpRule", m);
-  if ((v = m.selector) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = w.oneof(p, "pattern", m.pattern)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.api.HttpRule") w.message(p, "google.api.HttpRule", m);
+  if ((v = m.selector) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = w.oneof(p, "pattern", m.pattern, plain)).case != null) switch (v.case) {
     case "get": p = w.string(p, 18, v.value); break;
     case "put": p = w.string(p, 26, v.value); break;
     case "post": p = w.string(p, 34, v.value); break;
@@ -60,14 +61,14 @@ function write$HttpRule(p: number, tag: number, m: Unchecked, depth: number): nu
     case "custom": break;
     default: w.refuseOneof(p, "pattern", v);
   }
-  if ((v = m.body) != null && v !== "") p = w.string(p, 58, v);
-  if ((v = w.oneof(p, "pattern", m.pattern)).case != null) switch (v.case) {
+  if ((v = m.body) != null ? v !== "" : !plain) p = w.string(p, 58, v);
+  if ((v = w.oneof(p, "pattern", m.pattern, plain)).case != null) switch (v.case) {
     case "custom": p = write$CustomHttpPattern(p, 66, v.value, depth); break;
   }
-  v = w.list(p, 90, m.additionalBindings);
+  v = w.list(p, 90, m.additionalBindings, plain);
   for (let i = 0; i < v.length; i++) p = write$HttpRule(p, 90, v[i], depth);
-  if ((v = m.responseBody) != null && v !== "") p = w.string(p, 98, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.responseBody) != null ? v !== "" : !plain) p = w.string(p, 98, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -96,9 +97,10 @@ function read$CustomHttpPattern(p: number, end: number, depth: number, m: Custom
 function write$CustomHttpPattern(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.api.CustomHttpPattern") w.message(p, "google.api.CustomHttpPattern", m);
-  if ((v = m.kind) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.path) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.api.CustomHttpPattern") w.message(p, "google.api.CustomHttpPattern", m);
+  if ((v = m.kind) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.path) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

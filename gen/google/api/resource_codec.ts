@@ -47,16 +47,17 @@ function read$ResourceDescriptor(p: number, end: number, depth: number, m: Resou
 function write$ResourceDescriptor(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.api.ResourceDescriptor") w.message(p, "google.api.ResourceDescriptor", m);
-  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
-  v = w.list(p, 18, m.pattern);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.api.ResourceDescriptor") w.message(p, "google.api.ResourceDescriptor", m);
+  if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  v = w.list(p, 18, m.pattern, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
-  if ((v = m.nameField) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.history) != null && v !== 0) p = w.int32(p, 32, v);
-  if ((v = m.plural) != null && v !== "") p = w.string(p, 42, v);
-  if ((v = m.singular) != null && v !== "") p = w.string(p, 50, v);
-  if ((v = w.list(p, 80, m.style)).length > 0) p = w.close(w.int32s(w.open(p, 82), v));
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.nameField) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.history) != null ? v !== 0 : !plain) p = w.int32(p, 32, v);
+  if ((v = m.plural) != null ? v !== "" : !plain) p = w.string(p, 42, v);
+  if ((v = m.singular) != null ? v !== "" : !plain) p = w.string(p, 50, v);
+  if ((v = w.list(p, 80, m.style, plain)).length > 0) p = w.close(w.int32s(w.open(p, 82), v));
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -85,9 +86,10 @@ function read$ResourceReference(p: number, end: number, depth: number, m: Resour
 function write$ResourceReference(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.api.ResourceReference") w.message(p, "google.api.ResourceReference", m);
-  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.childType) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.api.ResourceReference") w.message(p, "google.api.ResourceReference", m);
+  if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.childType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

@@ -46,16 +46,17 @@ function read$Operation(p: number, end: number, depth: number, m: Operation = ne
 function write$Operation(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.longrunning.Operation") w.message(p, "google.longrunning.Operation", m);
-  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.metadata) != null) p = write$Any(p, 18, v, depth);
-  if ((v = m.done) != null && v !== false) p = w.bool(p, 24, v);
-  if ((v = w.oneof(p, "result", m.result)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.longrunning.Operation") w.message(p, "google.longrunning.Operation", m);
+  if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.metadata) !== undefined && (v !== null || !plain)) p = write$Any(p, 18, v, depth);
+  if ((v = m.done) != null ? v !== false : !plain) p = w.bool(p, 24, v);
+  if ((v = w.oneof(p, "result", m.result, plain)).case != null) switch (v.case) {
     case "error": p = write$Status(p, 34, v.value, depth); break;
     case "response": p = write$Any(p, 42, v.value, depth); break;
     default: w.refuseOneof(p, "result", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -84,10 +85,11 @@ function read$OperationInfo(p: number, end: number, depth: number, m: OperationI
 function write$OperationInfo(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.longrunning.OperationInfo") w.message(p, "google.longrunning.OperationInfo", m);
-  if ((v = m.responseType) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.metadataType) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.longrunning.OperationInfo") w.message(p, "google.longrunning.OperationInfo", m);
+  if ((v = m.responseType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.metadataType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -116,10 +118,11 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
 function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
-  if ((v = m.typeUrl) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.value) != null && !w.isEmpty(v)) p = w.bytes(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 

@@ -101,15 +101,16 @@ function read$ErrorInfo$metadata(p: number, end: number, depth: number, map: Err
 function write$ErrorInfo(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.ErrorInfo") w.message(p, "google.rpc.ErrorInfo", m);
-  if ((v = m.reason) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.domain) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.metadata) != null) for (const key of w.keys(p, 26, v)) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.ErrorInfo") w.message(p, "google.rpc.ErrorInfo", m);
+  if ((v = m.reason) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.domain) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.metadata) != null || !plain) for (const key of w.keys(p, 26, v)) {
     p = w.open(p, 26);
     p = w.string(p, 10, key);
     p = w.close(w.string(p, 18, v[key]));
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -137,9 +138,10 @@ function read$RetryInfo(p: number, end: number, depth: number, m: RetryInfo = ne
 function write$RetryInfo(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.RetryInfo") w.message(p, "google.rpc.RetryInfo", m);
-  if ((v = m.retryDelay) != null) p = write$Duration(p, 10, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.RetryInfo") w.message(p, "google.rpc.RetryInfo", m);
+  if ((v = m.retryDelay) !== undefined && (v !== null || !plain)) p = write$Duration(p, 10, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -168,11 +170,12 @@ function read$DebugInfo(p: number, end: number, depth: number, m: DebugInfo = ne
 function write$DebugInfo(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.DebugInfo") w.message(p, "google.rpc.DebugInfo", m);
-  v = w.list(p, 10, m.stackEntries);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.DebugInfo") w.message(p, "google.rpc.DebugInfo", m);
+  v = w.list(p, 10, m.stackEntries, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
-  if ((v = m.detail) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.detail) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -200,10 +203,11 @@ function read$QuotaFailure(p: number, end: number, depth: number, m: QuotaFailur
 function write$QuotaFailure(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.QuotaFailure") w.message(p, "google.rpc.QuotaFailure", m);
-  v = w.list(p, 10, m.violations);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.QuotaFailure") w.message(p, "google.rpc.QuotaFailure", m);
+  v = w.list(p, 10, m.violations, plain);
   for (let i = 0; i < v.length; i++) p = write$QuotaFailure_Violation(p, 10, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -260,20 +264,21 @@ function read$QuotaFailure_Violation$quota_dimensions(p: number, end: number, de
 function write$QuotaFailure_Violation(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.QuotaFailure.Violation") w.message(p, "google.rpc.QuotaFailure.Violation", m);
-  if ((v = m.subject) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.apiService) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.quotaMetric) != null && v !== "") p = w.string(p, 34, v);
-  if ((v = m.quotaId) != null && v !== "") p = w.string(p, 42, v);
-  if ((v = m.quotaDimensions) != null) for (const key of w.keys(p, 50, v)) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.QuotaFailure.Violation") w.message(p, "google.rpc.QuotaFailure.Violation", m);
+  if ((v = m.subject) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.apiService) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.quotaMetric) != null ? v !== "" : !plain) p = w.string(p, 34, v);
+  if ((v = m.quotaId) != null ? v !== "" : !plain) p = w.string(p, 42, v);
+  if ((v = m.quotaDimensions) != null || !plain) for (const key of w.keys(p, 50, v)) {
     p = w.open(p, 50);
     p = w.string(p, 10, key);
     p = w.close(w.string(p, 18, v[key]));
   }
-  if ((v = m.quotaValue) != null && v !== 0n) p = w.int64(p, 56, v);
-  if ((v = m.futureQuotaValue) != null) p = w.int64(p, 64, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.quotaValue) != null ? v !== 0n : !plain) p = w.int64(p, 56, v);
+  if ((v = m.futureQuotaValue) !== undefined && (v !== null || !plain)) p = w.int64(p, 64, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -301,10 +306,11 @@ function read$PreconditionFailure(p: number, end: number, depth: number, m: Prec
 function write$PreconditionFailure(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.PreconditionFailure") w.message(p, "google.rpc.PreconditionFailure", m);
-  v = w.list(p, 10, m.violations);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.PreconditionFailure") w.message(p, "google.rpc.PreconditionFailure", m);
+  v = w.list(p, 10, m.violations, plain);
   for (let i = 0; i < v.length; i++) p = write$PreconditionFailure_Violation(p, 10, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -334,11 +340,12 @@ function read$PreconditionFailure_Violation(p: number, end: number, depth: numbe
 function write$PreconditionFailure_Violation(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.PreconditionFailure.Violation") w.message(p, "google.rpc.PreconditionFailure.Violation", m);
-  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.subject) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 26, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.PreconditionFailure.Violation") w.message(p, "google.rpc.PreconditionFailure.Violation", m);
+  if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.subject) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -366,10 +373,11 @@ function read$BadRequest(p: number, end: number, depth: number, m: BadRequest = 
 function write$BadRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.BadRequest") w.message(p, "google.rpc.BadRequest", m);
-  v = w.list(p, 10, m.fieldViolations);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.BadRequest") w.message(p, "google.rpc.BadRequest", m);
+  v = w.list(p, 10, m.fieldViolations, plain);
   for (let i = 0; i < v.length; i++) p = write$BadRequest_FieldViolation(p, 10, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -400,12 +408,13 @@ function read$BadRequest_FieldViolation(p: number, end: number, depth: number, m
 function write$BadRequest_FieldViolation(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.BadRequest.FieldViolation") w.message(p, "google.rpc.BadRequest.FieldViolation", m);
-  if ((v = m.field) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.reason) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.localizedMessage) != null) p = write$LocalizedMessage(p, 34, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.BadRequest.FieldViolation") w.message(p, "google.rpc.BadRequest.FieldViolation", m);
+  if ((v = m.field) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.reason) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.localizedMessage) !== undefined && (v !== null || !plain)) p = write$LocalizedMessage(p, 34, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -434,10 +443,11 @@ function read$RequestInfo(p: number, end: number, depth: number, m: RequestInfo 
 function write$RequestInfo(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.RequestInfo") w.message(p, "google.rpc.RequestInfo", m);
-  if ((v = m.requestId) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.servingData) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.RequestInfo") w.message(p, "google.rpc.RequestInfo", m);
+  if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.servingData) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -468,12 +478,13 @@ function read$ResourceInfo(p: number, end: number, depth: number, m: ResourceInf
 function write$ResourceInfo(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.ResourceInfo") w.message(p, "google.rpc.ResourceInfo", m);
-  if ((v = m.resourceType) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.resourceName) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.owner) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 34, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.ResourceInfo") w.message(p, "google.rpc.ResourceInfo", m);
+  if ((v = m.resourceType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.resourceName) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.owner) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 34, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -501,10 +512,11 @@ function read$Help(p: number, end: number, depth: number, m: Help = new$Help()):
 function write$Help(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.Help") w.message(p, "google.rpc.Help", m);
-  v = w.list(p, 10, m.links);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.Help") w.message(p, "google.rpc.Help", m);
+  v = w.list(p, 10, m.links, plain);
   for (let i = 0; i < v.length; i++) p = write$Help_Link(p, 10, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -533,10 +545,11 @@ function read$Help_Link(p: number, end: number, depth: number, m: Help_Link = ne
 function write$Help_Link(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.Help.Link") w.message(p, "google.rpc.Help.Link", m);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.url) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.Help.Link") w.message(p, "google.rpc.Help.Link", m);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.url) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -565,10 +578,11 @@ function read$LocalizedMessage(p: number, end: number, depth: number, m: Localiz
 function write$LocalizedMessage(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.LocalizedMessage") w.message(p, "google.rpc.LocalizedMessage", m);
-  if ((v = m.locale) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.message) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.LocalizedMessage") w.message(p, "google.rpc.LocalizedMessage", m);
+  if ((v = m.locale) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -597,9 +611,10 @@ function read$Duration(p: number, end: number, depth: number, m: Duration = new$
 function write$Duration(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
-  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
-  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
+  if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

@@ -40,12 +40,13 @@ function read$Status(p: number, end: number, depth: number, m: Status = new$Stat
 function write$Status(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.rpc.Status") w.message(p, "google.rpc.Status", m);
-  if ((v = m.code) != null && v !== 0) p = w.int32(p, 8, v);
-  if ((v = m.message) != null && v !== "") p = w.string(p, 18, v);
-  v = w.list(p, 26, m.details);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.rpc.Status") w.message(p, "google.rpc.Status", m);
+  if ((v = m.code) != null ? v !== 0 : !plain) p = w.int32(p, 8, v);
+  if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  v = w.list(p, 26, m.details, plain);
   for (let i = 0; i < v.length; i++) p = write$Any(p, 26, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -74,9 +75,10 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
 function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
-  if ((v = m.typeUrl) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.value) != null && !w.isEmpty(v)) p = w.bytes(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

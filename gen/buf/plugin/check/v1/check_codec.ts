@@ -76,16 +76,17 @@ function read$CheckRequest(p: number, end: number, depth: number, m: CheckReques
 function write$CheckRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckRequest") w.message(p, "buf.plugin.check.v1.CheckRequest", m);
-  v = w.list(p, 10, m.fileDescriptors);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckRequest") w.message(p, "buf.plugin.check.v1.CheckRequest", m);
+  v = w.list(p, 10, m.fileDescriptors, plain);
   for (let i = 0; i < v.length; i++) p = write$FileDescriptor(p, 10, v[i], depth);
-  v = w.list(p, 18, m.againstFileDescriptors);
+  v = w.list(p, 18, m.againstFileDescriptors, plain);
   for (let i = 0; i < v.length; i++) p = write$FileDescriptor(p, 18, v[i], depth);
-  v = w.list(p, 26, m.options);
+  v = w.list(p, 26, m.options, plain);
   for (let i = 0; i < v.length; i++) p = write$Option(p, 26, v[i], depth);
-  v = w.list(p, 34, m.ruleIds);
+  v = w.list(p, 34, m.ruleIds, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 34, v[i]);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -118,10 +119,11 @@ function read$FileDescriptor(p: number, end: number, depth: number, m: FileDescr
 function write$FileDescriptor(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileDescriptor") w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
-  if ((v = m.fileDescriptorProto) != null) p = write$Declarations(p, 10, v, depth);
-  if ((v = m.isImport) != null && w.has(m, "isImport")) p = w.bool(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileDescriptor") w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
+  if ((v = m.fileDescriptorProto) !== undefined && (v !== null || !plain)) p = write$Declarations(p, 10, v, depth);
+  if ((v = m.isImport) !== undefined && w.has(m, "isImport", plain) && (v !== null || !plain)) p = w.bool(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -165,9 +167,10 @@ function read$Declarations(p: number, end: number, depth: number, m: Declaration
 function write$Declarations(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Declarations") w.message(p, "buf.plugin.check.v1.Declarations", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Declarations") w.message(p, "buf.plugin.check.v1.Declarations", m);
   let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "package": $package = m.package; break;
@@ -176,20 +179,20 @@ function write$Declarations(p: number, tag: number, m: Unchecked, depth: number)
       case "edition": $edition = m.edition; break;
     }
   }
-  if ($name != null) p = w.string(p, 10, $name);
-  if ($package != null) p = w.string(p, 18, $package);
-  v = w.list(p, 26, m.dependency);
+  if ($name !== undefined && ($name !== null || !plain)) p = w.string(p, 10, $name);
+  if ($package !== undefined && ($package !== null || !plain)) p = w.string(p, 18, $package);
+  v = w.list(p, 26, m.dependency, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 26, v[i]);
-  v = w.list(p, 34, m.messageType);
+  v = w.list(p, 34, m.messageType, plain);
   for (let i = 0; i < v.length; i++) p = write$DescriptorProto(p, 34, v[i], depth);
-  v = w.list(p, 42, m.enumType);
+  v = w.list(p, 42, m.enumType, plain);
   for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto(p, 42, v[i], depth);
-  v = w.list(p, 50, m.service);
+  v = w.list(p, 50, m.service, plain);
   for (let i = 0; i < v.length; i++) p = write$ServiceDescriptorProto(p, 50, v[i], depth);
-  if ($options != null) p = write$FileOptions(p, 66, $options, depth);
-  if ($syntax != null) p = w.string(p, 98, $syntax);
-  if ($edition != null) p = w.int32(p, 112, $edition);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($options !== undefined && ($options !== null || !plain)) p = write$FileOptions(p, 66, $options, depth);
+  if ($syntax !== undefined && ($syntax !== null || !plain)) p = w.string(p, 98, $syntax);
+  if ($edition !== undefined && ($edition !== null || !plain)) p = w.int32(p, 112, $edition);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -221,9 +224,10 @@ function read$Option(p: number, end: number, depth: number, m: Option = new$Opti
 function write$Option(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Option") w.message(p, "buf.plugin.check.v1.Option", m);
-  if ((v = m.key) != null && w.has(m, "key")) p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Option") w.message(p, "buf.plugin.check.v1.Option", m);
+  if ((v = m.key) !== undefined && w.has(m, "key", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -251,10 +255,11 @@ function read$CheckResponse(p: number, end: number, depth: number, m: CheckRespo
 function write$CheckResponse(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckResponse") w.message(p, "buf.plugin.check.v1.CheckResponse", m);
-  v = w.list(p, 10, m.annotations);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckResponse") w.message(p, "buf.plugin.check.v1.CheckResponse", m);
+  v = w.list(p, 10, m.annotations, plain);
   for (let i = 0; i < v.length; i++) p = write$Annotation(p, 10, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -289,12 +294,13 @@ function read$Annotation(p: number, end: number, depth: number, m: Annotation = 
 function write$Annotation(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Annotation") w.message(p, "buf.plugin.check.v1.Annotation", m);
-  if ((v = m.ruleId) != null && w.has(m, "ruleId")) p = w.string(p, 10, v);
-  if ((v = m.message) != null && w.has(m, "message")) p = w.string(p, 18, v);
-  if ((v = m.fileLocation) != null) p = write$FileLocation(p, 26, v, depth);
-  if ((v = m.againstFileLocation) != null) p = write$FileLocation(p, 34, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Annotation") w.message(p, "buf.plugin.check.v1.Annotation", m);
+  if ((v = m.ruleId) !== undefined && w.has(m, "ruleId", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.message) !== undefined && w.has(m, "message", plain) && (v !== null || !plain)) p = w.string(p, 18, v);
+  if ((v = m.fileLocation) !== undefined && (v !== null || !plain)) p = write$FileLocation(p, 26, v, depth);
+  if ((v = m.againstFileLocation) !== undefined && (v !== null || !plain)) p = write$FileLocation(p, 34, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -329,10 +335,11 @@ function read$FileLocation(p: number, end: number, depth: number, m: FileLocatio
 function write$FileLocation(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileLocation") w.message(p, "buf.plugin.check.v1.FileLocation", m);
-  if ((v = m.fileName) != null && w.has(m, "fileName")) p = w.string(p, 10, v);
-  if ((v = w.list(p, 16, m.sourcePath)).length > 0) p = w.close(w.int32s(w.open(p, 18), v));
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileLocation") w.message(p, "buf.plugin.check.v1.FileLocation", m);
+  if ((v = m.fileName) !== undefined && w.has(m, "fileName", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = w.list(p, 16, m.sourcePath, plain)).length > 0) p = w.close(w.int32s(w.open(p, 18), v));
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -360,10 +367,11 @@ function read$ListRulesResponse(p: number, end: number, depth: number, m: ListRu
 function write$ListRulesResponse(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListRulesResponse") w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
-  v = w.list(p, 18, m.rules);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListRulesResponse") w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
+  v = w.list(p, 18, m.rules, plain);
   for (let i = 0; i < v.length; i++) p = write$Rule(p, 18, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -400,9 +408,10 @@ function read$Rule(p: number, end: number, depth: number, m: Rule = new$Rule()):
 function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Rule") w.message(p, "buf.plugin.check.v1.Rule", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Rule") w.message(p, "buf.plugin.check.v1.Rule", m);
   let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "id": $id = m.id; break;
       case "default": $default = m.default; break;
@@ -410,13 +419,13 @@ function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number
       case "type": $type = m.type; break;
     }
   }
-  if ($id != null) p = w.string(p, 10, $id);
-  v = w.list(p, 18, m.categoryIds);
+  if ($id !== undefined && ($id !== null || !plain)) p = w.string(p, 10, $id);
+  v = w.list(p, 18, m.categoryIds, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
-  if ($default != null) p = w.bool(p, 24, $default);
-  if ($purpose != null) p = w.string(p, 34, $purpose);
-  if ($type != null) p = w.int32(p, 40, $type);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($default !== undefined && ($default !== null || !plain)) p = w.bool(p, 24, $default);
+  if ($purpose !== undefined && ($purpose !== null || !plain)) p = w.string(p, 34, $purpose);
+  if ($type !== undefined && ($type !== null || !plain)) p = w.int32(p, 40, $type);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -444,10 +453,11 @@ function read$ListCategoriesResponse(p: number, end: number, depth: number, m: L
 function write$ListCategoriesResponse(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListCategoriesResponse") w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
-  v = w.list(p, 18, m.categories);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListCategoriesResponse") w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
+  v = w.list(p, 18, m.categories, plain);
   for (let i = 0; i < v.length; i++) p = write$Category(p, 18, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -480,10 +490,11 @@ function read$Category(p: number, end: number, depth: number, m: Category = new$
 function write$Category(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Category") w.message(p, "buf.plugin.check.v1.Category", m);
-  if ((v = m.id) != null && w.has(m, "id")) p = w.string(p, 10, v);
-  if ((v = m.purpose) != null && w.has(m, "purpose")) p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Category") w.message(p, "buf.plugin.check.v1.Category", m);
+  if ((v = m.id) !== undefined && w.has(m, "id", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.purpose) !== undefined && w.has(m, "purpose", plain) && (v !== null || !plain)) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -533,27 +544,28 @@ function read$DescriptorProto(p: number, end: number, depth: number, m: Descript
 function write$DescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto") w.message(p, "google.protobuf.DescriptorProto", m);
-  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
-  v = w.list(p, 18, m.field);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto") w.message(p, "google.protobuf.DescriptorProto", m);
+  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  v = w.list(p, 18, m.field, plain);
   for (let i = 0; i < v.length; i++) p = write$FieldDescriptorProto(p, 18, v[i], depth);
-  v = w.list(p, 26, m.nestedType);
+  v = w.list(p, 26, m.nestedType, plain);
   for (let i = 0; i < v.length; i++) p = write$DescriptorProto(p, 26, v[i], depth);
-  v = w.list(p, 34, m.enumType);
+  v = w.list(p, 34, m.enumType, plain);
   for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto(p, 34, v[i], depth);
-  v = w.list(p, 42, m.extensionRange);
+  v = w.list(p, 42, m.extensionRange, plain);
   for (let i = 0; i < v.length; i++) p = write$DescriptorProto_ExtensionRange(p, 42, v[i], depth);
-  v = w.list(p, 50, m.extension);
+  v = w.list(p, 50, m.extension, plain);
   for (let i = 0; i < v.length; i++) p = write$FieldDescriptorProto(p, 50, v[i], depth);
-  if ((v = m.options) != null) p = write$MessageOptions(p, 58, v, depth);
-  v = w.list(p, 66, m.oneofDecl);
+  if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$MessageOptions(p, 58, v, depth);
+  v = w.list(p, 66, m.oneofDecl, plain);
   for (let i = 0; i < v.length; i++) p = write$OneofDescriptorProto(p, 66, v[i], depth);
-  v = w.list(p, 74, m.reservedRange);
+  v = w.list(p, 74, m.reservedRange, plain);
   for (let i = 0; i < v.length; i++) p = write$DescriptorProto_ReservedRange(p, 74, v[i], depth);
-  v = w.list(p, 82, m.reservedName);
+  v = w.list(p, 82, m.reservedName, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 82, v[i], false);
-  if ((v = m.visibility) != null && w.has(m, "visibility")) p = w.int32(p, 88, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.visibility) !== undefined && w.has(m, "visibility", plain) && (v !== null || !plain)) p = w.int32(p, 88, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -593,17 +605,18 @@ function read$EnumDescriptorProto(p: number, end: number, depth: number, m: Enum
 function write$EnumDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto") w.message(p, "google.protobuf.EnumDescriptorProto", m);
-  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
-  v = w.list(p, 18, m.value);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto") w.message(p, "google.protobuf.EnumDescriptorProto", m);
+  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  v = w.list(p, 18, m.value, plain);
   for (let i = 0; i < v.length; i++) p = write$EnumValueDescriptorProto(p, 18, v[i], depth);
-  if ((v = m.options) != null) p = write$EnumOptions(p, 26, v, depth);
-  v = w.list(p, 34, m.reservedRange);
+  if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$EnumOptions(p, 26, v, depth);
+  v = w.list(p, 34, m.reservedRange, plain);
   for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto_EnumReservedRange(p, 34, v[i], depth);
-  v = w.list(p, 42, m.reservedName);
+  v = w.list(p, 42, m.reservedName, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 42, v[i], false);
-  if ((v = m.visibility) != null && w.has(m, "visibility")) p = w.int32(p, 48, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.visibility) !== undefined && w.has(m, "visibility", plain) && (v !== null || !plain)) p = w.int32(p, 48, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -638,12 +651,13 @@ function read$ServiceDescriptorProto(p: number, end: number, depth: number, m: S
 function write$ServiceDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ServiceDescriptorProto") w.message(p, "google.protobuf.ServiceDescriptorProto", m);
-  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
-  v = w.list(p, 18, m.method);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ServiceDescriptorProto") w.message(p, "google.protobuf.ServiceDescriptorProto", m);
+  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  v = w.list(p, 18, m.method, plain);
   for (let i = 0; i < v.length; i++) p = write$MethodDescriptorProto(p, 18, v[i], depth);
-  if ((v = m.options) != null) p = write$ServiceOptions(p, 26, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$ServiceOptions(p, 26, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -696,9 +710,10 @@ function read$FileOptions(p: number, end: number, depth: number, m: FileOptions 
 function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FileOptions") w.message(p, "google.protobuf.FileOptions", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FileOptions") w.message(p, "google.protobuf.FileOptions", m);
   let $java_package: Unchecked, $java_outer_classname: Unchecked, $optimize_for: Unchecked, $java_multiple_files: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $java_generate_equals_and_hash: Unchecked, $deprecated: Unchecked, $java_string_check_utf8: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "javaPackage": $java_package = m.javaPackage; break;
       case "javaOuterClassname": $java_outer_classname = m.javaOuterClassname; break;
@@ -722,29 +737,29 @@ function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number):
       case "features": $features = m.features; break;
     }
   }
-  if ($java_package != null) p = w.string(p, 10, $java_package, false);
-  if ($java_outer_classname != null) p = w.string(p, 66, $java_outer_classname, false);
-  if ($optimize_for != null) p = w.int32(p, 72, $optimize_for);
-  if ($java_multiple_files != null) p = w.bool(p, 80, $java_multiple_files);
-  if ($go_package != null) p = w.string(p, 90, $go_package, false);
-  if ($cc_generic_services != null) p = w.bool(p, 128, $cc_generic_services);
-  if ($java_generic_services != null) p = w.bool(p, 136, $java_generic_services);
-  if ($py_generic_services != null) p = w.bool(p, 144, $py_generic_services);
-  if ($java_generate_equals_and_hash != null) p = w.bool(p, 160, $java_generate_equals_and_hash);
-  if ($deprecated != null) p = w.bool(p, 184, $deprecated);
-  if ($java_string_check_utf8 != null) p = w.bool(p, 216, $java_string_check_utf8);
-  if ($cc_enable_arenas != null) p = w.bool(p, 248, $cc_enable_arenas);
-  if ($objc_class_prefix != null) p = w.string(p, 290, $objc_class_prefix, false);
-  if ($csharp_namespace != null) p = w.string(p, 298, $csharp_namespace, false);
-  if ($swift_prefix != null) p = w.string(p, 314, $swift_prefix, false);
-  if ($php_class_prefix != null) p = w.string(p, 322, $php_class_prefix, false);
-  if ($php_namespace != null) p = w.string(p, 330, $php_namespace, false);
-  if ($php_metadata_namespace != null) p = w.string(p, 354, $php_metadata_namespace, false);
-  if ($ruby_package != null) p = w.string(p, 362, $ruby_package, false);
-  if ($features != null) p = write$FeatureSet(p, 402, $features, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  if ($java_package !== undefined && ($java_package !== null || !plain)) p = w.string(p, 10, $java_package, false);
+  if ($java_outer_classname !== undefined && ($java_outer_classname !== null || !plain)) p = w.string(p, 66, $java_outer_classname, false);
+  if ($optimize_for !== undefined && ($optimize_for !== null || !plain)) p = w.int32(p, 72, $optimize_for);
+  if ($java_multiple_files !== undefined && ($java_multiple_files !== null || !plain)) p = w.bool(p, 80, $java_multiple_files);
+  if ($go_package !== undefined && ($go_package !== null || !plain)) p = w.string(p, 90, $go_package, false);
+  if ($cc_generic_services !== undefined && ($cc_generic_services !== null || !plain)) p = w.bool(p, 128, $cc_generic_services);
+  if ($java_generic_services !== undefined && ($java_generic_services !== null || !plain)) p = w.bool(p, 136, $java_generic_services);
+  if ($py_generic_services !== undefined && ($py_generic_services !== null || !plain)) p = w.bool(p, 144, $py_generic_services);
+  if ($java_generate_equals_and_hash !== undefined && ($java_generate_equals_and_hash !== null || !plain)) p = w.bool(p, 160, $java_generate_equals_and_hash);
+  if ($deprecated !== undefined && ($deprecated !== null || !plain)) p = w.bool(p, 184, $deprecated);
+  if ($java_string_check_utf8 !== undefined && ($java_string_check_utf8 !== null || !plain)) p = w.bool(p, 216, $java_string_check_utf8);
+  if ($cc_enable_arenas !== undefined && ($cc_enable_arenas !== null || !plain)) p = w.bool(p, 248, $cc_enable_arenas);
+  if ($objc_class_prefix !== undefined && ($objc_class_prefix !== null || !plain)) p = w.string(p, 290, $objc_class_prefix, false);
+  if ($csharp_namespace !== undefined && ($csharp_namespace !== null || !plain)) p = w.string(p, 298, $csharp_namespace, false);
+  if ($swift_prefix !== undefined && ($swift_prefix !== null || !plain)) p = w.string(p, 314, $swift_prefix, false);
+  if ($php_class_prefix !== undefined && ($php_class_prefix !== null || !plain)) p = w.string(p, 322, $php_class_prefix, false);
+  if ($php_namespace !== undefined && ($php_namespace !== null || !plain)) p = w.string(p, 330, $php_namespace, false);
+  if ($php_metadata_namespace !== undefined && ($php_metadata_namespace !== null || !plain)) p = w.string(p, 354, $php_metadata_namespace, false);
+  if ($ruby_package !== undefined && ($ruby_package !== null || !plain)) p = w.string(p, 362, $ruby_package, false);
+  if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 402, $features, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -790,9 +805,10 @@ function read$FieldDescriptorProto(p: number, end: number, depth: number, m: Fie
 function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldDescriptorProto") w.message(p, "google.protobuf.FieldDescriptorProto", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldDescriptorProto") w.message(p, "google.protobuf.FieldDescriptorProto", m);
   let $name: Unchecked, $extendee: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $default_value: Unchecked, $options: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $proto3_optional: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "extendee": $extendee = m.extendee; break;
@@ -807,18 +823,18 @@ function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth:
       case "proto3Optional": $proto3_optional = m.proto3Optional; break;
     }
   }
-  if ($name != null) p = w.string(p, 10, $name, false);
-  if ($extendee != null) p = w.string(p, 18, $extendee, false);
-  if ($number != null) p = w.int32(p, 24, $number);
-  if ($label != null) p = w.int32(p, 32, $label);
-  if ($type != null) p = w.int32(p, 40, $type);
-  if ($type_name != null) p = w.string(p, 50, $type_name, false);
-  if ($default_value != null) p = w.string(p, 58, $default_value, false);
-  if ($options != null) p = write$FieldOptions(p, 66, $options, depth);
-  if ($oneof_index != null) p = w.int32(p, 72, $oneof_index);
-  if ($json_name != null) p = w.string(p, 82, $json_name, false);
-  if ($proto3_optional != null) p = w.bool(p, 136, $proto3_optional);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($name !== undefined && ($name !== null || !plain)) p = w.string(p, 10, $name, false);
+  if ($extendee !== undefined && ($extendee !== null || !plain)) p = w.string(p, 18, $extendee, false);
+  if ($number !== undefined && ($number !== null || !plain)) p = w.int32(p, 24, $number);
+  if ($label !== undefined && ($label !== null || !plain)) p = w.int32(p, 32, $label);
+  if ($type !== undefined && ($type !== null || !plain)) p = w.int32(p, 40, $type);
+  if ($type_name !== undefined && ($type_name !== null || !plain)) p = w.string(p, 50, $type_name, false);
+  if ($default_value !== undefined && ($default_value !== null || !plain)) p = w.string(p, 58, $default_value, false);
+  if ($options !== undefined && ($options !== null || !plain)) p = write$FieldOptions(p, 66, $options, depth);
+  if ($oneof_index !== undefined && ($oneof_index !== null || !plain)) p = w.int32(p, 72, $oneof_index);
+  if ($json_name !== undefined && ($json_name !== null || !plain)) p = w.string(p, 82, $json_name, false);
+  if ($proto3_optional !== undefined && ($proto3_optional !== null || !plain)) p = w.bool(p, 136, $proto3_optional);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -852,11 +868,12 @@ function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: numb
 function write$DescriptorProto_ExtensionRange(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ExtensionRange") w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
-  if ((v = m.start) != null && w.has(m, "start")) p = w.int32(p, 8, v);
-  if ((v = m.end) != null && w.has(m, "end")) p = w.int32(p, 16, v);
-  if ((v = m.options) != null) p = write$ExtensionRangeOptions(p, 26, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ExtensionRange") w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
+  if ((v = m.start) !== undefined && w.has(m, "start", plain) && (v !== null || !plain)) p = w.int32(p, 8, v);
+  if ((v = m.end) !== undefined && w.has(m, "end", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$ExtensionRangeOptions(p, 26, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -889,10 +906,11 @@ function read$OneofDescriptorProto(p: number, end: number, depth: number, m: One
 function write$OneofDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.OneofDescriptorProto") w.message(p, "google.protobuf.OneofDescriptorProto", m);
-  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
-  if ((v = m.options) != null) p = write$OneofOptions(p, 18, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.OneofDescriptorProto") w.message(p, "google.protobuf.OneofDescriptorProto", m);
+  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$OneofOptions(p, 18, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -931,9 +949,10 @@ function read$MessageOptions(p: number, end: number, depth: number, m: MessageOp
 function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.MessageOptions") w.message(p, "google.protobuf.MessageOptions", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.MessageOptions") w.message(p, "google.protobuf.MessageOptions", m);
   let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
       case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m.noStandardDescriptorAccessor; break;
@@ -943,15 +962,15 @@ function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: numbe
       case "features": $features = m.features; break;
     }
   }
-  if ($message_set_wire_format != null) p = w.bool(p, 8, $message_set_wire_format);
-  if ($no_standard_descriptor_accessor != null) p = w.bool(p, 16, $no_standard_descriptor_accessor);
-  if ($deprecated != null) p = w.bool(p, 24, $deprecated);
-  if ($map_entry != null) p = w.bool(p, 56, $map_entry);
-  if ($deprecated_legacy_json_field_conflicts != null) p = w.bool(p, 88, $deprecated_legacy_json_field_conflicts);
-  if ($features != null) p = write$FeatureSet(p, 98, $features, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  if ($message_set_wire_format !== undefined && ($message_set_wire_format !== null || !plain)) p = w.bool(p, 8, $message_set_wire_format);
+  if ($no_standard_descriptor_accessor !== undefined && ($no_standard_descriptor_accessor !== null || !plain)) p = w.bool(p, 16, $no_standard_descriptor_accessor);
+  if ($deprecated !== undefined && ($deprecated !== null || !plain)) p = w.bool(p, 24, $deprecated);
+  if ($map_entry !== undefined && ($map_entry !== null || !plain)) p = w.bool(p, 56, $map_entry);
+  if ($deprecated_legacy_json_field_conflicts !== undefined && ($deprecated_legacy_json_field_conflicts !== null || !plain)) p = w.bool(p, 88, $deprecated_legacy_json_field_conflicts);
+  if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 98, $features, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -984,10 +1003,11 @@ function read$DescriptorProto_ReservedRange(p: number, end: number, depth: numbe
 function write$DescriptorProto_ReservedRange(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ReservedRange") w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
-  if ((v = m.start) != null && w.has(m, "start")) p = w.int32(p, 8, v);
-  if ((v = m.end) != null && w.has(m, "end")) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ReservedRange") w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
+  if ((v = m.start) !== undefined && w.has(m, "start", plain) && (v !== null || !plain)) p = w.int32(p, 8, v);
+  if ((v = m.end) !== undefined && w.has(m, "end", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1025,11 +1045,12 @@ function read$EnumValueDescriptorProto(p: number, end: number, depth: number, m:
 function write$EnumValueDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumValueDescriptorProto") w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
-  if ((v = m.name) != null && w.has(m, "name")) p = w.string(p, 10, v, false);
-  if ((v = m.number) != null && w.has(m, "number")) p = w.int32(p, 16, v);
-  if ((v = m.options) != null) p = write$EnumValueOptions(p, 26, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumValueDescriptorProto") w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
+  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if ((v = m.number) !== undefined && w.has(m, "number", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$EnumValueOptions(p, 26, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1066,9 +1087,10 @@ function read$EnumOptions(p: number, end: number, depth: number, m: EnumOptions 
 function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumOptions") w.message(p, "google.protobuf.EnumOptions", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumOptions") w.message(p, "google.protobuf.EnumOptions", m);
   let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "allowAlias": $allow_alias = m.allowAlias; break;
       case "deprecated": $deprecated = m.deprecated; break;
@@ -1076,13 +1098,13 @@ function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number):
       case "features": $features = m.features; break;
     }
   }
-  if ($allow_alias != null) p = w.bool(p, 16, $allow_alias);
-  if ($deprecated != null) p = w.bool(p, 24, $deprecated);
-  if ($deprecated_legacy_json_field_conflicts != null) p = w.bool(p, 48, $deprecated_legacy_json_field_conflicts);
-  if ($features != null) p = write$FeatureSet(p, 58, $features, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  if ($allow_alias !== undefined && ($allow_alias !== null || !plain)) p = w.bool(p, 16, $allow_alias);
+  if ($deprecated !== undefined && ($deprecated !== null || !plain)) p = w.bool(p, 24, $deprecated);
+  if ($deprecated_legacy_json_field_conflicts !== undefined && ($deprecated_legacy_json_field_conflicts !== null || !plain)) p = w.bool(p, 48, $deprecated_legacy_json_field_conflicts);
+  if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 58, $features, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1115,10 +1137,11 @@ function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, dept
 function write$EnumDescriptorProto_EnumReservedRange(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
-  if ((v = m.start) != null && w.has(m, "start")) p = w.int32(p, 8, v);
-  if ((v = m.end) != null && w.has(m, "end")) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
+  if ((v = m.start) !== undefined && w.has(m, "start", plain) && (v !== null || !plain)) p = w.int32(p, 8, v);
+  if ((v = m.end) !== undefined && w.has(m, "end", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1155,9 +1178,10 @@ function read$MethodDescriptorProto(p: number, end: number, depth: number, m: Me
 function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.MethodDescriptorProto") w.message(p, "google.protobuf.MethodDescriptorProto", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.MethodDescriptorProto") w.message(p, "google.protobuf.MethodDescriptorProto", m);
   let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "inputType": $input_type = m.inputType; break;
@@ -1167,13 +1191,13 @@ function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth
       case "serverStreaming": $server_streaming = m.serverStreaming; break;
     }
   }
-  if ($name != null) p = w.string(p, 10, $name, false);
-  if ($input_type != null) p = w.string(p, 18, $input_type, false);
-  if ($output_type != null) p = w.string(p, 26, $output_type, false);
-  if ($options != null) p = write$MethodOptions(p, 34, $options, depth);
-  if ($client_streaming != null) p = w.bool(p, 40, $client_streaming);
-  if ($server_streaming != null) p = w.bool(p, 48, $server_streaming);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($name !== undefined && ($name !== null || !plain)) p = w.string(p, 10, $name, false);
+  if ($input_type !== undefined && ($input_type !== null || !plain)) p = w.string(p, 18, $input_type, false);
+  if ($output_type !== undefined && ($output_type !== null || !plain)) p = w.string(p, 26, $output_type, false);
+  if ($options !== undefined && ($options !== null || !plain)) p = write$MethodOptions(p, 34, $options, depth);
+  if ($client_streaming !== undefined && ($client_streaming !== null || !plain)) p = w.bool(p, 40, $client_streaming);
+  if ($server_streaming !== undefined && ($server_streaming !== null || !plain)) p = w.bool(p, 48, $server_streaming);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1208,12 +1232,13 @@ function read$ServiceOptions(p: number, end: number, depth: number, m: ServiceOp
 function write$ServiceOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ServiceOptions") w.message(p, "google.protobuf.ServiceOptions", m);
-  if ((v = m.deprecated) != null && w.has(m, "deprecated")) p = w.bool(p, 264, v);
-  if ((v = m.features) != null) p = write$FeatureSet(p, 274, v, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ServiceOptions") w.message(p, "google.protobuf.ServiceOptions", m);
+  if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 264, v);
+  if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 274, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1257,9 +1282,10 @@ function read$FeatureSet(p: number, end: number, depth: number, m: FeatureSet = 
 function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FeatureSet") w.message(p, "google.protobuf.FeatureSet", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FeatureSet") w.message(p, "google.protobuf.FeatureSet", m);
   let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "fieldPresence": $field_presence = m.fieldPresence; break;
       case "enumType": $enum_type = m.enumType; break;
@@ -1272,16 +1298,16 @@ function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): 
       case "enforceProtoLimits": $enforce_proto_limits = m.enforceProtoLimits; break;
     }
   }
-  if ($field_presence != null) p = w.int32(p, 8, $field_presence);
-  if ($enum_type != null) p = w.int32(p, 16, $enum_type);
-  if ($repeated_field_encoding != null) p = w.int32(p, 24, $repeated_field_encoding);
-  if ($utf8_validation != null) p = w.int32(p, 32, $utf8_validation);
-  if ($message_encoding != null) p = w.int32(p, 40, $message_encoding);
-  if ($json_format != null) p = w.int32(p, 48, $json_format);
-  if ($enforce_naming_style != null) p = w.int32(p, 56, $enforce_naming_style);
-  if ($default_symbol_visibility != null) p = w.int32(p, 64, $default_symbol_visibility);
-  if ($enforce_proto_limits != null) p = w.int32(p, 72, $enforce_proto_limits);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($field_presence !== undefined && ($field_presence !== null || !plain)) p = w.int32(p, 8, $field_presence);
+  if ($enum_type !== undefined && ($enum_type !== null || !plain)) p = w.int32(p, 16, $enum_type);
+  if ($repeated_field_encoding !== undefined && ($repeated_field_encoding !== null || !plain)) p = w.int32(p, 24, $repeated_field_encoding);
+  if ($utf8_validation !== undefined && ($utf8_validation !== null || !plain)) p = w.int32(p, 32, $utf8_validation);
+  if ($message_encoding !== undefined && ($message_encoding !== null || !plain)) p = w.int32(p, 40, $message_encoding);
+  if ($json_format !== undefined && ($json_format !== null || !plain)) p = w.int32(p, 48, $json_format);
+  if ($enforce_naming_style !== undefined && ($enforce_naming_style !== null || !plain)) p = w.int32(p, 56, $enforce_naming_style);
+  if ($default_symbol_visibility !== undefined && ($default_symbol_visibility !== null || !plain)) p = w.int32(p, 64, $default_symbol_visibility);
+  if ($enforce_proto_limits !== undefined && ($enforce_proto_limits !== null || !plain)) p = w.int32(p, 72, $enforce_proto_limits);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1320,9 +1346,10 @@ function read$UninterpretedOption(p: number, end: number, depth: number, m: Unin
 function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption") w.message(p, "google.protobuf.UninterpretedOption", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption") w.message(p, "google.protobuf.UninterpretedOption", m);
   let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "identifierValue": $identifier_value = m.identifierValue; break;
       case "positiveIntValue": $positive_int_value = m.positiveIntValue; break;
@@ -1332,15 +1359,15 @@ function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: 
       case "aggregateValue": $aggregate_value = m.aggregateValue; break;
     }
   }
-  v = w.list(p, 18, m.name);
+  v = w.list(p, 18, m.name, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption_NamePart(p, 18, v[i], depth);
-  if ($identifier_value != null) p = w.string(p, 26, $identifier_value, false);
-  if ($positive_int_value != null) p = w.uint64(p, 32, $positive_int_value);
-  if ($negative_int_value != null) p = w.int64(p, 40, $negative_int_value);
-  if ($double_value != null) p = w.double(p, 49, $double_value);
-  if ($string_value != null) p = w.bytes(p, 58, $string_value);
-  if ($aggregate_value != null) p = w.string(p, 66, $aggregate_value, false);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($identifier_value !== undefined && ($identifier_value !== null || !plain)) p = w.string(p, 26, $identifier_value, false);
+  if ($positive_int_value !== undefined && ($positive_int_value !== null || !plain)) p = w.uint64(p, 32, $positive_int_value);
+  if ($negative_int_value !== undefined && ($negative_int_value !== null || !plain)) p = w.int64(p, 40, $negative_int_value);
+  if ($double_value !== undefined && ($double_value !== null || !plain)) p = w.double(p, 49, $double_value);
+  if ($string_value !== undefined && ($string_value !== null || !plain)) p = w.bytes(p, 58, $string_value, plain);
+  if ($aggregate_value !== undefined && ($aggregate_value !== null || !plain)) p = w.string(p, 66, $aggregate_value, false);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1397,9 +1424,10 @@ function read$FieldOptions(p: number, end: number, depth: number, m: FieldOption
 function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions") w.message(p, "google.protobuf.FieldOptions", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions") w.message(p, "google.protobuf.FieldOptions", m);
   let $ctype: Unchecked, $packed: Unchecked, $deprecated: Unchecked, $lazy: Unchecked, $jstype: Unchecked, $weak: Unchecked, $unverified_lazy: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "ctype": $ctype = m.ctype; break;
       case "packed": $packed = m.packed; break;
@@ -1414,24 +1442,24 @@ function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number)
       case "featureSupport": $feature_support = m.featureSupport; break;
     }
   }
-  if ($ctype != null) p = w.int32(p, 8, $ctype);
-  if ($packed != null) p = w.bool(p, 16, $packed);
-  if ($deprecated != null) p = w.bool(p, 24, $deprecated);
-  if ($lazy != null) p = w.bool(p, 40, $lazy);
-  if ($jstype != null) p = w.int32(p, 48, $jstype);
-  if ($weak != null) p = w.bool(p, 80, $weak);
-  if ($unverified_lazy != null) p = w.bool(p, 120, $unverified_lazy);
-  if ($debug_redact != null) p = w.bool(p, 128, $debug_redact);
-  if ($retention != null) p = w.int32(p, 136, $retention);
-  v = w.list(p, 152, m.targets);
+  if ($ctype !== undefined && ($ctype !== null || !plain)) p = w.int32(p, 8, $ctype);
+  if ($packed !== undefined && ($packed !== null || !plain)) p = w.bool(p, 16, $packed);
+  if ($deprecated !== undefined && ($deprecated !== null || !plain)) p = w.bool(p, 24, $deprecated);
+  if ($lazy !== undefined && ($lazy !== null || !plain)) p = w.bool(p, 40, $lazy);
+  if ($jstype !== undefined && ($jstype !== null || !plain)) p = w.int32(p, 48, $jstype);
+  if ($weak !== undefined && ($weak !== null || !plain)) p = w.bool(p, 80, $weak);
+  if ($unverified_lazy !== undefined && ($unverified_lazy !== null || !plain)) p = w.bool(p, 120, $unverified_lazy);
+  if ($debug_redact !== undefined && ($debug_redact !== null || !plain)) p = w.bool(p, 128, $debug_redact);
+  if ($retention !== undefined && ($retention !== null || !plain)) p = w.int32(p, 136, $retention);
+  v = w.list(p, 152, m.targets, plain);
   for (let i = 0; i < v.length; i++) p = w.int32(p, 152, v[i]);
-  v = w.list(p, 162, m.editionDefaults);
+  v = w.list(p, 162, m.editionDefaults, plain);
   for (let i = 0; i < v.length; i++) p = write$FieldOptions_EditionDefault(p, 162, v[i], depth);
-  if ($features != null) p = write$FeatureSet(p, 170, $features, depth);
-  if ($feature_support != null) p = write$FieldOptions_FeatureSupport(p, 178, $feature_support, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 170, $features, depth);
+  if ($feature_support !== undefined && ($feature_support !== null || !plain)) p = write$FieldOptions_FeatureSupport(p, 178, $feature_support, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1468,14 +1496,15 @@ function read$ExtensionRangeOptions(p: number, end: number, depth: number, m: Ex
 function write$ExtensionRangeOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions") w.message(p, "google.protobuf.ExtensionRangeOptions", m);
-  v = w.list(p, 18, m.declaration);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions") w.message(p, "google.protobuf.ExtensionRangeOptions", m);
+  v = w.list(p, 18, m.declaration, plain);
   for (let i = 0; i < v.length; i++) p = write$ExtensionRangeOptions_Declaration(p, 18, v[i], depth);
-  if ((v = m.verification) != null && w.has(m, "verification")) p = w.int32(p, 24, v);
-  if ((v = m.features) != null) p = write$FeatureSet(p, 402, v, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  if ((v = m.verification) !== undefined && w.has(m, "verification", plain) && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 402, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1509,11 +1538,12 @@ function read$OneofOptions(p: number, end: number, depth: number, m: OneofOption
 function write$OneofOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.OneofOptions") w.message(p, "google.protobuf.OneofOptions", m);
-  if ((v = m.features) != null) p = write$FeatureSet(p, 10, v, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.OneofOptions") w.message(p, "google.protobuf.OneofOptions", m);
+  if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 10, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1550,14 +1580,15 @@ function read$EnumValueOptions(p: number, end: number, depth: number, m: EnumVal
 function write$EnumValueOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.EnumValueOptions") w.message(p, "google.protobuf.EnumValueOptions", m);
-  if ((v = m.deprecated) != null && w.has(m, "deprecated")) p = w.bool(p, 8, v);
-  if ((v = m.features) != null) p = write$FeatureSet(p, 18, v, depth);
-  if ((v = m.debugRedact) != null && w.has(m, "debugRedact")) p = w.bool(p, 24, v);
-  if ((v = m.featureSupport) != null) p = write$FieldOptions_FeatureSupport(p, 34, v, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumValueOptions") w.message(p, "google.protobuf.EnumValueOptions", m);
+  if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 8, v);
+  if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 18, v, depth);
+  if ((v = m.debugRedact) !== undefined && w.has(m, "debugRedact", plain) && (v !== null || !plain)) p = w.bool(p, 24, v);
+  if ((v = m.featureSupport) !== undefined && (v !== null || !plain)) p = write$FieldOptions_FeatureSupport(p, 34, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1593,13 +1624,14 @@ function read$MethodOptions(p: number, end: number, depth: number, m: MethodOpti
 function write$MethodOptions(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.MethodOptions") w.message(p, "google.protobuf.MethodOptions", m);
-  if ((v = m.deprecated) != null && w.has(m, "deprecated")) p = w.bool(p, 264, v);
-  if ((v = m.idempotencyLevel) != null && w.has(m, "idempotencyLevel")) p = w.int32(p, 272, v);
-  if ((v = m.features) != null) p = write$FeatureSet(p, 282, v, depth);
-  v = w.list(p, 7994, m.uninterpretedOption);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.MethodOptions") w.message(p, "google.protobuf.MethodOptions", m);
+  if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 264, v);
+  if ((v = m.idempotencyLevel) !== undefined && w.has(m, "idempotencyLevel", plain) && (v !== null || !plain)) p = w.int32(p, 272, v);
+  if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 282, v, depth);
+  v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1668,12 +1700,13 @@ function read$UninterpretedOption_NamePart(p: number, end: number, depth: number
 function write$UninterpretedOption_NamePart(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption.NamePart") w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
-  if ((v = m.namePart) != null && w.has(m, "namePart")) p = w.string(p, 10, v, false);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption.NamePart") w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
+  if ((v = m.namePart) !== undefined && w.has(m, "namePart", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   else w.refuseField(p, 10, "a required value", undefined);
-  if ((v = m.isExtension) != null && w.has(m, "isExtension")) p = w.bool(p, 16, v);
+  if ((v = m.isExtension) !== undefined && w.has(m, "isExtension", plain) && (v !== null || !plain)) p = w.bool(p, 16, v);
   else w.refuseField(p, 16, "a required value", undefined);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1722,10 +1755,11 @@ function read$FieldOptions_EditionDefault(p: number, end: number, depth: number,
 function write$FieldOptions_EditionDefault(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.EditionDefault") w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
-  if ((v = m.value) != null && w.has(m, "value")) p = w.string(p, 18, v, false);
-  if ((v = m.edition) != null && w.has(m, "edition")) p = w.int32(p, 24, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.EditionDefault") w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
+  if ((v = m.value) !== undefined && w.has(m, "value", plain) && (v !== null || !plain)) p = w.string(p, 18, v, false);
+  if ((v = m.edition) !== undefined && w.has(m, "edition", plain) && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1761,9 +1795,10 @@ function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number,
 function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.FeatureSupport") w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.FeatureSupport") w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
   let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
       case "editionDeprecated": $edition_deprecated = m.editionDeprecated; break;
@@ -1772,12 +1807,12 @@ function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked,
       case "removalError": $removal_error = m.removalError; break;
     }
   }
-  if ($edition_introduced != null) p = w.int32(p, 8, $edition_introduced);
-  if ($edition_deprecated != null) p = w.int32(p, 16, $edition_deprecated);
-  if ($deprecation_warning != null) p = w.string(p, 26, $deprecation_warning, false);
-  if ($edition_removed != null) p = w.int32(p, 32, $edition_removed);
-  if ($removal_error != null) p = w.string(p, 42, $removal_error, false);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($edition_introduced !== undefined && ($edition_introduced !== null || !plain)) p = w.int32(p, 8, $edition_introduced);
+  if ($edition_deprecated !== undefined && ($edition_deprecated !== null || !plain)) p = w.int32(p, 16, $edition_deprecated);
+  if ($deprecation_warning !== undefined && ($deprecation_warning !== null || !plain)) p = w.string(p, 26, $deprecation_warning, false);
+  if ($edition_removed !== undefined && ($edition_removed !== null || !plain)) p = w.int32(p, 32, $edition_removed);
+  if ($removal_error !== undefined && ($removal_error !== null || !plain)) p = w.string(p, 42, $removal_error, false);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1813,9 +1848,10 @@ function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: n
 function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions.Declaration") w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions.Declaration") w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
   let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked;
-  for (let i = 0, names = w.setNames(m, v == null); i < names.length; i++) {
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "number": $number = m.number; break;
       case "fullName": $full_name = m.fullName; break;
@@ -1824,12 +1860,12 @@ function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unch
       case "repeated": $repeated = m.repeated; break;
     }
   }
-  if ($number != null) p = w.int32(p, 8, $number);
-  if ($full_name != null) p = w.string(p, 18, $full_name, false);
-  if ($type != null) p = w.string(p, 26, $type, false);
-  if ($reserved != null) p = w.bool(p, 40, $reserved);
-  if ($repeated != null) p = w.bool(p, 48, $repeated);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ($number !== undefined && ($number !== null || !plain)) p = w.int32(p, 8, $number);
+  if ($full_name !== undefined && ($full_name !== null || !plain)) p = w.string(p, 18, $full_name, false);
+  if ($type !== undefined && ($type !== null || !plain)) p = w.string(p, 26, $type, false);
+  if ($reserved !== undefined && ($reserved !== null || !plain)) p = w.bool(p, 40, $reserved);
+  if ($repeated !== undefined && ($repeated !== null || !plain)) p = w.bool(p, 48, $repeated);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 

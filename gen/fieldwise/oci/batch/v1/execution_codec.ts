@@ -53,13 +53,14 @@ function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m
 function write$BatchTaskExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
-  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
+  if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "computeTaskExecutionDetails": p = write$ComputeTaskExecutionDetails(p, 10, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
     default: w.refuseOneof(p, "type", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -95,18 +96,19 @@ function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number,
 function write$ComputeTaskExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
-  if ((v = m.executionId) != null) p = w.string(p, 10, v);
-  if ((v = m.timeTransitionedToWaitingDependencies) != null) p = write$Timestamp(p, 18, v, depth);
-  if ((v = m.timeTransitionedToWaitingQueued) != null) p = write$Timestamp(p, 26, v, depth);
-  if ((v = m.timeStarted) != null) p = write$Timestamp(p, 34, v, depth);
-  if ((v = m.timeCompleted) != null) p = write$Timestamp(p, 42, v, depth);
-  if ((v = m.fleetShape) != null) p = write$FleetShapeExecutionDetails(p, 50, v, depth);
-  if ((v = m.completionLifecycleState) != null) p = w.string(p, 58, v);
-  v = w.list(p, 66, m.errors);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
+  if ((v = m.executionId) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.timeTransitionedToWaitingDependencies) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
+  if ((v = m.timeTransitionedToWaitingQueued) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 26, v, depth);
+  if ((v = m.timeStarted) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 34, v, depth);
+  if ((v = m.timeCompleted) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 42, v, depth);
+  if ((v = m.fleetShape) !== undefined && (v !== null || !plain)) p = write$FleetShapeExecutionDetails(p, 50, v, depth);
+  if ((v = m.completionLifecycleState) !== undefined && (v !== null || !plain)) p = w.string(p, 58, v);
+  v = w.list(p, 66, m.errors, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 66, v[i]);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -136,14 +138,15 @@ function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, 
 function write$FleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
-  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
+  if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "cpuFleetShapeExecutionDetails": p = write$CpuFleetShapeExecutionDetails(p, 10, v.value, depth); break;
     case "gpuFleetShapeExecutionDetails": p = write$GpuFleetShapeExecutionDetails(p, 18, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
     default: w.refuseOneof(p, "type", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -175,13 +178,14 @@ function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
 function write$CpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
-  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
-  if ((v = m.ocpus) != null) p = w.int32(p, 16, v);
-  if ((v = m.memoryInGbs) != null) p = w.int32(p, 24, v);
-  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 32, v);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
+  if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if ((v = m.diskSizeInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 32, v);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -214,14 +218,15 @@ function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
 function write$GpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
-  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
-  if ((v = m.ocpus) != null) p = w.int32(p, 16, v);
-  if ((v = m.memoryInGbs) != null) p = w.int32(p, 24, v);
-  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 32, v);
-  if ((v = m.gpus) != null) p = w.int32(p, 40, v);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
+  if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if ((v = m.diskSizeInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 32, v);
+  if ((v = m.gpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 40, v);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -250,9 +255,10 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
 function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
-  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
-  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

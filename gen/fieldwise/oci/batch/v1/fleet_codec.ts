@@ -63,14 +63,15 @@ function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet(
 function write$Fleet(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.Fleet") w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
-  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.Fleet") w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
+  if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "serviceManagedFleet": p = write$ServiceManagedFleet(p, 10, v.value, depth); break;
     case "serviceManagedGpuFleet": p = write$ServiceManagedGpuFleet(p, 18, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
     default: w.refuseOneof(p, "type", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -103,14 +104,15 @@ function read$ServiceManagedFleet(p: number, end: number, depth: number, m: Serv
 function write$ServiceManagedFleet(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
-  if ((v = m.name) != null) p = w.string(p, 10, v);
-  if ((v = m.shape) != null) p = write$FleetShape(p, 18, v, depth);
-  if ((v = m.maxConcurrentTasks) != null) p = w.int32(p, 24, v);
-  if ((v = m.state) != null) p = w.string(p, 34, v);
-  if ((v = m.details) != null) p = w.string(p, 42, v);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
+  if ((v = m.name) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.shape) !== undefined && (v !== null || !plain)) p = write$FleetShape(p, 18, v, depth);
+  if ((v = m.maxConcurrentTasks) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if ((v = m.state) !== undefined && (v !== null || !plain)) p = w.string(p, 34, v);
+  if ((v = m.details) !== undefined && (v !== null || !plain)) p = w.string(p, 42, v);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -143,14 +145,15 @@ function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, m: S
 function write$ServiceManagedGpuFleet(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
-  if ((v = m.name) != null) p = w.string(p, 10, v);
-  if ((v = m.shape) != null) p = write$GpuFleetShape(p, 18, v, depth);
-  if ((v = m.maxConcurrentTasks) != null) p = w.int32(p, 24, v);
-  if ((v = m.state) != null) p = w.string(p, 34, v);
-  if ((v = m.details) != null) p = w.string(p, 42, v);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
+  if ((v = m.name) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.shape) !== undefined && (v !== null || !plain)) p = write$GpuFleetShape(p, 18, v, depth);
+  if ((v = m.maxConcurrentTasks) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if ((v = m.state) !== undefined && (v !== null || !plain)) p = w.string(p, 34, v);
+  if ((v = m.details) !== undefined && (v !== null || !plain)) p = w.string(p, 42, v);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -182,13 +185,14 @@ function read$FleetShape(p: number, end: number, depth: number, m: FleetShape = 
 function write$FleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShape") w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
-  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
-  if ((v = m.ocpus) != null) p = w.int32(p, 16, v);
-  if ((v = m.memoryInGbs) != null) p = w.int32(p, 24, v);
-  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 32, v);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShape") w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
+  if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if ((v = m.diskSizeInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 32, v);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -217,13 +221,14 @@ function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetSh
 function write$GpuFleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
-  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
+  if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "fixedGpuFleetShape": p = write$FixedGpuFleetShape(p, 10, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
     default: w.refuseOneof(p, "type", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -253,10 +258,11 @@ function read$FixedGpuFleetShape(p: number, end: number, depth: number, m: Fixed
 function write$FixedGpuFleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
-  if ((v = m.shapeName) != null) p = w.string(p, 10, v);
-  if ((v = m.diskSizeInGbs) != null) p = w.int32(p, 16, v);
-  if ((v = m.unrecognizedProperties) != null) p = w.struct(p, 16378, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
+  if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.diskSizeInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

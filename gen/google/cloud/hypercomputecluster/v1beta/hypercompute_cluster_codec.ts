@@ -268,34 +268,35 @@ function read$Cluster$compute_resources(p: number, end: number, depth: number, m
 function write$Cluster(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
-  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.createTime) != null) p = write$Timestamp(p, 18, v, depth);
-  if ((v = m.updateTime) != null) p = write$Timestamp(p, 26, v, depth);
-  if ((v = m.labels) != null) for (const key of w.keys(p, 34, v)) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
+  if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.createTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
+  if ((v = m.updateTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 26, v, depth);
+  if ((v = m.labels) != null || !plain) for (const key of w.keys(p, 34, v)) {
     p = w.open(p, 34);
     p = w.string(p, 10, key);
     p = w.close(w.string(p, 18, v[key]));
   }
-  if ((v = m.orchestrator) != null) p = write$Orchestrator(p, 66, v, depth);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 74, v);
-  if ((v = m.reconciling) != null && v !== false) p = w.bool(p, 80, v);
-  if ((v = m.networkResources) != null) for (const key of w.keys(p, 90, v)) {
+  if ((v = m.orchestrator) !== undefined && (v !== null || !plain)) p = write$Orchestrator(p, 66, v, depth);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 74, v);
+  if ((v = m.reconciling) != null ? v !== false : !plain) p = w.bool(p, 80, v);
+  if ((v = m.networkResources) != null || !plain) for (const key of w.keys(p, 90, v)) {
     p = w.open(p, 90);
     p = w.string(p, 10, key);
     p = w.close(write$NetworkResource(p, 18, v[key], depth));
   }
-  if ((v = m.storageResources) != null) for (const key of w.keys(p, 98, v)) {
+  if ((v = m.storageResources) != null || !plain) for (const key of w.keys(p, 98, v)) {
     p = w.open(p, 98);
     p = w.string(p, 10, key);
     p = w.close(write$StorageResource(p, 18, v[key], depth));
   }
-  if ((v = m.computeResources) != null) for (const key of w.keys(p, 106, v)) {
+  if ((v = m.computeResources) != null || !plain) for (const key of w.keys(p, 106, v)) {
     p = w.open(p, 106);
     p = w.string(p, 10, key);
     p = w.close(write$ComputeResource(p, 18, v[key], depth));
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -327,13 +328,14 @@ function read$ListClustersRequest(p: number, end: number, depth: number, m: List
 function write$ListClustersRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
-  if ((v = m.parent) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.pageSize) != null && v !== 0) p = w.int32(p, 16, v);
-  if ((v = m.pageToken) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.filter) != null && v !== "") p = w.string(p, 34, v);
-  if ((v = m.orderBy) != null && v !== "") p = w.string(p, 42, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
+  if ((v = m.parent) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.pageSize) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if ((v = m.pageToken) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.filter) != null ? v !== "" : !plain) p = w.string(p, 34, v);
+  if ((v = m.orderBy) != null ? v !== "" : !plain) p = w.string(p, 42, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -363,13 +365,14 @@ function read$ListClustersResponse(p: number, end: number, depth: number, m: Lis
 function write$ListClustersResponse(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
-  v = w.list(p, 10, m.clusters);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
+  v = w.list(p, 10, m.clusters, plain);
   for (let i = 0; i < v.length; i++) p = write$Cluster(p, 10, v[i], depth);
-  if ((v = m.nextPageToken) != null && v !== "") p = w.string(p, 18, v);
-  v = w.list(p, 26, m.unreachable);
+  if ((v = m.nextPageToken) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  v = w.list(p, 26, m.unreachable, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 26, v[i]);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -397,9 +400,10 @@ function read$GetClusterRequest(p: number, end: number, depth: number, m: GetClu
 function write$GetClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
-  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
+  if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -430,12 +434,13 @@ function read$CreateClusterRequest(p: number, end: number, depth: number, m: Cre
 function write$CreateClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
-  if ((v = m.parent) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.clusterId) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.cluster) != null) p = write$Cluster(p, 26, v, depth);
-  if ((v = m.requestId) != null && v !== "") p = w.string(p, 34, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
+  if ((v = m.parent) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.clusterId) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.cluster) !== undefined && (v !== null || !plain)) p = write$Cluster(p, 26, v, depth);
+  if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 34, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -465,11 +470,12 @@ function read$UpdateClusterRequest(p: number, end: number, depth: number, m: Upd
 function write$UpdateClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
-  if ((v = m.updateMask) != null) p = write$FieldMask(p, 10, v, depth);
-  if ((v = m.cluster) != null) p = write$Cluster(p, 18, v, depth);
-  if ((v = m.requestId) != null && v !== "") p = w.string(p, 26, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
+  if ((v = m.updateMask) !== undefined && (v !== null || !plain)) p = write$FieldMask(p, 10, v, depth);
+  if ((v = m.cluster) !== undefined && (v !== null || !plain)) p = write$Cluster(p, 18, v, depth);
+  if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -498,10 +504,11 @@ function read$DeleteClusterRequest(p: number, end: number, depth: number, m: Del
 function write$DeleteClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
-  if ((v = m.name) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.requestId) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
+  if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -530,13 +537,14 @@ function read$NetworkResource(p: number, end: number, depth: number, m: NetworkR
 function write$NetworkResource(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
-  if ((v = m.config) != null) p = write$NetworkResourceConfig(p, 18, v, depth);
-  if ((v = w.oneof(p, "reference", m.reference)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
+  if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$NetworkResourceConfig(p, 18, v, depth);
+  if ((v = w.oneof(p, "reference", m.reference, plain)).case != null) switch (v.case) {
     case "network": p = write$NetworkReference(p, 26, v.value, depth); break;
     default: w.refuseOneof(p, "reference", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -565,10 +573,11 @@ function read$NetworkReference(p: number, end: number, depth: number, m: Network
 function write$NetworkReference(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
-  if ((v = m.network) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.subnetwork) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
+  if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.subnetwork) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -597,13 +606,14 @@ function read$NetworkResourceConfig(p: number, end: number, depth: number, m: Ne
 function write$NetworkResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
-  if ((v = w.oneof(p, "config", m.config)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
+  if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newNetwork": p = write$NewNetworkConfig(p, 26, v.value, depth); break;
     case "existingNetwork": p = write$ExistingNetworkConfig(p, 34, v.value, depth); break;
     default: w.refuseOneof(p, "config", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -632,10 +642,11 @@ function read$NewNetworkConfig(p: number, end: number, depth: number, m: NewNetw
 function write$NewNetworkConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
-  if ((v = m.network) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
+  if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -664,10 +675,11 @@ function read$ExistingNetworkConfig(p: number, end: number, depth: number, m: Ex
 function write$ExistingNetworkConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
-  if ((v = m.network) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.subnetwork) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
+  if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.subnetwork) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -698,15 +710,16 @@ function read$StorageResource(p: number, end: number, depth: number, m: StorageR
 function write$StorageResource(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
-  if ((v = w.oneof(p, "reference", m.reference)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
+  if ((v = w.oneof(p, "reference", m.reference, plain)).case != null) switch (v.case) {
     case "filestore": p = write$FilestoreReference(p, 10, v.value, depth); break;
     case "bucket": p = write$BucketReference(p, 18, v.value, depth); break;
     case "lustre": p = write$LustreReference(p, 26, v.value, depth); break;
     default: w.refuseOneof(p, "reference", v);
   }
-  if ((v = m.config) != null) p = write$StorageResourceConfig(p, 34, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$StorageResourceConfig(p, 34, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -734,9 +747,10 @@ function read$FilestoreReference(p: number, end: number, depth: number, m: Files
 function write$FilestoreReference(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
-  if ((v = m.filestore) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
+  if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -764,9 +778,10 @@ function read$BucketReference(p: number, end: number, depth: number, m: BucketRe
 function write$BucketReference(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
-  if ((v = m.bucket) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
+  if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -794,9 +809,10 @@ function read$LustreReference(p: number, end: number, depth: number, m: LustreRe
 function write$LustreReference(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
-  if ((v = m.lustre) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
+  if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -829,8 +845,9 @@ function read$StorageResourceConfig(p: number, end: number, depth: number, m: St
 function write$StorageResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
-  if ((v = w.oneof(p, "config", m.config)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
+  if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newFilestore": p = write$NewFilestoreConfig(p, 10, v.value, depth); break;
     case "existingFilestore": p = write$ExistingFilestoreConfig(p, 18, v.value, depth); break;
     case "newBucket": p = write$NewBucketConfig(p, 26, v.value, depth); break;
@@ -839,7 +856,7 @@ function write$StorageResourceConfig(p: number, tag: number, m: Unchecked, depth
     case "existingLustre": p = write$ExistingLustreConfig(p, 50, v.value, depth); break;
     default: w.refuseOneof(p, "config", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -871,14 +888,15 @@ function read$NewFilestoreConfig(p: number, end: number, depth: number, m: NewFi
 function write$NewFilestoreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
-  if ((v = m.filestore) != null && v !== "") p = w.string(p, 10, v);
-  v = w.list(p, 18, m.fileShares);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
+  if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  v = w.list(p, 18, m.fileShares, plain);
   for (let i = 0; i < v.length; i++) p = write$FileShareConfig(p, 18, v[i], depth);
-  if ((v = m.tier) != null && v !== 0) p = w.int32(p, 24, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 34, v);
-  if ((v = m.protocol) != null && v !== 0) p = w.int32(p, 40, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.tier) != null ? v !== 0 : !plain) p = w.int32(p, 24, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 34, v);
+  if ((v = m.protocol) != null ? v !== 0 : !plain) p = w.int32(p, 40, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -907,10 +925,11 @@ function read$FileShareConfig(p: number, end: number, depth: number, m: FileShar
 function write$FileShareConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
-  if ((v = m.capacityGb) != null && v !== 0n) p = w.int64(p, 8, v);
-  if ((v = m.fileShare) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
+  if ((v = m.capacityGb) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
+  if ((v = m.fileShare) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -938,9 +957,10 @@ function read$ExistingFilestoreConfig(p: number, end: number, depth: number, m: 
 function write$ExistingFilestoreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
-  if ((v = m.filestore) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
+  if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -971,15 +991,16 @@ function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucke
 function write$NewBucketConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
-  if ((v = m.bucket) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = w.oneof(p, "option", m.option)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
+  if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = w.oneof(p, "option", m.option, plain)).case != null) switch (v.case) {
     case "autoclass": p = write$GcsAutoclassConfig(p, 18, v.value, depth); break;
     case "storageClass": p = w.int32(p, 24, v.value); break;
     default: w.refuseOneof(p, "option", v);
   }
-  if ((v = m.hierarchicalNamespace) != null) p = write$GcsHierarchicalNamespaceConfig(p, 34, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.hierarchicalNamespace) !== undefined && (v !== null || !plain)) p = write$GcsHierarchicalNamespaceConfig(p, 34, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1008,10 +1029,11 @@ function read$GcsAutoclassConfig(p: number, end: number, depth: number, m: GcsAu
 function write$GcsAutoclassConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
-  if ((v = m.enabled) != null && v !== false) p = w.bool(p, 8, v);
-  if ((v = m.terminalStorageClass) != null && v !== 0) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
+  if ((v = m.enabled) != null ? v !== false : !plain) p = w.bool(p, 8, v);
+  if ((v = m.terminalStorageClass) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1039,9 +1061,10 @@ function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: numb
 function write$GcsHierarchicalNamespaceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
-  if ((v = m.enabled) != null && v !== false) p = w.bool(p, 8, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
+  if ((v = m.enabled) != null ? v !== false : !plain) p = w.bool(p, 8, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1069,9 +1092,10 @@ function read$ExistingBucketConfig(p: number, end: number, depth: number, m: Exi
 function write$ExistingBucketConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
-  if ((v = m.bucket) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
+  if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1102,12 +1126,13 @@ function read$NewLustreConfig(p: number, end: number, depth: number, m: NewLustr
 function write$NewLustreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
-  if ((v = m.lustre) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.description) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.filesystem) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.capacityGb) != null && v !== 0n) p = w.int64(p, 32, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
+  if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.filesystem) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.capacityGb) != null ? v !== 0n : !plain) p = w.int64(p, 32, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1135,9 +1160,10 @@ function read$ExistingLustreConfig(p: number, end: number, depth: number, m: Exi
 function write$ExistingLustreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
-  if ((v = m.lustre) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
+  if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1165,9 +1191,10 @@ function read$ComputeResource(p: number, end: number, depth: number, m: ComputeR
 function write$ComputeResource(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
-  if ((v = m.config) != null) p = write$ComputeResourceConfig(p, 50, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
+  if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$ComputeResourceConfig(p, 50, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1198,15 +1225,16 @@ function read$ComputeResourceConfig(p: number, end: number, depth: number, m: Co
 function write$ComputeResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
-  if ((v = w.oneof(p, "config", m.config)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
+  if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newOnDemandInstances": p = write$NewOnDemandInstancesConfig(p, 10, v.value, depth); break;
     case "newSpotInstances": p = write$NewSpotInstancesConfig(p, 18, v.value, depth); break;
     case "newReservedInstances": p = write$NewReservedInstancesConfig(p, 26, v.value, depth); break;
     case "newFlexStartInstances": p = write$NewFlexStartInstancesConfig(p, 42, v.value, depth); break;
     default: w.refuseOneof(p, "config", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1235,10 +1263,11 @@ function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, 
 function write$NewOnDemandInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
-  if ((v = m.zone) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.machineType) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
+  if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1267,10 +1296,11 @@ function read$NewSpotInstancesConfig(p: number, end: number, depth: number, m: N
 function write$NewSpotInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
-  if ((v = m.zone) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.machineType) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
+  if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1298,12 +1328,13 @@ function read$NewReservedInstancesConfig(p: number, end: number, depth: number, 
 function write$NewReservedInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
-  if ((v = w.oneof(p, "source", m.source)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
+  if ((v = w.oneof(p, "source", m.source, plain)).case != null) switch (v.case) {
     case "reservation": p = w.string(p, 10, v.value); break;
     default: w.refuseOneof(p, "source", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1333,11 +1364,12 @@ function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number,
 function write$NewFlexStartInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
-  if ((v = m.zone) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.machineType) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.maxDuration) != null) p = write$Duration(p, 26, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
+  if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.maxDuration) !== undefined && (v !== null || !plain)) p = write$Duration(p, 26, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1366,10 +1398,11 @@ function read$BootDisk(p: number, end: number, depth: number, m: BootDisk = new$
 function write$BootDisk(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
-  if ((v = m.type) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.sizeGb) != null && v !== 0n) p = w.int64(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
+  if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.sizeGb) != null ? v !== 0n : !plain) p = w.int64(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1397,12 +1430,13 @@ function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrato
 function write$Orchestrator(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
-  if ((v = w.oneof(p, "option", m.option)).case != null) switch (v.case) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
+  if ((v = w.oneof(p, "option", m.option, plain)).case != null) switch (v.case) {
     case "slurm": p = write$SlurmOrchestrator(p, 10, v.value, depth); break;
     default: w.refuseOneof(p, "option", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1435,18 +1469,19 @@ function read$SlurmOrchestrator(p: number, end: number, depth: number, m: SlurmO
 function write$SlurmOrchestrator(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
-  v = w.list(p, 10, m.nodeSets);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
+  v = w.list(p, 10, m.nodeSets, plain);
   for (let i = 0; i < v.length; i++) p = write$SlurmNodeSet(p, 10, v[i], depth);
-  v = w.list(p, 18, m.partitions);
+  v = w.list(p, 18, m.partitions, plain);
   for (let i = 0; i < v.length; i++) p = write$SlurmPartition(p, 18, v[i], depth);
-  if ((v = m.defaultPartition) != null && v !== "") p = w.string(p, 26, v);
-  v = w.list(p, 34, m.prologBashScripts);
+  if ((v = m.defaultPartition) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  v = w.list(p, 34, m.prologBashScripts, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 34, v[i]);
-  v = w.list(p, 42, m.epilogBashScripts);
+  v = w.list(p, 42, m.epilogBashScripts, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 42, v[i]);
-  if ((v = m.loginNodes) != null) p = write$SlurmLoginNodes(p, 50, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.loginNodes) !== undefined && (v !== null || !plain)) p = write$SlurmLoginNodes(p, 50, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1479,18 +1514,19 @@ function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSe
 function write$SlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
-  if ((v = m.id) != null && v !== "") p = w.string(p, 10, v);
-  v = w.list(p, 26, m.storageConfigs);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
+  if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  v = w.list(p, 26, m.storageConfigs, plain);
   for (let i = 0; i < v.length; i++) p = write$StorageConfig(p, 26, v[i], depth);
-  if ((v = m.staticNodeCount) != null && v !== 0n) p = w.int64(p, 32, v);
-  if ((v = m.maxDynamicNodeCount) != null && v !== 0n) p = w.int64(p, 40, v);
-  if ((v = m.computeId) != null && v !== "") p = w.string(p, 130, v);
-  if ((v = w.oneof(p, "type", m.type)).case != null) switch (v.case) {
+  if ((v = m.staticNodeCount) != null ? v !== 0n : !plain) p = w.int64(p, 32, v);
+  if ((v = m.maxDynamicNodeCount) != null ? v !== 0n : !plain) p = w.int64(p, 40, v);
+  if ((v = m.computeId) != null ? v !== "" : !plain) p = w.string(p, 130, v);
+  if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "computeInstance": p = write$ComputeInstanceSlurmNodeSet(p, 138, v.value, depth); break;
     default: w.refuseOneof(p, "type", v);
   }
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1542,15 +1578,16 @@ function read$ComputeInstanceSlurmNodeSet$labels(p: number, end: number, depth: 
 function write$ComputeInstanceSlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
-  if ((v = m.startupScript) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.labels) != null) for (const key of w.keys(p, 18, v)) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
+  if ((v = m.startupScript) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.labels) != null || !plain) for (const key of w.keys(p, 18, v)) {
     p = w.open(p, 18);
     p = w.string(p, 10, key);
     p = w.close(w.string(p, 18, v[key]));
   }
-  if ((v = m.bootDisk) != null) p = write$BootDisk(p, 26, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.bootDisk) !== undefined && (v !== null || !plain)) p = write$BootDisk(p, 26, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1579,11 +1616,12 @@ function read$SlurmPartition(p: number, end: number, depth: number, m: SlurmPart
 function write$SlurmPartition(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
-  if ((v = m.id) != null && v !== "") p = w.string(p, 10, v);
-  v = w.list(p, 18, m.nodeSetIds);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
+  if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  v = w.list(p, 18, m.nodeSetIds, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1642,24 +1680,25 @@ function read$SlurmLoginNodes$labels(p: number, end: number, depth: number, map:
 function write$SlurmLoginNodes(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
-  if ((v = m.machineType) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.zone) != null && v !== "") p = w.string(p, 18, v);
-  if ((v = m.count) != null && v !== 0n) p = w.int64(p, 24, v);
-  if ((v = m.startupScript) != null && v !== "") p = w.string(p, 42, v);
-  if ((v = m.enableOsLogin) != null && v !== false) p = w.bool(p, 48, v);
-  if ((v = m.enablePublicIps) != null && v !== false) p = w.bool(p, 56, v);
-  if ((v = m.labels) != null) for (const key of w.keys(p, 66, v)) {
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
+  if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if ((v = m.count) != null ? v !== 0n : !plain) p = w.int64(p, 24, v);
+  if ((v = m.startupScript) != null ? v !== "" : !plain) p = w.string(p, 42, v);
+  if ((v = m.enableOsLogin) != null ? v !== false : !plain) p = w.bool(p, 48, v);
+  if ((v = m.enablePublicIps) != null ? v !== false : !plain) p = w.bool(p, 56, v);
+  if ((v = m.labels) != null || !plain) for (const key of w.keys(p, 66, v)) {
     p = w.open(p, 66);
     p = w.string(p, 10, key);
     p = w.close(w.string(p, 18, v[key]));
   }
-  v = w.list(p, 82, m.instances);
+  v = w.list(p, 82, m.instances, plain);
   for (let i = 0; i < v.length; i++) p = write$ComputeInstance(p, 82, v[i], depth);
-  v = w.list(p, 98, m.storageConfigs);
+  v = w.list(p, 98, m.storageConfigs, plain);
   for (let i = 0; i < v.length; i++) p = write$StorageConfig(p, 98, v[i], depth);
-  if ((v = m.bootDisk) != null) p = write$BootDisk(p, 106, v, depth);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if ((v = m.bootDisk) !== undefined && (v !== null || !plain)) p = write$BootDisk(p, 106, v, depth);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1688,10 +1727,11 @@ function read$StorageConfig(p: number, end: number, depth: number, m: StorageCon
 function write$StorageConfig(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
-  if ((v = m.id) != null && v !== "") p = w.string(p, 10, v);
-  if ((v = m.localMount) != null && v !== "") p = w.string(p, 18, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
+  if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if ((v = m.localMount) != null ? v !== "" : !plain) p = w.string(p, 18, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1719,9 +1759,10 @@ function read$ComputeInstance(p: number, end: number, depth: number, m: ComputeI
 function write$ComputeInstance(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
-  if ((v = m.instance) != null && v !== "") p = w.string(p, 10, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
+  if ((v = m.instance) != null ? v !== "" : !plain) p = w.string(p, 10, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1750,10 +1791,11 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
 function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
-  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
-  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1781,10 +1823,11 @@ function read$FieldMask(p: number, end: number, depth: number, m: FieldMask = ne
 function write$FieldMask(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.FieldMask") w.message(p, "google.protobuf.FieldMask", m);
-  v = w.list(p, 10, m.paths);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldMask") w.message(p, "google.protobuf.FieldMask", m);
+  v = w.list(p, 10, m.paths, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1813,9 +1856,10 @@ function read$Duration(p: number, end: number, depth: number, m: Duration = new$
 function write$Duration(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
-  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
-  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
+  if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }

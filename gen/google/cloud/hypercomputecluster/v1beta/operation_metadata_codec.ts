@@ -43,14 +43,15 @@ function read$OperationMetadata(p: number, end: number, depth: number, m: Operat
 function write$OperationMetadata(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.OperationMetadata") w.message(p, "google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
-  if ((v = m.createTime) != null) p = write$Timestamp(p, 10, v, depth);
-  if ((v = m.endTime) != null) p = write$Timestamp(p, 18, v, depth);
-  if ((v = m.target) != null && v !== "") p = w.string(p, 26, v);
-  if ((v = m.verb) != null && v !== "") p = w.string(p, 34, v);
-  if ((v = m.requestedCancellation) != null && v !== false) p = w.bool(p, 40, v);
-  if ((v = m.apiVersion) != null && v !== "") p = w.string(p, 50, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.OperationMetadata") w.message(p, "google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
+  if ((v = m.createTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 10, v, depth);
+  if ((v = m.endTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
+  if ((v = m.target) != null ? v !== "" : !plain) p = w.string(p, 26, v);
+  if ((v = m.verb) != null ? v !== "" : !plain) p = w.string(p, 34, v);
+  if ((v = m.requestedCancellation) != null ? v !== false : !plain) p = w.bool(p, 40, v);
+  if ((v = m.apiVersion) != null ? v !== "" : !plain) p = w.string(p, 50, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -79,9 +80,10 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
 function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
   p = w.enter(p, tag, depth++);
   let v = m?.$typeName;
-  if (v === undefined ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
-  if ((v = m.seconds) != null && v !== 0n) p = w.int64(p, 8, v);
-  if ((v = m.nanos) != null && v !== 0) p = w.int32(p, 16, v);
-  if (m.$unknown !== undefined) p = w.unknown(p, m);
+  const plain = v === undefined;
+  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
+  if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
+  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
