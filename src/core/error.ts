@@ -1,3 +1,5 @@
+import type { DescMessage, Message } from "@bufbuild/protobuf";
+
 /** What kind of failure a {@link FieldwiseError} is. These strings are stable; messages are not. */
 export type ErrorCode =
   /** Bytes that are not a valid encoding of the message. */
@@ -8,6 +10,8 @@ export type ErrorCode =
   | "INVALID_VALUE"
   /** A field mask that does not fit the schema, where there is no result to report it in. */
   | "INVALID_MASK"
+  /** A part of a resource name that no name can hold, such as an ID with a slash. */
+  | "INVALID_NAME"
   /** An option or argument that the function cannot work with. */
   | "INVALID_ARGUMENT"
   /** A key, type or file that does not exist. */
@@ -50,4 +54,11 @@ export class FieldwiseError extends Error {
 /** Recognises a {@link FieldwiseError} even from a second copy of the package, unlike `instanceof`. */
 export function isFieldwiseError(error: unknown): error is FieldwiseError {
   return typeof error === "object" && error !== null && "name" in error && error.name === "FieldwiseError";
+}
+
+/** Throws INVALID_VALUE unless the message is of the schema's type. */
+export function assertType(schema: DescMessage, message: Message): void {
+  if (message?.$typeName !== schema.typeName) {
+    throw new FieldwiseError("INVALID_VALUE", `expected a message of type ${schema.typeName}`);
+  }
 }

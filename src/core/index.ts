@@ -1,4 +1,4 @@
-export { type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./error.js";
+export { assertType, type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./error.js";
 export { MAX_DEPTH } from "./limits.js";
 export {
   appendStep,

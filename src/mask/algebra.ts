@@ -1,9 +1,11 @@
 // Masks as sets of fields. Each function throws INVALID_MASK for a path that does not fit the schema.
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../core/index.js";
-import { type Mask, parseValidMask } from "./parse.js";
+import { isStruct } from "../schema/index.js";
+import { parseValidMask } from "./parse.js";
 import { EACH, type Step } from "./path.js";
 import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";
+import type { Mask } from "./types.js";
 
 /** The same mask in proto names, sorted, without duplicates or paths that another one covers. */
 export function normalizeMask(schema: DescMessage, mask: Mask): string[] {
@@ -15,7 +17,7 @@ export function unionMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
   return normalPaths(union(parseValidMask(schema, a), parseValidMask(schema, b)));
 }
 
-/** The normalized mask of what both masks cover. It may be empty, which an update reads as "no mask". */
+/** The normalized mask of what both masks cover. It may be empty, which an update refuses. */
 export function intersectMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
   return normalPaths(intersect(parseValidMask(schema, a), parseValidMask(schema, b)));
 }
@@ -38,9 +40,10 @@ function normalPaths(tree: MaskTree | undefined): string[] {
 }
 
 /** The paths of `tree` that neither `cover` nor one of the tree's own wildcards covers. */
-function uncovered(tree: MaskTree, cover: MaskTree | undefined): MaskTree | undefined {
+export function uncovered(tree: MaskTree, cover: MaskTree | undefined): MaskTree | undefined {
   if (cover !== undefined && cover.children === undefined) return undefined;
   if (tree.children === undefined) return tree;
+  if (tree.children.size === 0) return cover === undefined ? tree : undefined;
   const wildcard = tree.children.get(EACH);
   return collect(tree.children, ([step, child]) => [
     step,
@@ -54,14 +57,14 @@ function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree |
   if (b.children === undefined) return a;
   const [first, second] = [a.children, b.children];
   const meet = (x: Step, y: Step): MaskTree | undefined => intersect(first.get(x), second.get(y));
-  // Not `below`, which would meet the two wildcards again behind every key, and double the work at every map.
+  // `below` would intersect the two wildcards again behind every key, which doubles the work at every map.
   return collect(new Set([...first.keys(), ...second.keys()]), (step) => [
     step,
     union(meet(step, step), typeof step === "string" ? union(meet(step, EACH), meet(EACH, step)) : undefined),
   ]);
 }
 
-/** `place` is the message, list or map that both trees stand at. */
+/** `place` is the message, Struct, list or map that both trees stand at. */
 function subtract(
   a: MaskTree | undefined,
   b: MaskTree | undefined,
@@ -69,11 +72,18 @@ function subtract(
 ): MaskTree | undefined {
   if (a === undefined || b === undefined || b.children?.size === 0) return a;
   if (b.children === undefined || place === undefined) return undefined;
-  const steps = a.children?.keys() ?? (place.kind === "message" ? place.fields : [EACH]);
+  const isKeyed = place.kind === "field" || isStruct(place);
+  const steps = a.children?.keys() ?? (isKeyed ? [EACH] : place.fields);
   const rest = collect<Step>(steps, (step) => {
     const field = typeof step === "object" ? step : undefined;
     const isCollection = field?.fieldKind === "list" || field?.fieldKind === "map";
-    const next = isCollection ? field : (field ?? (place.kind === "field" ? place : undefined))?.message;
+    const next = isCollection
+      ? field
+      : field
+        ? field.message
+        : place.kind === "field"
+          ? place.message
+          : place;
     return [step, subtract(a.children?.get(step) ?? WHOLE, below(b, step), next)];
   });
   const everyKey = rest?.children?.get(EACH);

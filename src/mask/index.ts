@@ -1,9 +1,16 @@
 export { quoteMaskKey } from "../core/index.js";
-export { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "./algebra.js";
-export { createMaskParser } from "./cache.js";
-export { mangledSpellings, mayBeMangled, survivesJson } from "./json-form.js";
 export {
-  type Mask,
+  intersectMasks,
+  maskCovers,
+  normalizeMask,
+  subtractMasks,
+  uncovered,
+  unionMasks,
+} from "./algebra.js";
+export { createMaskParser } from "./cache.js";
+export { afterJson, mayBeRespelled, spellingsAfterJson, survivesJson } from "./json-form.js";
+export {
+  isOmitted,
   maskViolations,
   type ParsedMask,
   parseValidMask,
@@ -11,5 +18,16 @@ export {
   pathsOf,
   validateMask,
 } from "./parse.js";
-export { EACH, messageBelow, type Step, splitPaths } from "./path.js";
-export { below, branch, covers, type MaskTree, maskedEntries, namedKeys, WHOLE } from "./tree.js";
+export { EACH, fieldSpellings, formatPath, messageBelow, NO_FIELDS, type Step, splitPaths } from "./path.js";
+export {
+  below,
+  branch,
+  covers,
+  type MaskTree,
+  maskedEntries,
+  NAMED,
+  namedKeys,
+  treePaths,
+  WHOLE,
+} from "./tree.js";
+export type { CheckedMask, CheckedPath, InvalidPath, Mask } from "./types.js";

@@ -6,7 +6,7 @@ export function afterJson(text: string): string {
 }
 
 /** Whether {@link afterJson} could have made `key` out of another key. */
-export function mayBeMangled(key: string): boolean {
+export function mayBeRespelled(key: string): boolean {
   return /_[a-z]/.test(key);
 }
 
@@ -16,6 +16,6 @@ export function survivesJson(key: string): boolean {
 }
 
 /** For the keys that a mask's JSON form changes: the changed spelling, and the key that it comes from. */
-export function mangledSpellings(keys: readonly string[]): Map<string, string> {
+export function spellingsAfterJson(keys: readonly string[]): Map<string, string> {
   return new Map(keys.filter((key) => /[A-Z]/.test(key)).map((key) => [afterJson(key), key]));
 }

@@ -1,27 +1,25 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import type { Violation } from "../core/index.js";
-import { FieldwiseError, printable, shorten } from "../core/index.js";
-import { mayBeMangled } from "./json-form.js";
-import { EACH, parsePath, type Step } from "./path.js";
+import { FieldwiseError, MAX_VIOLATIONS, printable, shorten } from "../core/index.js";
+import { mayBeRespelled } from "./json-form.js";
+import { EACH, type ParsedPath, parsePath, type Step } from "./path.js";
 import type { MaskTree } from "./tree.js";
-
-/** A `google.protobuf.FieldMask`, or just its paths. */
-export type Mask = { readonly paths: readonly string[] } | readonly string[];
+import type { Mask } from "./types.js";
 
 const MAX_PATHS = 250_000;
 const MAX_CHARACTERS = 2 ** 24;
 const MAX_DOTS = 1_000_000;
-/** Far lower than the rest, because each such path is followed once for every element. */
+/** This limit is low because a path through `*` is followed once for every element. */
 const MAX_WILDCARD_PATHS = 1000;
-/** Lower still: a schema bounds the fields to look up in every element, but nothing else bounds the keys. */
+/** Each key after `*` is looked up in every element, and unlike fields, keys are not bounded by the schema. */
 const MAX_WILDCARD_KEYS = 64;
 
 /** The valid paths of a mask, and what is wrong with each of the others. */
 export interface ParsedMask {
   readonly tree: MaskTree;
   readonly problems: ReadonlyMap<string, string>;
-  /** Whether some path goes through `*` or a key that may be mangled, so that its validity depends on the messages too. */
-  readonly mayMisfit: boolean;
+  /** Whether some path goes through `*` or a key that JSON may have respelled, so that it must fit the messages too. */
+  readonly dependsOnValues: boolean;
 }
 
 interface GrowingTree extends MaskTree {
@@ -41,6 +39,11 @@ export function pathsOf(mask: Mask | undefined): readonly string[] {
   return paths;
 }
 
+/** Whether a request has no mask. An empty array is not that: it is what an empty intersection or plan gives. */
+export function isOmitted(mask: Mask | undefined): boolean {
+  return mask === undefined || (!Array.isArray(mask) && pathsOf(mask).length === 0);
+}
+
 /** The limit on a mask's size that these paths pass, if any. */
 export function passedLimit(paths: readonly string[]): string | undefined {
   if (paths.length > MAX_PATHS) return `${MAX_PATHS} paths`;
@@ -51,44 +54,57 @@ export function passedLimit(paths: readonly string[]): string | undefined {
 
 /** Resolves paths against a schema. The tree is the same in whichever order they come. */
 export function parseMask(schema: DescMessage, paths: readonly string[]): ParsedMask {
-  const tree: GrowingTree = { children: new Map(), sources: undefined };
+  const tree: GrowingTree = { children: new Map(), isNamed: false, sources: undefined };
   const problems = new Map<string, string>();
   const distinct = paths.length > 1 ? [...new Set(paths)].sort() : paths;
-  let mayMisfit = false;
+  let dependsOnValues = false;
   let wildcards = 0;
   let wildcardKeys = 0;
   for (const path of distinct) {
-    const steps = parsePath(schema, path);
-    if ("problem" in steps) {
-      problems.set(path, steps.problem);
-    } else if (steps.length === 0 && distinct.length > 1) {
+    if (problems.size >= MAX_VIOLATIONS) break;
+    const parsed = parsePath(schema, path);
+    if ("problem" in parsed) {
+      problems.set(path, parsed.problem);
+    } else if (parsed.steps.length === 0 && distinct.length > 1) {
       problems.set(path, "means the whole resource, and cannot be mixed with other paths");
     } else {
+      const { steps } = parsed;
       const wildcard = steps.indexOf(EACH);
       if (wildcard >= 0) {
         if (steps.slice(wildcard).some((step) => typeof step === "string")) wildcardKeys++;
         if (++wildcards > MAX_WILDCARD_PATHS) refuse(`${MAX_WILDCARD_PATHS} paths through *`);
         if (wildcardKeys > MAX_WILDCARD_KEYS) refuse(`${MAX_WILDCARD_KEYS} paths with a key after *`);
       }
-      mayMisfit ||= wildcard >= 0 || steps.some((step) => typeof step === "string" && mayBeMangled(step));
-      insert(tree, steps, path);
+      dependsOnValues ||=
+        wildcard >= 0 || steps.some((step) => typeof step === "string" && mayBeRespelled(step));
+      insert(tree, parsed, path);
     }
   }
-  return { tree, problems, mayMisfit };
+  return { tree, problems, dependsOnValues };
 }
 
 /** One INVALID_MASK violation for each path with a problem. */
 export function maskViolations(problems: Iterable<readonly [string, string]>): Violation[] {
-  return Array.from(problems, ([path, problem]) => ({
+  return [...problems].slice(0, MAX_VIOLATIONS).map(([path, problem]) => ({
     path,
     reason: "INVALID_MASK",
     message: printable(`${shorten(path, 200) || '""'}: ${shorten(problem, 400)}`),
   }));
 }
 
-/** One INVALID_MASK violation for each path that does not fit the schema. Throws for a mask past the limits. */
+/**
+ * One INVALID_MASK violation for each path of an update mask that does not fit the schema, or one for an empty
+ * array. Throws LIMIT_EXCEEDED for a mask past the limits.
+ *
+ * @example
+ * validateMask(ClusterSchema, ["labels.env", "descripton"]); // [{ path: "descripton", reason: "INVALID_MASK", … }]
+ */
 export function validateMask(schema: DescMessage, mask: Mask | undefined): Violation[] {
-  return maskViolations(parseMask(schema, pathsOf(mask)).problems);
+  const paths = pathsOf(mask);
+  if (paths.length > 0 || isOmitted(mask)) return maskViolations(parseMask(schema, paths).problems);
+  return maskViolations([
+    ["", "an empty array of paths updates nothing; to write the patch's non-empty fields, omit the mask"],
+  ]);
 }
 
 /** The tree of a mask that has to be valid. */
@@ -100,16 +116,19 @@ export function parseValidMask(schema: DescMessage, mask: Mask): MaskTree {
   return tree;
 }
 
-function insert(tree: GrowingTree, steps: readonly Step[], source: string): void {
+function insert(tree: GrowingTree, { steps, coversAll }: ParsedPath, source: string): void {
   let node = tree;
+  let isNamed = true;
   let remaining = steps.length;
   for (const step of steps) {
     if (node.children === undefined) return;
     remaining--;
+    isNamed &&= step !== EACH;
     let child = node.children.get(step);
     if (child === undefined) {
       child = {
-        children: remaining > 0 ? new Map() : undefined,
+        children: remaining > 0 || !coversAll ? new Map() : undefined,
+        isNamed,
         sources: typeof step === "object" ? undefined : [],
       };
       node.children.set(step, child);
@@ -117,7 +136,7 @@ function insert(tree: GrowingTree, steps: readonly Step[], source: string): void
     child.sources?.push(source);
     node = child;
   }
-  node.children = undefined;
+  if (coversAll) node.children = undefined;
 }
 
 function countDots(paths: readonly string[]): number {

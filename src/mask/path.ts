@@ -1,7 +1,7 @@
 // The syntax of one mask path (AIP-161), in both directions.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { FieldwiseError, isLeaf, MAX_DEPTH, quote, quoteMaskKey } from "../core/index.js";
-import { fitsInteger } from "../schema/index.js";
+import { fitsInteger, holdsJson } from "../schema/index.js";
 import { afterJson } from "./json-form.js";
 
 /** `*` after a list or map. */
@@ -9,6 +9,16 @@ export const EACH: unique symbol = Symbol("*");
 
 /** One step of a path: a field, a map key as protobuf-es stores it, or every element. */
 export type Step = DescField | string | typeof EACH;
+
+/** The last segment of a path that creates a message if it is absent, and covers none of its fields. */
+export const NO_FIELDS = "{}";
+
+/** A path that fits its schema. */
+export interface ParsedPath {
+  readonly steps: readonly Step[];
+  /** False if the path ends in {@link NO_FIELDS}. */
+  readonly coversAll: boolean;
+}
 
 /** Why a path is invalid. */
 export interface PathProblem {
@@ -26,24 +36,32 @@ export function messageBelow(field: DescField): DescMessage | undefined {
 }
 
 /** Resolves a path against a schema. `*` alone has no steps, and a trailing `.*` adds none. */
-export function parsePath(schema: DescMessage, path: string): Step[] | PathProblem {
-  if (path === "*") return [];
+export function parsePath(schema: DescMessage, path: string): ParsedPath | PathProblem {
+  if (path === "*") return { steps: [], coversAll: true };
   const segments = split(path);
   if (segments === undefined) return { problem: "backticks must enclose a whole key" };
   const steps: Step[] = [];
   let message: DescMessage | undefined = schema;
   let collection: DescField | undefined;
+  let inStruct = false;
   let depth = 0;
   for (const segment of segments) {
-    if (segment.text === "" && !segment.quoted) return { problem: "a field name or key is missing" };
+    const bare = segment.quoted ? undefined : segment.text;
+    const isLast = segment === segments.at(-1);
+    if (bare === "") return { problem: "a field name or key is missing" };
+    if (collection === undefined && ++depth > MAX_DEPTH) {
+      throw new FieldwiseError("LIMIT_EXCEEDED", `mask path ${quote(path)} nests deeper than ${MAX_DEPTH}`);
+    }
     let step: Step | PathProblem;
     if (collection !== undefined) {
       step = parseElement(collection, segment);
       collection = undefined;
+    } else if (bare === NO_FIELDS && isLast && steps.length > 0 && (inStruct || message !== undefined)) {
+      return { steps, coversAll: false };
+    } else if (inStruct) {
+      if (bare === "*" && !isLast) return { problem: "within a Struct, * can only end a path" };
+      step = bare === "*" ? EACH : segment.text;
     } else if (message !== undefined) {
-      if (++depth > MAX_DEPTH) {
-        throw new FieldwiseError("LIMIT_EXCEEDED", `mask path ${quote(path)} nests deeper than ${MAX_DEPTH}`);
-      }
       step = parseField(message, segment);
     } else {
       const isTextKey = typeof steps.at(-1) === "string" && hasTextKeys(steps.at(-2));
@@ -54,11 +72,12 @@ export function parsePath(schema: DescMessage, path: string): Step[] | PathProbl
       if ("problem" in step) return step;
       if (step.fieldKind === "list" || step.fieldKind === "map") collection = step;
       message = messageBelow(step);
+      inStruct = holdsJson(step);
     }
     steps.push(step);
   }
-  if (steps.at(-1) === EACH) steps.pop();
-  return steps;
+  while (steps.at(-1) === EACH) steps.pop();
+  return { steps, coversAll: true };
 }
 
 /** The canonical spelling of a path: proto names, and backticks only where a key needs them. */
@@ -90,7 +109,7 @@ function afterClosingBacktick(path: string, opening: number): number {
 
 function parseField(message: DescMessage, { text, quoted }: Segment): DescField | PathProblem {
   if (quoted) return { problem: "only map keys take backticks" };
-  const field = spellings(message).get(text);
+  const field = fieldSpellings(message).get(text);
   if (field !== undefined) return field;
   const members = message.oneofs.find(({ name }) => name === text)?.fields.map(({ name }) => name);
   if (members !== undefined) return { problem: `${text} is a oneof; name a member: ${members.join(", ")}` };
@@ -109,7 +128,8 @@ function hasTextKeys(step: Step | undefined): boolean {
 
 const spellingCache = new WeakMap<DescMessage, Map<string, DescField>>();
 
-function spellings(message: DescMessage): Map<string, DescField> {
+/** The fields of a message, by each name that a path may use for them. */
+export function fieldSpellings(message: DescMessage): Map<string, DescField> {
   let byName = spellingCache.get(message);
   if (byName === undefined) {
     // Later spellings win a clash. The first is how `addressLine1` arrives from a JSON client.

@@ -1,19 +1,24 @@
-import { EACH, formatPath, type Step } from "./path.js";
+import { EACH, formatPath, NO_FIELDS, type Step } from "./path.js";
 
 /** A parsed mask. A path that another one covers leaves no trace in it. */
 export interface MaskTree {
   /** The steps that lead on from here, or undefined when everything from here on is covered. */
   readonly children: ReadonlyMap<Step, MaskTree> | undefined;
+  /** Whether a path leads here without going through `*`. Only such a path clears a sticky field. */
+  readonly isNamed: boolean;
   /** At a key or `*`: the paths that lead through it, as the caller spelled them. */
   readonly sources: readonly string[] | undefined;
 }
 
-/** The mask that covers everything. */
-export const WHOLE: MaskTree = { children: undefined, sources: undefined };
+/** The mask that covers everything, and names nothing. */
+export const WHOLE: MaskTree = { children: undefined, isNamed: false, sources: undefined };
+
+/** The end of a path that names a field or a key. */
+export const NAMED: MaskTree = { children: undefined, isNamed: true, sources: undefined };
 
 /** The mask that leads on through `children` alone. */
-export function branch(children: ReadonlyMap<Step, MaskTree>): MaskTree {
-  return { children, sources: undefined };
+export function branch(children: ReadonlyMap<Step, MaskTree>, isNamed = true): MaskTree {
+  return { children, isNamed, sources: undefined };
 }
 
 /** What a mask says about the part behind `step`, if anything. A key also gets what `*` says. */
@@ -36,7 +41,7 @@ export function union(a: MaskTree | undefined, b: MaskTree | undefined): MaskTre
   if (a.children === undefined || b.children === undefined) return WHOLE;
   const children = new Map(a.children);
   for (const [step, child] of b.children) children.set(step, union(children.get(step), child) ?? child);
-  return branch(children);
+  return branch(children, a.isNamed || b.isNamed);
 }
 
 /** The map keys that a mask names at this point. */
@@ -49,16 +54,18 @@ export function treePaths(tree: MaskTree | undefined): string[] {
   const paths: string[] = [];
   const collect = ({ children }: MaskTree, steps: readonly Step[]): void => {
     if (children === undefined) paths.push(formatPath(steps));
+    else if (children.size === 0 && steps.length > 0) paths.push(`${formatPath(steps)}.${NO_FIELDS}`);
     else for (const [step, child] of children) collect(child, [...steps, step]);
   };
   if (tree !== undefined) collect(tree, []);
   return paths.sort();
 }
 
-/** The keys that a mask reaches without covering the whole map, and what it says about each. */
+/** The keys that a mask reaches in a map, and what it says about each. */
 export function maskedEntries(map: object, mask: MaskTree): [string, MaskTree][] {
   const entries: [string, MaskTree][] = [];
-  for (const key of mask.children?.has(EACH) ? Object.keys(map) : namedKeys(mask)) {
+  const takesEvery = mask.children === undefined || mask.children.has(EACH);
+  for (const key of takesEvery ? Object.keys(map) : namedKeys(mask)) {
     const child = below(mask, key);
     if (child !== undefined) entries.push([key, child]);
   }

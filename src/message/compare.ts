@@ -1,9 +1,11 @@
-// When two values count as equal: NaN equals NaN, floats have 32 bits, and an UNORDERED_LIST is a multiset.
-// OUTPUT_ONLY and unknown fields never count.
+// When two values count as equal: NaN equals NaN, floats have 32 bits, an UNORDERED_LIST is a multiset, and UUIDs,
+// IP addresses and the payloads of known types compare by value. OUTPUT_ONLY and unknown fields never count.
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import type { MessageRules } from "../schema/index.js";
 import { expectDepth, expectMessage, Location } from "./location.js";
+import { LongKeyMap } from "./long-key-map.js";
 import {
+  fieldOf,
   getEntry,
   isEmpty,
   keysOf,
@@ -14,14 +16,15 @@ import {
   read,
 } from "./raw.js";
 
-/** Stands for a value: two values in one field of the root are equal when their fingerprints are the same key to a `Map`. */
+/** A value reduced to a `Map` key. Two values below one root field are equal when their fingerprints are. */
 export type Fingerprint = string | number | bigint | boolean;
 
-/** Numbers for the list elements of one walk, without which each level of nested lists would read all below it. */
+/** Gives each distinct list element a number, so that a list's text does not repeat that of the lists inside it. */
 interface Numbering {
-  readonly numbers: Map<string, number>;
+  readonly numbers: LongKeyMap<string, number>;
+  /** The numbers of elements that hold lists. Without them, each level of nesting would read all below it again. */
   readonly exact: Map<RawMessage, number>;
-  /** With sticky fields aside. */
+  /** The same, with sticky fields ignored. */
   readonly loose: Map<RawMessage, number>;
 }
 
@@ -50,7 +53,7 @@ export function equal(at: Location, a: RawValue, b: RawValue): boolean {
 export function equalLists(at: Location, a: RawList, b: RawList): boolean {
   if (a.length !== b.length) return false;
   if (!at.field.unordered) return a.every((element, index) => equal(at.element(index), element, b[index]));
-  const unmatched = new Map<Fingerprint, number>();
+  const unmatched = new LongKeyMap<Fingerprint, number>();
   const count = (element: RawValue, index: number, change: number): number => {
     const print = fingerprint(at.element(index), element, false);
     const total = (unmatched.get(print) ?? 0) + change;
@@ -63,11 +66,11 @@ export function equalLists(at: Location, a: RawList, b: RawList): boolean {
 
 /** The fingerprint of a single value or one element. */
 export function fingerprint(at: Location, value: RawValue, ignoreSticky: boolean): Fingerprint {
-  const { type, message } = at.field;
+  const { type, message, normalize } = at.field;
   if (type === "float") return Math.fround(value);
   if (type === "bytes") return base64Encode(value);
   if (type === "json") return jsonText(at, value, at.depth);
-  if (message === undefined) return value;
+  if (message === undefined) return normalize ? normalize(value) : value;
   expectMessage(message, at, value);
   if (typeof at.subscript !== "number") return messageText(message, at, value, ignoreSticky);
   const { numbers, exact, loose } = numberingOf(at.top);
@@ -77,7 +80,7 @@ export function fingerprint(at: Location, value: RawValue, ignoreSticky: boolean
     const text = messageText(message, at, value, ignoreSticky);
     number = numbers.get(text) ?? numbers.size;
     numbers.set(text, number);
-    known.set(value, number);
+    if (text.includes("[")) known.set(value, number);
   }
   return number;
 }
@@ -85,7 +88,7 @@ export function fingerprint(at: Location, value: RawValue, ignoreSticky: boolean
 function numberingOf(top: Location): Numbering {
   let numbering = numberings.get(top);
   if (numbering === undefined) {
-    numbering = { numbers: new Map(), exact: new Map(), loose: new Map() };
+    numbering = { numbers: new LongKeyMap(), exact: new Map(), loose: new Map() };
     numberings.set(top, numbering);
   }
   return numbering;
@@ -93,16 +96,18 @@ function numberingOf(top: Location): Numbering {
 
 function messageText(rules: MessageRules, at: Location, value: RawMessage, ignoreSticky: boolean): string {
   let text = "{";
-  for (const field of rules.writable) {
+  for (const member of rules.writable) {
+    const field = fieldOf(value, member) ?? member;
     const child = ignoreSticky && field.sticky ? undefined : read(value, field);
     // `===` lets -0 pass for 0.
     if (child === field.zero || isEmpty(field, child)) continue;
-    text += `${field.desc.number}=${fieldText(new Location(at, field), child, ignoreSticky)}`;
+    text += `${field.desc.number}=${fieldFingerprint(new Location(at, field), child, ignoreSticky)}`;
   }
   return `${text}}`;
 }
 
-function fieldText(at: Location, value: RawValue, ignoreSticky: boolean): string {
+/** The fingerprint of a field's whole value, as text. */
+export function fieldFingerprint(at: Location, value: RawValue, ignoreSticky: boolean): string {
   const { shape, unordered } = at.field;
   const text = (where: Location, single: RawValue): string =>
     delimited(fingerprint(where, single, ignoreSticky));

@@ -1,6 +1,7 @@
 // Deep copies. Results are drafted from parts of the arguments, and copied once on the way out.
 
 import type { MessageRules } from "../schema/index.js";
+import { encodeField } from "./encoded.js";
 import { expectDepth, expectMessage, Location, type Parent } from "./location.js";
 import {
   caseOf,
@@ -23,7 +24,7 @@ export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage
       copy[member.localName] = field
         ? { case: field.localName, value: copyValue(new Location(at, field), read(message, field)) }
         : { case: undefined };
-    } else {
+    } else if (!member.isEncoded) {
       const value = read(message, member);
       if (value === undefined) continue;
       copy[member.localName] = typeof value === "object" ? copyValue(new Location(at, member), value) : value;
@@ -31,6 +32,10 @@ export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage
   }
   if (message.$unknown !== undefined) {
     copy.$unknown = message.$unknown.map((unknown) => ({ ...unknown, data: new Uint8Array(unknown.data) }));
+  }
+  if (message.$decoded === undefined) return copy;
+  for (const [field, value] of message.$decoded) {
+    encodeField(copy, field, value === undefined ? value : copyValue(new Location(at, field), value));
   }
   return copy;
 }

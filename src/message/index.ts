@@ -1,5 +1,6 @@
-export { equal, equalLists, type Fingerprint, fingerprint, identical } from "./compare.js";
+export { equal, equalLists, type Fingerprint, fieldFingerprint, fingerprint, identical } from "./compare.js";
 export { copyMessage, copyValue } from "./copy.js";
+export { isReserved, setUnknownFields, unknownFields } from "./encoded.js";
 export {
   expectDepth,
   expectMessage,
@@ -8,13 +9,13 @@ export {
   oneofViolation,
   type Parent,
 } from "./location.js";
-export { INPUT_FIELDS, type Omission, omit, omitWithin, SERVER_FIELDS } from "./omit.js";
+export { LongKeyMap } from "./long-key-map.js";
+export { INPUT_FIELDS, type Omission, omit, omitWithin, SECRETS, SERVER_FIELDS } from "./omit.js";
 export {
   caseOf,
   fieldOf,
   getEntry,
   hasEntries,
-  hasUnknownFields,
   isBlank,
   isEmpty,
   keysOf,
@@ -27,6 +28,8 @@ export {
   shallowCopy,
   write,
 } from "./raw.js";
-export { applyReadMask } from "./read-mask.js";
-export { show } from "./show.js";
-export { someValue, type Visitor, walk } from "./walk.js";
+export { applyReadMask, selectFields } from "./read-mask.js";
+export { filterResponse } from "./response.js";
+export { redact, show } from "./show.js";
+export { asObject, overlayStruct } from "./struct.js";
+export { forEachValue, someValue, type Visitor, walk } from "./walk.js";

@@ -31,7 +31,7 @@ export class Location {
   declare readonly subscript: number | string | undefined;
   /** How deep a message would be that stood here. The root is 1. */
   declare readonly depth: number;
-  /** The root's field that this is or lies in. It stands for one walk of that field. */
+  /** The root's field that this is or lies in. Caches that last for one walk are keyed by it. */
   declare readonly top: Location;
   /** Kept, so that the texts of many violations share what they have in common. */
   declare private text: Spelling | undefined;
@@ -86,13 +86,15 @@ export class Location {
 
   private steps(): PathStep[] {
     const { field, subscript } = this;
-    return subscript === undefined ? [field.desc] : [field.desc, elementStep(field.desc, subscript)];
+    const name = field.extension ?? field.desc;
+    return subscript === undefined ? [name] : [name, elementStep(field.desc, subscript)];
   }
 
   private spell(): Spelling {
     if (this.text === undefined) {
       const { path = "", label = "" } = this.parent?.spell() ?? {};
-      const steps = this.steps();
+      // An Any's payload takes the place of the Any.
+      const steps = this.field.isEncoded && !this.field.extension ? [] : this.steps();
       this.text = { path: steps.reduce(appendStep, path), label: steps.reduce(appendLabel, label) };
     }
     return this.text;
@@ -119,10 +121,11 @@ export function oneofViolation(
   return withFieldPath({ path, reason, message }, () => [...(at?.toPath() ?? []), oneof]);
 }
 
-/** Every walk calls this on entering a message, which is what ends a cycle. */
-export function expectMessage(rules: MessageRules, at: Parent, value: RawValue): void {
+/** Throws for a value of another type or past the depth limit. Every walk calls it, so that a cycle ends. */
+export function expectMessage(rules: MessageRules, at: Parent, value: RawValue, isPlainData = false): void {
   if (at !== undefined && at.depth > MAX_DEPTH) throw tooDeep(at);
-  if (value?.$typeName !== rules.typeName) throw wrongType(rules, at, value);
+  if (isPlainData ? typeof value !== "object" || value === null : value?.$typeName !== rules.typeName)
+    throw wrongType(rules, at, value);
 }
 
 /** Refuses a message, or a level of a Struct, that stands deeper than the limit. */

@@ -1,10 +1,13 @@
 // Removes fields at any depth without changing the message. Whatever loses nothing is returned as it is.
-
 import type { FieldRules, MemberRules, MessageRules } from "../schema/index.js";
+import { isUnknown, setUnknownFields } from "./encoded.js";
 import { expectMessage, Location, type Parent } from "./location.js";
 import {
+  asMessage,
   fieldOf,
+  getEntry,
   isEmpty,
+  keysOf,
   mapEntries,
   type RawMessage,
   type RawValue,
@@ -13,34 +16,37 @@ import {
   write,
 } from "./raw.js";
 
-/** What to remove. */
+/** What to remove. Unknown fields always go, since a newer schema may give them any behavior. */
 export interface Omission {
   /** The members of a message that are worth a look. */
   readonly search: (rules: MessageRules) => readonly MemberRules[];
   readonly drops: (field: FieldRules) => boolean;
-  /** Has the last word on each message that the search enters: returns it, or a changed copy. */
-  readonly finish?: (rules: MessageRules, message: RawMessage, at: Parent) => RawMessage;
+  /** Whether a message may be plain data, as `create` takes it. */
+  readonly takesPlainData?: boolean;
+  /** Called for each Any, and each message whose extensions changed. Returns the message or a changed copy. */
+  readonly finishEncoded?: (rules: MessageRules, message: RawMessage, at: Parent) => RawMessage;
 }
 
-/** What a client may not write: OUTPUT_ONLY fields, and unknown ones, which may be so in a newer schema. */
+/** What a client may not write. */
 export const SERVER_FIELDS: Omission = {
   search: (rules) => rules.members,
   drops: (field) => field.outputOnly,
-  finish: (rules, message) =>
-    message.$unknown === undefined
-      ? message
-      : Object.assign(shallowCopy(rules, message), { $unknown: undefined }),
 };
 
 /** What a client may not read. */
 export const INPUT_FIELDS: Omission = {
-  search: (rules) => rules.leadingTo.inputOnly,
+  search: (rules) => rules.messagesAndInputs,
   drops: (field) => field.inputOnly,
 };
 
+/** What stays out of messages and plans. */
+export const SECRETS: Omission = { search: (rules) => rules.members, drops: (field) => field.secret };
+
 /** `message` without the fields that `omission` drops. The result shares everything else with it. */
-export function omit(rules: MessageRules, at: Parent, message: RawMessage, omission: Omission): RawMessage {
-  expectMessage(rules, at, message);
+export function omit(rules: MessageRules, at: Parent, given: RawMessage, omission: Omission): RawMessage {
+  const isPlainData = omission.takesPlainData === true && given?.$typeName === undefined;
+  const message = isPlainData ? asMessage(rules, given) : given;
+  expectMessage(rules, at, message, isPlainData);
   let result = message;
   for (const member of omission.search(rules)) {
     const field = fieldOf(message, member);
@@ -48,13 +54,26 @@ export function omit(rules: MessageRules, at: Parent, message: RawMessage, omiss
     const drops = omission.drops(field);
     if (!drops && field.message === undefined) continue;
     const value = read(message, field);
-    if (isEmpty(field, value)) continue;
+    if (
+      value === undefined ||
+      value === null ||
+      (drops ? isEmpty(field, value) : value.length === 0 && field.shape === "list")
+    )
+      continue;
     const kept = drops ? undefined : omitWithin(new Location(at, field), value, omission);
     if (kept === value) continue;
     if (result === message) result = shallowCopy(rules, message);
     write(result, field, kept);
   }
-  return omission.finish?.(rules, result, at) ?? result;
+  if (message.$unknown !== undefined) {
+    const extensions = message.$unknown.filter((entry) => !isUnknown(rules, entry));
+    if (extensions.length < message.$unknown.length) {
+      if (result === message) result = shallowCopy(rules, message);
+      setUnknownFields(result, extensions);
+    }
+  }
+  const isEncoded = rules.payload !== undefined || (result !== message && result.$decoded !== undefined);
+  return isEncoded && omission.finishEncoded ? omission.finishEncoded(rules, result, at) : result;
 }
 
 /** The same for whatever stands at `at`: a field's value, or one element of it. */
@@ -62,12 +81,21 @@ export function omitWithin(at: Location, value: RawValue, omission: Omission): R
   const { shape, message } = at.field;
   if (message === undefined) return value;
   if (shape === "single" || at.subscript !== undefined) return omit(message, at, value, omission);
-  let changed = false;
-  const omitElement = (element: RawValue, subscript: number | string): RawValue => {
-    const kept = omit(message, at.element(subscript), element, omission);
-    changed ||= kept !== element;
-    return kept;
-  };
-  const elements = shape === "list" ? value.map(omitElement) : mapEntries(value, omitElement);
-  return changed ? elements : value;
+  if (shape === "list") {
+    let list = value;
+    for (let index = 0; index < value.length; index++) {
+      const kept = omit(message, at.element(index), value[index], omission);
+      if (kept === value[index]) continue;
+      if (list === value) list = value.slice();
+      list[index] = kept;
+    }
+    return list;
+  }
+  let changes: Map<string, RawValue> | undefined;
+  for (const key of keysOf(value)) {
+    const entry = getEntry(value, key);
+    const kept = omit(message, at.element(key), entry, omission);
+    if (kept !== entry) changes = (changes ?? new Map()).set(key, kept);
+  }
+  return changes === undefined ? value : mapEntries(value, (entry, key) => changes.get(key) ?? entry);
 }

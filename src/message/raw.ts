@@ -1,4 +1,5 @@
 // How protobuf-es lays a message out in memory. Its reflection API would allocate a wrapper at every step.
+import { create } from "@bufbuild/protobuf";
 import { setEntry } from "../core/index.js";
 import type {
   FieldRules,
@@ -8,6 +9,7 @@ import type {
   RawMessage,
   RawValue,
 } from "../schema/index.js";
+import { decodeField, encodeField } from "./encoded.js";
 
 export type { RawMessage, RawValue };
 
@@ -30,16 +32,36 @@ export function read(message: RawMessage, field: FieldRules): RawValue {
     const selected = message[field.oneof.localName];
     return selected?.case === field.localName ? selected.value : undefined;
   }
+  if (field.isEncoded) return decodeField(message, field);
   if (field.inheritsDefault && !Object.hasOwn(message, field.localName)) return undefined;
   return message[field.localName] ?? field.zero;
 }
 
-/** Sets a field, or clears it for undefined. */
+/** Sets a field, or clears it for undefined. An extension or an Any's payload is encoded when the draft is copied. */
 export function write(message: RawMessage, field: FieldRules, value: RawValue): void {
-  if (field.oneof === undefined) message[field.localName] = value ?? field.zero;
-  else
+  if (field.oneof !== undefined) {
     message[field.oneof.localName] =
       value === undefined ? { case: undefined } : { case: field.localName, value };
+  } else if (field.isEncoded) {
+    message.$decoded = new Map(message.$decoded).set(field, value);
+  } else {
+    message[field.localName] =
+      value ?? (field.shape === "list" ? [] : field.shape === "map" ? {} : field.zero);
+  }
+}
+
+/** A draft with its extensions or its Any payload encoded. Those must not hold drafts themselves. */
+export function encodeDraft(rules: MessageRules, { $decoded, ...rest }: RawMessage): RawMessage {
+  const message = shallowCopy(rules, rest);
+  for (const [field, value] of $decoded ?? []) encodeField(message, field, value);
+  return message;
+}
+
+/** Plain data in a form that {@link read} can read. A class instance may keep its fields in inherited getters. */
+export function asMessage(rules: MessageRules, data: RawValue): RawMessage {
+  const isInstance =
+    typeof data === "object" && data !== null && Object.getPrototypeOf(data) !== Object.prototype;
+  return isInstance ? create(rules.desc, data) : data;
 }
 
 /** The member that a oneof has set. */
@@ -48,9 +70,10 @@ export function caseOf(message: RawMessage, oneof: OneofRules): FieldRules | und
   return selected === undefined ? undefined : oneof.cases.get(selected);
 }
 
-/** The field that a member stands for in this message: itself, or the oneof's case. */
+/** The field that a member stands for in this message: itself, a oneof's case, or an Any's known payload. */
 export function fieldOf(message: RawMessage, member: MemberRules): FieldRules | undefined {
-  return member.kind === "field" ? member : caseOf(message, member);
+  if (member.kind === "oneof") return caseOf(message, member);
+  return member.payloadOf?.(message.typeUrl ?? "") ?? member;
 }
 
 /** Whether a value is unset, a zero without explicit presence, or a list or map with no entries. */
@@ -66,11 +89,6 @@ export function isEmpty(field: FieldRules, value: RawValue): boolean {
 /** Whether a field is empty, or holds a string or bytes of no length. */
 export function isBlank(field: FieldRules, value: RawValue): boolean {
   return value === "" || isEmpty(field, value) || (field.type === "bytes" && value.length === 0);
-}
-
-/** Whether a message holds fields that its schema does not know. */
-export function hasUnknownFields(message: RawMessage): boolean {
-  return message.$unknown !== undefined && message.$unknown.length > 0;
 }
 
 /** A message with the same values, which can be written to. */

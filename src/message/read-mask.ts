@@ -1,24 +1,61 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { setEntry } from "../core/index.js";
-import { EACH, type Mask, type MaskTree, maskedEntries, parseValidMask, WHOLE } from "../mask/index.js";
+import { FieldwiseError, printable, setEntry, shorten } from "../core/index.js";
+import {
+  type CheckedMask,
+  EACH,
+  formatPath,
+  isOmitted,
+  type Mask,
+  type MaskTree,
+  maskedEntries,
+  parseValidMask,
+  type Step,
+} from "../mask/index.js";
 import type { MessageRules } from "../schema/index.js";
 import { messageRules } from "../schema/index.js";
 import { copyMessage } from "./copy.js";
 import { expectMessage, Location, type Parent } from "./location.js";
 import { getEntry, type RawMap, type RawMessage, type RawValue, read, shallowCopy, write } from "./raw.js";
+import { overlayStruct } from "./struct.js";
 
 /**
- * A copy of a message with only the fields that a read mask covers (AIP-157). No mask keeps every field, and
- * a mask with no paths keeps none. Throws INVALID_MASK for a path that does not fit the schema.
+ * A copy of a message with only the fields that a read mask covers (AIP-157). No mask, or a FieldMask with no
+ * paths, keeps every field; an empty array keeps none. Throws INVALID_MASK for a path that does not fit the schema
+ * or leads to an INPUT_ONLY field. To drop those from a stored resource too, use `prepareResponse`.
+ *
+ * @example
+ * applyReadMask(ClusterSchema, cluster, ["name", "labels.env"]);
  */
-export function applyReadMask<Desc extends DescMessage>(
+export function applyReadMask<Desc extends DescMessage, const M extends Mask = Mask>(
   schema: Desc,
   message: MessageShape<Desc>,
-  mask: Mask | undefined,
+  mask: CheckedMask<MessageShape<Desc>, M> | undefined,
 ): MessageShape<Desc> {
   const rules = messageRules(schema);
-  const tree = mask === undefined ? WHOLE : parseValidMask(schema, mask);
-  return copyMessage(rules, undefined, project(rules, undefined, message, tree));
+  return copyMessage(rules, undefined, selectFields(rules, message, mask));
+}
+
+/** A draft of `message` with only the fields that a read mask covers. */
+export function selectFields(rules: MessageRules, message: RawMessage, mask: Mask | undefined): RawMessage {
+  if (isOmitted(mask)) return message;
+  const tree = parseValidMask(rules.desc, mask ?? []);
+  refuseInputOnly(rules, tree, []);
+  return project(rules, undefined, message, tree);
+}
+
+function refuseInputOnly(rules: MessageRules | undefined, mask: MaskTree, steps: readonly Step[]): void {
+  for (const [step, child] of mask.children ?? []) {
+    const field = rules?.fields.get(step);
+    if (field?.inputOnly) {
+      const path = formatPath([...steps, step]);
+      throw new FieldwiseError(
+        "INVALID_MASK",
+        `${printable(shorten(path, 200))}: is INPUT_ONLY, and cannot be read`,
+        { path },
+      );
+    }
+    refuseInputOnly(field ? field.message : rules, child, [...steps, step]);
+  }
 }
 
 function project(rules: MessageRules, at: Parent, message: RawMessage, mask: MaskTree): RawMessage {
@@ -37,7 +74,9 @@ function project(rules: MessageRules, at: Parent, message: RawMessage, mask: Mas
 function projectValue(at: Location, value: RawValue, mask: MaskTree): RawValue {
   if (mask.children === undefined) return value;
   const { shape, message } = at.field;
-  if (shape === "single" || at.subscript !== undefined) return message && project(message, at, value, mask);
+  if (shape === "single" || at.subscript !== undefined) {
+    return message ? project(message, at, value, mask) : overlayStruct(undefined, value, mask);
+  }
   if (shape === "list") {
     const each = mask.children.get(EACH);
     return (

@@ -5,15 +5,20 @@ import { printable, quote, shorten } from "../core/index.js";
 import type { FieldRules, MessageRules } from "../schema/index.js";
 import { copyValue } from "./copy.js";
 import type { Location } from "./location.js";
-import { isEmpty, type RawMessage, type RawValue, read } from "./raw.js";
+import { omitWithin, SECRETS } from "./omit.js";
+import { fieldOf, isEmpty, type RawMessage, type RawValue, read } from "./raw.js";
 
 const MAX_LENGTH = 80;
 
-/** A short, printable form of whatever stands at `at`. */
+/** A copy of whatever stands at `at`, without the secrets and unknown fields in it. */
+export function redact(at: Location, value: RawValue): RawValue {
+  return copyValue(at, omitWithin(at, value, SECRETS));
+}
+
+/** A short, printable form of whatever stands at `at`, without the secrets in it. */
 export function show(at: Location, value: RawValue): string {
   if (value === undefined) return "unset";
-  // The copy turns a draft into plain values, and refuses a cycle.
-  const plain = copyValue(at, value);
+  const plain = redact(at, value);
   const text = at.subscript === undefined ? fieldText(at.field, plain) : valueText(at.field, plain);
   return printable(shorten(text, MAX_LENGTH));
 }
@@ -33,10 +38,13 @@ function valueText({ desc, type, message }: FieldRules, value: RawValue): string
 
 function messageText(rules: MessageRules, message: RawMessage): string {
   try {
-    if (rules.isLeaf) return toJsonString(rules.desc, message);
+    if (rules.isLeaf && rules.payload === undefined) return toJsonString(rules.desc, message);
   } catch {
     // A value such as the year 10000 has no JSON form, but it does have fields.
   }
+  const payload = rules.payload && fieldOf(message, rules.payload);
+  if (payload?.message)
+    return `${payload.message.desc.name} ${messageText(payload.message, read(message, payload))}`;
   const present = rules.writable.filter((field) => !isEmpty(field, read(message, field)));
   return `{${some(present, (field) => `${field.desc.name}: ${fieldText(field, read(message, field))}`)}}`;
 }

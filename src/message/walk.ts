@@ -36,3 +36,15 @@ export function someValue(
     return keysOf(value).some((key) => test(getEntry(value, key), at.element(key)));
   return value.some((element: RawValue, index: number) => test(element, at.element(index)));
 }
+
+/** Calls `visit` for the value of the singular field at `at`, or for each element of the list or map. */
+export function forEachValue(
+  at: Location,
+  value: RawValue,
+  visit: (value: RawValue, at: Location) => void,
+): void {
+  someValue(at, value, (element, where) => {
+    visit(element, where);
+    return false;
+  });
+}

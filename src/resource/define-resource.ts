@@ -1,23 +1,33 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import type { Violation } from "../core/index.js";
 import { FieldwiseError } from "../core/index.js";
-import type { RawMessage } from "../message/index.js";
-import { copyMessage, INPUT_FIELDS, type Omission, omit, SERVER_FIELDS } from "../message/index.js";
-import type { ResourceOptions } from "../schema/index.js";
-import { resolveOptions, rootRules } from "../schema/index.js";
+import {
+  copyMessage,
+  expectMessage,
+  filterResponse,
+  type Omission,
+  omit,
+  SERVER_FIELDS,
+  selectFields,
+} from "../message/index.js";
+import { actsAs, resolveOptions, rootRules } from "../schema/index.js";
 import { missingFields } from "./checks/required.js";
+import { ValidatorCheck } from "./checks/validator.js";
+import { Significance } from "./merge/edit.js";
 import { resourceNames } from "./names.js";
 import { plan } from "./plan/plan.js";
-import type { Resource, Result } from "./types.js";
+import type { Resource, ResourceOptions } from "./types.js";
 import { Updater } from "./update.js";
 
 /**
- * The create, update and read rules that a message type's field behaviors spell out (AIP-203).
- * Call it once per type. It throws INVALID_ARGUMENT for options that do not fit the schema.
+ * The create, update and read rules that a message type's field behaviors spell out (AIP-203). Call it once per
+ * type. It throws INVALID_ARGUMENT for options that do not fit the schema.
  *
- * A request that breaks the rules is a result. The methods throw only for a message of another type, one
- * that nests deeper than 100 levels or contains itself, a mask past the limits, and more than 250,000
- * missing fields.
+ * A request that breaks the rules is a result. The methods throw for misuse, such as a message of another type,
+ * for input past a limit, and for an Any or an extension whose bytes do not decode.
+ *
+ * @example
+ * const clusters = defineResource(ClusterSchema);
+ * const result = clusters.applyUpdate(stored, patch, ["description", "labels.env"]);
  */
 export function defineResource<Desc extends DescMessage>(
   schema: Desc,
@@ -29,19 +39,17 @@ export function defineResource<Desc extends DescMessage>(
       "defineResource: expected a message schema, such as ClusterSchema",
     );
   }
-  const annotations = resolveOptions(schema, options);
+  const { validator, ...schemaOptions } = options;
+  const annotations = resolveOptions(schema, schemaOptions);
   const rules = rootRules(schema, annotations);
-  const updater = new Updater(rules);
-  // A `name` that is only the identifier by convention stays: APIs that old often take it from the resource.
+  const validation = validator === undefined ? undefined : new ValidatorCheck(rules, validator);
+  const updater = new Updater(rules, validation);
+  // A `name` that is only the identifier by convention stays, since APIs of that age often read it on create.
   const assignedOnCreate: Omission = {
     ...SERVER_FIELDS,
     drops: (field) =>
-      field.outputOnly || (field.identifier && annotations.behaviorsOf(field.desc).includes("IDENTIFIER")),
+      field.outputOnly || (field.identifier && actsAs(field.desc, "IDENTIFIER", annotations.behaviorsOf)),
   };
-  const resultOf = (draft: RawMessage, violations: Violation[]): Result<MessageShape<Desc>> =>
-    violations.length > 0
-      ? { ok: false, violations }
-      : { ok: true, value: copyMessage(rules, undefined, draft) };
 
   return {
     schema,
@@ -49,14 +57,29 @@ export function defineResource<Desc extends DescMessage>(
     name: resourceNames(schema),
     prepareCreate(input) {
       const draft = omit(rules, undefined, input, assignedOnCreate);
-      return resultOf(draft, missingFields(rules, draft));
+      const violations = missingFields(rules, draft);
+      validation?.create(draft, assignedOnCreate.drops, violations);
+      return violations.length > 0
+        ? { ok: false, violations }
+        : { ok: true, value: copyMessage(rules, undefined, draft) };
     },
-    validateUpdate: (stored, patch, mask) => updater.update(stored, patch, mask).violations,
-    applyUpdate(stored, patch, mask) {
-      const { draft, violations } = updater.update(stored, patch, mask);
-      return resultOf(draft, violations);
+    validateUpdate: (stored, patch, mask, updateOptions) =>
+      updater.update(stored, patch, mask, updateOptions).violations,
+    applyUpdate(stored, patch, mask, updateOptions) {
+      const { draft, edits, violations } = updater.update(stored, patch, mask, updateOptions);
+      if (violations.length > 0) return { ok: false, violations };
+      const changed = edits.some(({ significance }) => significance !== Significance.Equivalent);
+      return { ok: true, value: copyMessage(rules, undefined, draft), changed };
     },
     planUpdate: (live, desired, planOptions) => plan(updater, live, desired, planOptions),
-    prepareResponse: (stored) => copyMessage(rules, undefined, omit(rules, undefined, stored, INPUT_FIELDS)),
+    checkEtag(stored, etag) {
+      expectMessage(rules, undefined, stored);
+      if (updater.etag === undefined)
+        throw new FieldwiseError("INVALID_ARGUMENT", `${schema.typeName} has no etag field`);
+      const violation = updater.etag.check(stored, etag);
+      return violation === undefined ? [] : [violation];
+    },
+    prepareResponse: (stored, readMask) =>
+      copyMessage(rules, undefined, filterResponse(rules, selectFields(rules, stored, readMask))),
   };
 }

@@ -1,12 +1,35 @@
 import type { DescField, DescMessage, Message } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
 import type { Violation } from "../core/index.js";
-import type { Mask } from "../mask/index.js";
-import type { ResourceOptions } from "../schema/index.js";
+import type { CheckedMask, Mask } from "../mask/index.js";
+import type { SchemaOptions } from "../schema/index.js";
+import type { Validator } from "./checks/protovalidate.js";
 import type { ResourceNames } from "./names.js";
 
-/** The message that a request leads to, or every reason to refuse the request. */
+/** What `defineResource` cannot read from the schema. */
+export interface ResourceOptions extends SchemaOptions {
+  /** protovalidate's `createValidator()`. Its rules run on what a request would store. */
+  readonly validator?: Validator | undefined;
+}
+
+/** The message that a request leads to, or the reasons to refuse the request. */
 export type Result<T> = { ok: true; value: T } | { ok: false; violations: Violation[] };
+
+/** The resource after an update, or the reasons to refuse the update. */
+export type UpdateResult<T> =
+  | {
+      ok: true;
+      value: T;
+      /** False if `value` equals the stored resource, so that there is nothing to write and the etag can stay. */
+      changed: boolean;
+    }
+  | { ok: false; violations: Violation[] };
+
+/** Options of `applyUpdate` and `validateUpdate`. */
+export interface UpdateOptions<Writable = Mask> {
+  /** The fields that this caller may change. Any other change is NOT_WRITABLE. With no paths, every change is. */
+  readonly writable?: Writable | undefined;
+}
 
 /** One difference between a live resource and what an update would make of it. */
 export interface Change {
@@ -20,25 +43,27 @@ export interface Change {
    * Not enumerable, since descriptors are cyclic and a plan should be fit to log.
    */
   readonly field: DescField;
-  /** The old value, as protobuf-es holds it. Undefined when it is added or `redacted`. */
+  /** The old value, as protobuf-es holds it, without any secrets in it. Undefined when it is added or `redacted`. */
   readonly before: unknown;
-  /** The new value, as protobuf-es holds it. Undefined when it is removed or `redacted`. */
+  /** The new value, as protobuf-es holds it, without any secrets in it. Undefined when it is removed or `redacted`. */
   readonly after: unknown;
-  /** Whether the values are withheld because they are, or hold, an INPUT_ONLY or `debug_redact` field. */
+  /** Whether the values are withheld because they are INPUT_ONLY or `debug_redact`, or differ only in secrets. */
   readonly redacted: boolean;
   /** Whether an update would be refused for this change. */
   readonly immutable: boolean;
 }
 
 /** What to send to get from a live resource to a desired one, and whether it will be refused. */
-export interface Plan {
+export interface Plan<T extends Message = Message> {
   readonly changes: Change[];
-  /** The update mask. With no paths there is nothing to send: an empty mask means something else. */
+  /** The update mask. With no paths there is nothing to send. */
   readonly paths: string[];
+  /** The message to send with `paths`. Not enumerable, since it holds secrets and a plan should be fit to log. */
+  readonly patch: T;
   readonly violations: Violation[];
   /** What must be deleted and created again for the immutable changes; `""` is the whole resource. */
   readonly replace: string[];
-  /** INPUT_ONLY fields that are set in desired, and that live does not show. */
+  /** INPUT_ONLY fields that are set in desired, and that live does not show. They are sent unless they are IMMUTABLE. */
   readonly unverifiable: string[];
 }
 
@@ -58,14 +83,62 @@ export interface Resource<T extends Message> {
   readonly options: ResourceOptions;
   /** Reads and writes the resource's names, by the patterns of its `google.api.resource` option. */
   readonly name: ResourceNames;
-  /** Drops what the server owns from a new resource, then checks REQUIRED. */
-  prepareCreate(input: T): Result<T>;
+  /**
+   * Drops what the server owns from a new resource, then checks REQUIRED. Give it the generated `…Checked` type,
+   * and REQUIRED messages need no `!`.
+   *
+   * @example
+   * const result = clusters.prepareCreate(request.cluster);
+   * if (!result.ok) throw toConnectError(result.violations);
+   */
+  prepareCreate<Checked extends T = T>(input: T): Result<Checked>;
   /** The violations that `applyUpdate` would give, at the cost of what the mask touches. */
-  validateUpdate(stored: T, patch: T, mask?: Mask): Violation[];
-  /** A copy of `stored` with the masked fields of `patch`. No mask, or an empty one, means the patch's non-empty fields. */
-  applyUpdate(stored: T, patch: T, mask?: Mask): Result<T>;
-  /** The changes from `live` to `desired`, and the narrowest mask that makes them. */
-  planUpdate(live: T, desired: T, options?: PlanOptions): Plan;
-  /** A copy of `stored` without its INPUT_ONLY fields. */
-  prepareResponse(stored: T): T;
+  validateUpdate<const M extends Mask = Mask, const W extends Mask = Mask>(
+    stored: T,
+    patch: T,
+    mask?: CheckedMask<T, M>,
+    options?: UpdateOptions<CheckedMask<T, W>>,
+  ): Violation[];
+  /**
+   * A copy of `stored` with the masked fields of `patch`. No mask, or a FieldMask with no paths, means the patch's
+   * non-empty fields. An empty array is INVALID_MASK.
+   *
+   * @example
+   * const result = clusters.applyUpdate(stored, request.cluster, request.updateMask, { writable: ["labels"] });
+   * if (result.ok && result.changed) save(result.value);
+   */
+  applyUpdate<const M extends Mask = Mask, const W extends Mask = Mask>(
+    stored: T,
+    patch: T,
+    mask?: CheckedMask<T, M>,
+    options?: UpdateOptions<CheckedMask<T, W>>,
+  ): UpdateResult<T>;
+  /**
+   * The changes from `live` to `desired`, and the narrowest mask and the patch that make them.
+   *
+   * @example
+   * const { paths, patch } = clusters.planUpdate(live, desired);
+   * if (paths.length > 0) await client.updateCluster({ cluster: patch, updateMask: { paths } });
+   */
+  planUpdate(live: T, desired: T, options?: PlanOptions): Plan<T>;
+  /**
+   * The etag check of an update, for Delete and custom methods: ETAG_MISMATCH for a stale etag, and REQUIRED for a
+   * missing one if the resource's field is REQUIRED. Throws INVALID_ARGUMENT if the resource has no `etag` field.
+   *
+   * @example
+   * const violations = books.checkEtag(stored, request.etag);
+   */
+  checkEtag(stored: T, etag: string | Uint8Array | undefined): Violation[];
+  /**
+   * A copy of `stored` without its INPUT_ONLY and unknown fields, at any depth, and with only what `readMask`
+   * covers. Throws INVALID_MASK for a bad read mask, and NOT_FOUND for an Any whose type is neither known nor
+   * opaque. The result may be typed as the generated `…Output`.
+   *
+   * @example
+   * return clusters.prepareResponse(stored, request.readMask);
+   */
+  prepareResponse<Output extends T = T, const M extends Mask = Mask>(
+    stored: T,
+    readMask?: CheckedMask<T, M>,
+  ): Output;
 }

@@ -1,78 +1,138 @@
 // One update, from the mask to the verdict. Validating, applying and planning differ only in what they keep.
-
-import type { Violation } from "../core/index.js";
-import type { MaskTree } from "../mask/index.js";
-import { createMaskParser, type Mask, maskViolations, type ParsedMask, pathsOf } from "../mask/index.js";
-import type { RawMessage } from "../message/index.js";
-import { expectMessage } from "../message/index.js";
-import type { FieldRules, MessageRules } from "../schema/index.js";
-import { isEtag } from "../schema/index.js";
-import { etagMismatch, newerSchemaConflicts } from "./checks/conflicts.js";
+import { addViolation, FieldwiseError, isFull, quote, type Violation } from "../core/index.js";
+import {
+  createMaskParser,
+  isOmitted,
+  type Mask,
+  type MaskTree,
+  maskViolations,
+  type ParsedMask,
+  pathsOf,
+  validateMask,
+} from "../mask/index.js";
+import { expectMessage, type RawMessage } from "../message/index.js";
+import type { MessageRules } from "../schema/index.js";
+import { checkElements } from "./checks/ambiguous.js";
+import { Etag } from "./checks/etag.js";
 import { forbiddenEdits, immutableViolation } from "./checks/immutable.js";
-import { misfits } from "./checks/mask-fit.js";
-import { missingAfterUpdate } from "./checks/required.js";
-import { type Edit, Weight } from "./merge/edit.js";
+import { maskMismatches } from "./checks/mask-fit.js";
+import { checkEnumValues, checkOneofs } from "./checks/newer-schema.js";
+import { checkRequiredAfter } from "./checks/required.js";
+import type { ValidatorCheck } from "./checks/validator.js";
+import { WritableCheck } from "./checks/writable.js";
+import { type Edit, NO_EDITS, Significance, withEdits } from "./merge/edit.js";
 import { impliedMask } from "./merge/implied-mask.js";
-import { mergeFields, withEdits } from "./merge/merge.js";
+import { mergeFields } from "./merge/merge.js";
+import type { UpdateOptions } from "./types.js";
 
 /** An update that has been worked out. */
 export interface Outcome {
-  /** The result, still made of parts of both arguments. */
+  /** The result, which still shares parts with both arguments. */
   readonly draft: RawMessage;
+  readonly edits: readonly Edit[];
   readonly violations: Violation[];
 }
 
-/** An {@link Outcome}, and how it came about. */
-export interface Evaluation extends Outcome {
-  readonly edits: readonly Edit[];
-  /** The edits behind the IMMUTABLE violations. */
-  readonly forbidden: readonly Edit[];
+/** How {@link Updater.evaluate} checks an update. */
+export interface CheckOptions {
+  /** Whether stored is a client's view, in which an empty INPUT_ONLY field may be set all the same. */
+  readonly isPlan?: boolean;
+  readonly writable?: MaskTree | undefined;
 }
 
 /** Works out updates of one resource type. */
 export class Updater {
-  readonly #rules: MessageRules;
-  readonly #etag: FieldRules | undefined;
+  readonly rules: MessageRules;
+  readonly etag: Etag | undefined;
   readonly #parseMask: (paths: readonly string[]) => ParsedMask;
+  readonly #validation: ValidatorCheck | undefined;
 
-  constructor(rules: MessageRules) {
-    this.#rules = rules;
+  constructor(rules: MessageRules, validation?: ValidatorCheck) {
+    this.#validation = validation;
+    this.rules = rules;
+    this.etag = Etag.of(rules);
     this.#parseMask = createMaskParser(rules.desc);
-    this.#etag = [...rules.fields.values()].find(({ desc }) => isEtag(desc));
   }
 
-  /** The update as a server sees it. A stale etag hides everything else, and so does an invalid mask. */
-  update(stored: RawMessage, patch: RawMessage, mask: Mask | undefined): Outcome {
+  /** The update as a server sees it. A wrong etag hides everything else, and so does an invalid mask. */
+  update(stored: RawMessage, patch: RawMessage, mask: Mask | undefined, options?: UpdateOptions): Outcome {
+    const checks = options === undefined ? {} : { writable: this.#writable(options) };
     const paths = pathsOf(mask);
-    const stale = this.staleEtag(stored, patch);
-    if (stale !== undefined) return { draft: stored, violations: [stale] };
+    const wrongEtag = this.checkEtag(stored, patch);
+    if (wrongEtag !== undefined) return refusal(stored, [wrongEtag]);
     if (paths.length === 0) {
-      return this.evaluate(stored, patch, impliedMask(this.#rules, undefined, patch), Weight.Unverifiable);
+      if (!isOmitted(mask)) return refusal(stored, validateMask(this.rules.desc, mask));
+      return this.evaluate(stored, patch, impliedMask(this.rules, undefined, patch), checks);
     }
-    const { tree, problems, mayMisfit } = this.#parseMask(paths);
-    const invalid = mayMisfit
-      ? new Map([...problems, ...misfits(this.#rules, stored, patch, tree)])
+    const { tree, problems, dependsOnValues } = this.#parseMask(paths);
+    const invalid = dependsOnValues
+      ? new Map([...problems, ...maskMismatches(this.rules, stored, patch, tree)])
       : problems;
-    if (invalid.size > 0) return { draft: stored, violations: maskViolations(invalid) };
-    return this.evaluate(stored, patch, tree, Weight.Unverifiable);
+    return invalid.size > 0
+      ? refusal(stored, maskViolations(invalid))
+      : this.evaluate(stored, patch, tree, checks);
   }
 
-  /** The violation for a patch that was made from another version of the resource. */
-  staleEtag(stored: RawMessage, patch: RawMessage): Violation | undefined {
-    expectMessage(this.#rules, undefined, stored);
-    expectMessage(this.#rules, undefined, patch);
-    return this.#etag && etagMismatch(this.#etag, stored, patch);
+  /** The violation for a patch whose etag is stale, or is missing though REQUIRED. */
+  checkEtag(stored: RawMessage, patch: RawMessage): Violation | undefined {
+    expectMessage(this.rules, undefined, stored);
+    expectMessage(this.rules, undefined, patch);
+    return this.etag?.check(stored, this.etag.sentIn(patch));
   }
 
-  /** Merges under a mask that fits, and checks the result. Edits below `weight` break no rule. */
-  evaluate(stored: RawMessage, patch: RawMessage, mask: MaskTree, weight: Weight): Evaluation {
-    const edits = mergeFields(this.#rules, undefined, stored, patch, mask);
-    const draft = withEdits(this.#rules, stored, edits);
-    const forbidden = forbiddenEdits(edits, weight);
-    const violations = newerSchemaConflicts(stored, edits, weight).concat(
-      forbidden.map(immutableViolation),
-      missingAfterUpdate(this.#rules, stored, draft, mask),
+  /** Merges under a mask that fits both messages, and checks the result. */
+  evaluate(
+    stored: RawMessage,
+    patch: RawMessage,
+    mask: MaskTree,
+    { isPlan = false, writable }: CheckOptions,
+  ): Outcome {
+    const { rules } = this;
+    const edits = mergeFields(rules, undefined, stored, patch, mask);
+    const draft = withEdits(rules, stored, edits);
+    const violations: Violation[] = [];
+    const outcome = { draft, edits, violations };
+    const masked = { rules, at: undefined, patch, result: draft, mask };
+    if (writable !== undefined) {
+      const check = new WritableCheck(writable, violations);
+      check.secrets(masked);
+      const sendsForbiddenSecret = violations.length > 0;
+      check.fields(edits, writable);
+      // The other checks could tell the caller whether that secret is the stored one.
+      if (sendsForbiddenSecret) return outcome;
+    }
+    checkEnumValues(masked, violations);
+    if (edits.length > 0) {
+      const least = isPlan ? Significance.Real : Significance.Unverifiable;
+      checkOneofs(rules, stored, edits, least, violations);
+      checkElements(edits, isPlan, violations);
+      for (const edit of forbiddenEdits(edits, least)) {
+        if (!isFull(violations)) addViolation(violations, immutableViolation(edit));
+      }
+    }
+    checkRequiredAfter(
+      rules,
+      { stored, result: draft, mask, planned: isPlan ? edits : undefined },
+      violations,
     );
-    return { draft, violations, edits, forbidden };
+    if (!isFull(violations)) this.#validation?.update({ stored, patch, draft, mask, isPlan }, violations);
+    return outcome;
   }
+
+  /** A mistake here is the server's own, and a misspelt option would allow everything, so both throw. */
+  #writable({ writable, ...others }: UpdateOptions): MaskTree | undefined {
+    for (const name of Object.keys(others)) {
+      throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: there is no option ${quote(name)}`);
+    }
+    if (writable === undefined) return undefined;
+    const { tree, problems } = this.#parseMask(pathsOf(writable));
+    const [invalid] = problems.size > 0 ? maskViolations(problems) : [];
+    if (invalid !== undefined)
+      throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: writable: ${invalid.message}`);
+    return tree;
+  }
+}
+
+function refusal(stored: RawMessage, violations: Violation[]): Outcome {
+  return { draft: stored, edits: NO_EDITS, violations };
 }

@@ -1,6 +1,6 @@
-import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import type { DescExtension, DescField, DescFile, DescMessage, Registry } from "@bufbuild/protobuf";
 import { FieldwiseError, quote } from "../core/index.js";
-import { reachable } from "./descriptors.js";
+import { isAny, typeNameInUrl } from "./descriptors.js";
 import {
   type BehaviorLookup,
   FIELD_BEHAVIORS,
@@ -8,74 +8,163 @@ import {
   fieldBehaviors,
 } from "./field-behavior.js";
 import { canBeKey, listKeyField } from "./identity.js";
+import { KnownTypes } from "./known-types.js";
+import { extensionCarrier } from "./layout.js";
 
-/** What `defineResource` cannot read from the schema. Fields go by full name, as in `pkg.Message.field`. */
-export interface ResourceOptions {
+/** What a schema does not say by itself. Fields go by full name, as in `pkg.Message.field`. */
+export interface SchemaOptions {
   /** For a list of messages, the name of the element's field that tells elements apart. */
-  readonly listKeys?: Readonly<Record<string, string>>;
+  readonly listKeys?: Readonly<Record<string, string>> | undefined;
   /** Behaviors to add to a field's own, for a schema that you cannot annotate. */
-  readonly behaviors?: Readonly<Record<string, readonly FieldBehavior[]>>;
+  readonly behaviors?: Readonly<Record<string, readonly FieldBehavior[]>> | undefined;
+  /** Extensions, and types that an Any can hold, beyond those in the schema's file and its imports. */
+  readonly registry?: Registry | undefined;
+  /** The full names of types that a response may hold in an Any without being checked for secrets. */
+  readonly opaque?: readonly string[] | undefined;
 }
 
 /** What a schema says about its fields, with whatever options add. */
 export interface Annotations {
   readonly behaviorsOf: BehaviorLookup;
   readonly listKeyOf: (list: DescField) => DescField | undefined;
+  /** Every known type. */
+  readonly types: Registry;
+  readonly extensionsOf: (message: DescMessage) => readonly DescExtension[];
+  readonly isOpaque: (typeName: string) => boolean;
 }
 
-/** What a schema says by itself. */
-export const SCHEMA_ANNOTATIONS: Annotations = annotations(fieldBehaviors, new Map());
+/** What a schema says by itself, with only the standard types known. */
+export const SCHEMA_ANNOTATIONS: Annotations = /*@__PURE__*/ annotate([], []);
 
 /** Checks options against the fields that `schema` can reach, so that a typo cannot switch a rule off. */
-export function resolveOptions(schema: DescMessage, options: ResourceOptions): Annotations {
-  const { behaviors = {}, listKeys = {}, ...others } = options;
-  for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
-  if (Object.keys({ ...behaviors, ...listKeys }).length === 0) return SCHEMA_ANNOTATIONS;
-
-  const fields = reachableFields(schema);
-  const fieldNamed = (name: string): DescField => fields.get(name) ?? refuseName(name, schema, fields);
-
-  const added = new Map(
-    Object.entries(behaviors).map(([name, list]) => {
-      if (!Array.isArray(list) || !list.every((behavior) => FIELD_BEHAVIORS.includes(behavior))) {
-        refuse(`the behaviors of ${quote(name, 200)} must be a list of ${FIELD_BEHAVIORS.join(", ")}`);
-      }
-      const field = fieldNamed(name);
-      return [field, [...fieldBehaviors(field), ...list]];
-    }),
-  );
-  const keys = new Map(
-    Object.entries(listKeys).map(([name, key]) => [fieldNamed(name), declaredKey(fieldNamed(name), key)]),
-  );
-  return annotations((field) => added.get(field) ?? fieldBehaviors(field), keys);
+export function resolveOptions(schema: DescMessage, options: SchemaOptions): Annotations {
+  checkShape(options);
+  const annotations = annotate([schema.file], [options]);
+  checkNames(options, schema.typeName, () => fieldsWithin([schema], annotations));
+  return annotations;
 }
 
-function annotations(behaviorsOf: BehaviorLookup, keys: ReadonlyMap<DescField, DescField>): Annotations {
+/** The union of several resources' options and a server's `own`. The types of `files` are known too. */
+export function combineOptions(
+  files: readonly DescFile[],
+  resources: readonly { readonly schema: DescMessage; readonly options: SchemaOptions }[],
+  own: SchemaOptions,
+): Annotations {
+  checkShape(own);
+  if (
+    !Array.isArray(resources) ||
+    !resources.every((resource) => resource?.schema?.kind === "message" && resource.options)
+  ) {
+    refuse("resources must be a list of what defineResource returns");
+  }
+  const annotations = annotate(
+    [...files, ...resources.map(({ schema }) => schema.file)],
+    [...resources.map(({ options }) => options), own],
+  );
+  checkNames(own, "the known types", () => fieldsWithin(knownMessages(annotations), annotations));
+  return annotations;
+}
+
+/** Options go by name and not by descriptor, because a registry may hold a second descriptor of a type. */
+function annotate(files: readonly DescFile[], options: readonly SchemaOptions[]): Annotations {
+  const known = new KnownTypes(
+    files,
+    options.flatMap(({ registry }) => (registry ? [registry] : [])),
+  );
+  const opaque = new Set(options.flatMap(({ opaque = [] }) => opaque.map(typeNameInUrl)));
+  const keys = new Map(options.flatMap(({ listKeys = {} }) => Object.entries(listKeys)));
+  const added = new Map<string, FieldBehavior[]>();
+  for (const [name, list] of options.flatMap(({ behaviors = {} }) => Object.entries(behaviors))) {
+    added.set(name, [...(added.get(name) ?? []), ...list]);
+  }
+  const behaviorsOf: BehaviorLookup = (field) => {
+    const extra = added.size === 0 ? undefined : added.get(fullName(field));
+    return extra === undefined ? fieldBehaviors(field) : [...new Set([...fieldBehaviors(field), ...extra])];
+  };
   return {
     behaviorsOf,
-    listKeyOf: (list) => keys.get(list) ?? (list.message && listKeyField(list.message, behaviorsOf)),
+    listKeyOf: (list) =>
+      list.message &&
+      (keyNamed(list.message, keys.get(fullName(list))) ?? listKeyField(list.message, behaviorsOf)),
+    get types() {
+      return known.registry;
+    },
+    extensionsOf: (message) => known.extensionsOf(message),
+    isOpaque: (typeName) => opaque.has(typeName),
   };
 }
 
-function declaredKey(list: DescField, name: string): DescField {
-  if (list.fieldKind !== "list" || list.message === undefined) refuse(`${list} is not a list of messages`);
-  const key = list.message.fields.find((field) => field.name === name && canBeKey(field));
-  return key ?? refuse(`${list.message} has no singular string or integer field ${quote(String(name))}`);
+/** A field that stands for an extension has the extension's name. */
+function fullName(field: DescField): string {
+  return "typeName" in field ? String(field.typeName) : `${field.parent.typeName}.${field.name}`;
 }
 
-function reachableFields(schema: DescMessage): Map<string, DescField> {
-  const fields = [...reachable([schema])].flatMap((message) => message.fields);
-  return new Map(fields.map((field) => [`${field.parent.typeName}.${field.name}`, field]));
+function keyNamed(element: DescMessage, name: string | undefined): DescField | undefined {
+  return element.fields.find((field) => field.name === name && canBeKey(field));
+}
+
+function checkShape({ behaviors = {}, listKeys: _, registry, opaque = [], ...others }: SchemaOptions): void {
+  for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
+  if (registry !== undefined && registry?.kind !== "registry")
+    refuse("registry must come from createRegistry()");
+  if (!Array.isArray(opaque) || !opaque.every((name) => typeof name === "string")) {
+    refuse("opaque must be a list of full type names");
+  }
+  for (const [name, list] of Object.entries(behaviors)) {
+    if (!Array.isArray(list) || !list.every((behavior) => FIELD_BEHAVIORS.includes(behavior))) {
+      refuse(`the behaviors of ${quote(name, 200)} must be a list of ${FIELD_BEHAVIORS.join(", ")}`);
+    }
+  }
+}
+
+function checkNames(
+  { behaviors = {}, listKeys = {} }: SchemaOptions,
+  scope: string,
+  findFields: () => Map<string, DescField>,
+): void {
+  const names = Object.keys({ ...behaviors, ...listKeys });
+  if (names.length === 0) return;
+  const fields = findFields();
+  for (const name of names) {
+    const field = fields.get(name) ?? refuseName(name, scope, fields);
+    if (!Object.hasOwn(listKeys, name)) continue;
+    if (field.fieldKind !== "list" || field.message === undefined)
+      refuse(`${field} is not a list of messages`);
+    if (keyNamed(field.message, listKeys[name]) === undefined) {
+      refuse(`${field.message} has no singular string or integer field ${quote(String(listKeys[name]))}`);
+    }
+  }
+}
+
+/** By full name, the fields and extensions that these messages can hold. An Any can hold every known type. */
+function fieldsWithin(roots: readonly DescMessage[], annotations: Annotations): Map<string, DescField> {
+  const fields = new Map<string, DescField>();
+  const messages = new Set(roots);
+  for (const message of messages) {
+    if (isAny(message)) for (const known of knownMessages(annotations)) messages.add(known);
+    const extensions = annotations
+      .extensionsOf(message)
+      .map((extension) => extensionCarrier(extension).field);
+    for (const field of [...message.fields, ...extensions]) {
+      fields.set(fullName(field), field);
+      if (field.message !== undefined) messages.add(field.message);
+    }
+  }
+  return fields;
+}
+
+function knownMessages({ types }: Annotations): DescMessage[] {
+  return [...types].filter((desc) => desc.kind === "message");
 }
 
 /** The usual slips are a name without its package, and a field's name in camel case. */
-function refuseName(name: string, schema: DescMessage, fields: ReadonlyMap<string, DescField>): never {
+function refuseName(name: string, scope: string, fields: ReadonlyMap<string, DescField>): never {
   const [meant] =
     [...fields].find(([fullName, { parent, localName }]) =>
       [fullName, `${parent.typeName}.${localName}`].some((spelling) => `.${spelling}`.endsWith(`.${name}`)),
     ) ?? [];
   const hint = meant === undefined ? "" : `; did you mean ${meant}?`;
-  refuse(`${quote(name, 200)} is not the full name of a field within ${schema.typeName}${hint}`);
+  refuse(`${quote(name, 200)} is not the full name of a field within ${scope}${hint}`);
 }
 
 function refuse(problem: string): never {

@@ -1,12 +1,27 @@
-import { create, type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
+import {
+  create,
+  type DescExtension,
+  type DescField,
+  type DescMessage,
+  type DescOneof,
+  ScalarType,
+} from "@bufbuild/protobuf";
 import { isLeaf } from "../core/index.js";
 import { type Annotations, SCHEMA_ANNOTATIONS } from "./annotations.js";
-import { isLegacyRequired } from "./descriptors.js";
-import type { FieldBehavior } from "./field-behavior.js";
+import { isAny, isLegacyRequired, typeNameInUrl } from "./descriptors.js";
+import { actsAs, type FieldBehavior } from "./field-behavior.js";
+import { normalizerOf } from "./formats.js";
 import { identifierField } from "./identity.js";
-import { holdsJson, unboxedField } from "./layout.js";
-import type { FieldRules, MessageRules, OneofRules, RawMessage, ValueType } from "./rules.js";
-import { markTraits, NO_TRAITS } from "./traits.js";
+import { extensionCarrier, holdsJson, unboxedField } from "./layout.js";
+import { markRoutes, noRoutes } from "./routes.js";
+import {
+  type FieldRules,
+  fieldsOf,
+  type MessageRules,
+  type OneofRules,
+  type RawMessage,
+  type ValueType,
+} from "./rules.js";
 
 const cache = new WeakMap<Annotations, WeakMap<DescMessage, MessageRules>>();
 
@@ -46,7 +61,13 @@ class Compilation {
       const key = field.shape === "list" ? this.#annotations.listKeyOf(field.desc) : undefined;
       field.listKey = key && field.message?.fields.get(key);
     }
-    markTraits(this.#fresh);
+    markRoutes(this.#fresh);
+    for (const rules of this.#fresh) {
+      rules.messagesAndInputs = rules.members.filter(
+        (member) =>
+          rules.leadingTo.message.includes(member) || fieldsOf(member).some(({ inputOnly }) => inputOnly),
+      );
+    }
     return first;
   }
 
@@ -62,13 +83,17 @@ class Compilation {
     const rules: MessageRules = {
       desc,
       typeName: intern(desc.typeName),
+      annotations: this.#annotations,
       isLeaf: isLeaf(desc),
+      payload: undefined,
       empty,
       prototype: prototype === Object.prototype ? undefined : prototype,
       members: [],
       fields: new Map(),
+      byNumber: new Map(),
+      messagesAndInputs: [],
       writable: [],
-      leadingTo: NO_TRAITS,
+      leadingTo: noRoutes(),
     };
     this.#fresh.push(rules);
     return rules;
@@ -85,6 +110,15 @@ class Compilation {
         else oneof.cases.set(field.localName, field);
       }
     }
+    for (const extension of this.#annotations.extensionsOf(rules.desc)) {
+      const field = this.#field(extensionCarrier(extension).field, rules, undefined, false, extension);
+      rules.fields.set(field.desc, field);
+      rules.members.push(field);
+    }
+    for (const field of rules.fields.values()) {
+      rules.byNumber.set(field.desc.number, field);
+      if (field.payloadOf !== undefined) rules.payload = field;
+    }
     rules.writable = [...rules.fields.values()]
       .filter((field) => !field.outputOnly)
       .sort((a, b) => Number(a.shape === "map") - Number(b.shape === "map"));
@@ -96,7 +130,13 @@ class Compilation {
     return { kind: "oneof", desc, localName: intern(desc.localName), cases: new Map(), required };
   }
 
-  #field(desc: DescField, parent: MessageRules, oneof: OneofRules | undefined, isRoot: boolean): FieldRules {
+  #field(
+    desc: DescField,
+    parent: MessageRules,
+    oneof: OneofRules | undefined,
+    isRoot: boolean,
+    extension?: DescExtension,
+  ): FieldRules {
     // Apart from being a precondition, an etag is the server's like any OUTPUT_ONLY field.
     const outputOnly = this.#has(desc, "OUTPUT_ONLY") || (isRoot && isEtag(desc));
     const has = (behavior: FieldBehavior): boolean => !outputOnly && this.#has(desc, behavior);
@@ -106,30 +146,37 @@ class Compilation {
     const mustBeSet = !isAssigned && isLegacyRequired(desc);
     const type = valueType(desc);
     const shape = desc.fieldKind === "list" || desc.fieldKind === "map" ? desc.fieldKind : "single";
-    const zero =
-      Object.hasOwn(parent.empty, desc.localName) && !oneof ? parent.empty[desc.localName] : undefined;
+    const empty: RawMessage = extension ? create(extensionCarrier(extension).desc) : parent.empty;
+    const zero = Object.hasOwn(empty, desc.localName) && !oneof ? empty[desc.localName] : undefined;
+    const isPayload = isAny(desc.parent) && desc.name === "value";
     const inheritsDefault = parent.prototype !== undefined && zero === undefined;
-    return {
+    const field: FieldRules = {
       kind: "field",
       desc,
       localName: intern(desc.localName),
       oneof,
+      isEncoded: extension !== undefined,
+      extension,
+      payloadOf: isPayload ? payloadLookup(() => field, this.#annotations) : undefined,
       shape,
       type,
       message: type === "message" && desc.message ? this.#rulesOf(desc.message) : undefined,
       zero,
       inheritsDefault,
-      isPlain: type === "primitive" && shape === "single" && !inheritsDefault,
+      isPlain: type === "primitive" && shape === "single" && !inheritsDefault && !extension,
       outputOnly,
       inputOnly: has("INPUT_ONLY"),
       immutable: has("IMMUTABLE") || identifier,
       required: mustHaveContent ? "content" : mustBeSet ? "presence" : undefined,
       unordered: shape === "list" && has("UNORDERED_LIST"),
+      normalize: (unboxedField(desc) ?? desc).scalar === ScalarType.STRING ? normalizerOf(desc) : undefined,
       sticky: has("INPUT_ONLY") || has("NON_EMPTY_DEFAULT") || this.#holdsOnlyOutput(desc),
-      secret: has("INPUT_ONLY") || desc.proto.options?.debugRedact === true || isPackedPayload(desc),
+      // The bytes of an Any whose type is not known may hold a secret.
+      secret: has("INPUT_ONLY") || desc.proto.options?.debugRedact === true || isPayload,
       identifier,
       listKey: undefined,
     };
+    return field;
   }
 
   #holdsOnlyOutput(desc: DescField): boolean {
@@ -138,7 +185,7 @@ class Compilation {
   }
 
   #has(field: DescField, behavior: FieldBehavior): boolean {
-    return this.#annotations.behaviorsOf(field).includes(behavior);
+    return actsAs(field, behavior, this.#annotations.behaviorsOf);
   }
 }
 
@@ -147,9 +194,26 @@ function intern(name: string): string {
   return Object.keys({ [name]: true })[0] ?? name;
 }
 
-/** Nothing here can see into an Any, so it may hold a secret. */
-function isPackedPayload(field: DescField): boolean {
-  return field.parent.typeName === "google.protobuf.Any" && field.name === "value";
+/** For each known type, makes a field that reads an Any's `value` as a message of that type. */
+function payloadLookup(value: () => FieldRules, annotations: Annotations): FieldRules["payloadOf"] {
+  const payloads = new Map<string, FieldRules>();
+  return (typeUrl) => {
+    const typeName = typeNameInUrl(typeUrl);
+    const desc = payloads.has(typeName) ? undefined : annotations.types.getMessage(typeName);
+    if (desc !== undefined) {
+      const message = messageRules(desc, annotations);
+      payloads.set(typeName, {
+        ...value(),
+        isEncoded: true,
+        payloadOf: undefined,
+        type: "message",
+        message,
+        zero: undefined,
+        secret: false,
+      });
+    }
+    return payloads.get(typeName);
+  };
 }
 
 function valueType(field: DescField): ValueType {

@@ -31,6 +31,16 @@ export function fitsInteger(type: ScalarType, value: number | bigint): boolean {
   return (typeof value === "bigint" || Number.isInteger(value)) && value >= min && value <= max;
 }
 
+/** Whether a type is `google.protobuf.Any`. */
+export function isAny(message: DescMessage): boolean {
+  return message.typeName === "google.protobuf.Any";
+}
+
+/** Whether a type is `google.protobuf.Struct`. */
+export function isStruct(message: DescMessage | undefined): boolean {
+  return message?.typeName === "google.protobuf.Struct";
+}
+
 /** The full name of the type that an Any's URL stands for. */
 export function typeNameInUrl(typeUrl: string): string {
   return typeUrl.slice(typeUrl.lastIndexOf("/") + 1);

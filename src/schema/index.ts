@@ -1,11 +1,20 @@
 export { isLeaf } from "../core/index.js";
-export { type Annotations, type ResourceOptions, resolveOptions, SCHEMA_ANNOTATIONS } from "./annotations.js";
+export {
+  type Annotations,
+  combineOptions,
+  resolveOptions,
+  SCHEMA_ANNOTATIONS,
+  type SchemaOptions as ResourceOptions,
+  type SchemaOptions,
+} from "./annotations.js";
 export { isEtag, messageRules, rootRules } from "./compile.js";
 export {
   fitsInteger,
   importsFirst,
   integerRange,
+  isAny,
   isLegacyRequired,
+  isStruct,
   messagesIn,
   reachable,
   typeNameInUrl,
@@ -44,4 +53,5 @@ export {
   type OneofRules,
   type RawMessage,
   type RawValue,
+  type SearchTarget,
 } from "./rules.js";

@@ -1,10 +1,11 @@
 // How protobuf-es holds each kind of field in a message object.
 import { type DescExtension, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { FeatureSet_FieldPresence, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { isStruct } from "./descriptors.js";
 
 /** Whether protobuf-es holds a field's values as plain JSON, as it does a Struct anywhere but in a Value. */
 export function holdsJson({ message, parent }: DescField): boolean {
-  return message?.typeName === "google.protobuf.Struct" && parent.typeName !== "google.protobuf.Value";
+  return isStruct(message) && parent.typeName !== "google.protobuf.Value";
 }
 
 /** The `value` field of a wrapper that protobuf-es holds as its bare value: a singular one outside a oneof. */

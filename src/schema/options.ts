@@ -1,14 +1,27 @@
 // Options are read by number, so they work with whichever copy of Google's files a schema imports.
-import type { DescField, DescMessage, UnknownField } from "@bufbuild/protobuf";
+import { type DescField, type DescMessage, fromBinary, type UnknownField } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { EmptySchema } from "@bufbuild/protobuf/wkt";
 
 const FIELD_BEHAVIOR = 1052;
 const RESOURCE = 1053;
 const RESOURCE_REFERENCE = 1055;
+const FIELD_INFO = 291_403_980;
+const FIELD_INFO_FORMAT = 1;
 
 /** The numbers in a field's `google.api.field_behavior` option. */
 export function behaviorNumbers(field: DescField): number[] {
   return (field.proto.options?.$unknown ?? []).filter(({ no }) => no === FIELD_BEHAVIOR).flatMap(varints);
+}
+
+/** The number of the format in a field's `google.api.field_info` option. */
+export function formatNumber(field: DescField): number | undefined {
+  return (field.proto.options?.$unknown ?? [])
+    .filter(({ no, wireType }) => no === FIELD_INFO && wireType === WireType.LengthDelimited)
+    .flatMap(({ data }) => fromBinary(EmptySchema, new BinaryReader(data).bytes()).$unknown ?? [])
+    .filter(({ no }) => no === FIELD_INFO_FORMAT)
+    .flatMap(varints)
+    .at(-1);
 }
 
 /** Whether a message has the `google.api.resource` option. */

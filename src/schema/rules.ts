@@ -1,5 +1,7 @@
 // What the walks need to know about a schema, worked out once per descriptor by `compile.ts`.
-import type { DescField, DescMessage, DescOneof, UnknownField } from "@bufbuild/protobuf";
+import type { DescExtension, DescField, DescMessage, DescOneof, UnknownField } from "@bufbuild/protobuf";
+import type { Annotations } from "./annotations.js";
+import type { Normalizer } from "./formats.js";
 
 /** Whatever a field holds. Its {@link FieldRules} say what that is. */
 // biome-ignore lint/suspicious/noExplicitAny: the type is only known from a descriptor, at run time
@@ -9,6 +11,8 @@ export type RawValue = any;
 export type RawMessage = {
   $typeName: string;
   $unknown?: UnknownField[] | undefined;
+  /** In a draft: the extensions or the Any payload that were written, and are yet to be encoded. */
+  $decoded?: ReadonlyMap<FieldRules, RawValue> | undefined;
   [property: string]: RawValue;
 };
 
@@ -21,6 +25,12 @@ export interface FieldRules {
   readonly desc: DescField;
   readonly localName: string;
   readonly oneof: OneofRules | undefined;
+  /** Whether the message holds the value as bytes, as it does an extension and an Any's payload. */
+  readonly isEncoded: boolean;
+  /** The extension that this field stands for. */
+  readonly extension: DescExtension | undefined;
+  /** For an Any's `value`: the field that stands for its payload, if the type in the URL is known. */
+  readonly payloadOf: ((typeUrl: string) => FieldRules | undefined) | undefined;
   readonly shape: "single" | "list" | "map";
   /** Of the value, or of each element. */
   readonly type: ValueType;
@@ -38,6 +48,8 @@ export interface FieldRules {
   /** `"presence"` is proto2's `required`, for which any value will do. */
   readonly required: "content" | "presence" | undefined;
   readonly unordered: boolean;
+  /** For strings with a format, such as an IP address, that compare by value. */
+  readonly normalize: Normalizer | undefined;
   /** Whether clients cannot be expected to send it back, so that only naming it clears it. */
   readonly sticky: boolean;
   /** Whether its value stays out of messages and plans. */
@@ -59,29 +71,35 @@ export interface OneofRules {
   readonly required: boolean;
 }
 
-/** One property of a message. */
+/** A field outside a oneof, or a oneof. */
 export type MemberRules = FieldRules | OneofRules;
 
 /** Something that a walk looks for, and that most branches of a schema lack. */
-export type Trait = "required" | "inputOnly" | "secret" | "inputOnlyOrAny";
+export type SearchTarget = "message" | "required" | "inputOnly" | "closedEnum";
 
 /** A message type's fields, arranged for each walk. */
 export interface MessageRules {
   readonly desc: DescMessage;
   readonly typeName: string;
+  readonly annotations: Annotations;
   readonly isLeaf: boolean;
+  /** For an Any: its `value`. */
+  payload: FieldRules | undefined;
   /** A message with nothing set. Never to be handed out. */
   readonly empty: RawMessage;
   /** Where unset fields read their defaults, if they do. */
   readonly prototype: object | undefined;
-  /** The message's properties: fields outside oneofs, and oneofs. */
+  /** The message's fields outside oneofs, its oneofs, and its known extensions. */
   readonly members: MemberRules[];
   /** Every field, by its descriptor. */
   readonly fields: Map<unknown, FieldRules>;
+  readonly byNumber: Map<number, FieldRules>;
+  /** The members that the response filter looks at: those that hold messages, and INPUT_ONLY ones. */
+  messagesAndInputs: readonly MemberRules[];
   /** The fields that are not OUTPUT_ONLY. Maps come last, as even their emptiness is costly to read. */
   writable: readonly FieldRules[];
-  /** For each trait, the members that have it or lead to it. */
-  leadingTo: Readonly<Record<Trait, readonly MemberRules[]>>;
+  /** For each target, the members that are one or lead to one. */
+  readonly leadingTo: Record<SearchTarget, readonly MemberRules[]>;
 }
 
 /** The fields of a member: itself, or a oneof's members. */

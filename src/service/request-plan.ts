@@ -5,10 +5,10 @@ import {
   fieldViolation,
   isEmpty,
   Location,
-  omit,
   type Parent,
   type RawMessage,
   read,
+  walk,
 } from "../message/index.js";
 import { missingFields } from "../resource/index.js";
 import type { Annotations, BehaviorLookup } from "../schema/index.js";
@@ -84,14 +84,12 @@ export class RequestPlan {
         addViolation(violations, { ...invalid, message: invalid.message + where });
       }
     };
-    // With nothing to drop, this is a walk that visits just the envelopes.
-    omit(this.#rules, undefined, request, {
+    walk(this.#rules, undefined, request, {
       search: (rules) => this.#routes.get(rules) ?? [],
-      drops: () => false,
-      finish: (rules, message, at) => {
+      visit: (rules, message, at) => {
         const envelope = this.#envelopes.get(rules);
         if (envelope !== undefined) checkEnvelope(envelope, message, at);
-        return message;
+        return false;
       },
     });
     return violations;

@@ -1,18 +1,24 @@
 import type { Violation } from "../../core/index.js";
-import { fieldViolation, oneofViolation, show } from "../../message/index.js";
-import { type Edit, isCollection, isDivisible, isSecret, type Weight } from "../merge/edit.js";
+import { fieldViolation, type Location, oneofViolation, show } from "../../message/index.js";
+import { allParts, type Edit, isCollection, isDivisible, type Significance } from "../merge/edit.js";
 
 /** Whether an edit is to an IMMUTABLE field, is below one, or displaces one from its oneof. */
 export function isImmutable({ at, displaces }: Edit): boolean {
   return at.isWithin("immutable") || (displaces?.at.field.immutable ?? false);
 }
 
-/** The edits of at least `weight` that IMMUTABLE forbids, as deep as singular messages on both sides allow. */
-export function forbiddenEdits(edits: readonly Edit[], weight: Weight, found: Edit[] = []): Edit[] {
+/**
+ * The edits that IMMUTABLE forbids, as deep as singular messages on both sides allow. Those less significant than
+ * `least` are passed over.
+ */
+export function forbiddenEdits(edits: readonly Edit[], least: Significance, found: Edit[] = []): Edit[] {
   for (const edit of edits) {
-    const isWhole = (isCollection(edit) || !isDivisible(edit)) && isImmutable(edit);
-    if (!isWhole) forbiddenEdits(edit.parts, weight, found);
-    else if (edit.weight >= weight) found.push(edit);
+    if (edit.significance < least) continue;
+    const isWhole = isCollection(edit) || !isDivisible(edit);
+    if (isWhole && isImmutable(edit)) found.push(edit);
+    else if (isDivisible(edit)) forbiddenEdits(edit.parts, least, found);
+    // An Any can hold IMMUTABLE fields, but it is one value, so it is reported once.
+    else if (edit.parts.length > 0) found.push(...forbiddenEdits(edit.parts, least).slice(0, 1));
   }
   return found;
 }
@@ -21,7 +27,7 @@ export function forbiddenEdits(edits: readonly Edit[], weight: Weight, found: Ed
 export function immutableViolation(edit: Edit): Violation {
   const { at, before, after, displaces } = edit;
   const { oneof, desc } = at.field;
-  if (oneof !== undefined && (before === undefined || after === undefined)) {
+  if (oneof !== undefined && (before === undefined) !== (after === undefined)) {
     const from = before === undefined ? (displaces?.at.field.desc.name ?? "unset") : desc.name;
     const to = after === undefined ? "unset" : desc.name;
     return oneofViolation(
@@ -31,17 +37,26 @@ export function immutableViolation(edit: Edit): Violation {
       `cannot change from ${from} to ${to} after creation`,
     );
   }
-  const example = firstDifference(edit);
-  const where = example.at.labelFrom(at);
-  const values = isSecret(example)
-    ? ""
-    : `${where && ` ${where}`} from ${show(example.at, example.before)} to ${show(example.at, example.after)}`;
-  return fieldViolation(at, "IMMUTABLE", `cannot change${values} after creation`);
+  return fieldViolation(
+    at,
+    "IMMUTABLE",
+    `cannot change${describe(firstDifference(edit), at)} after creation`,
+  );
+}
+
+/** Says how a value within `outer` changes, unless that is secret or does not show. */
+function describe({ at, before, after }: Edit, outer: Location): string {
+  if (at.isWithin("secret")) return "";
+  const where = at.labelFrom(outer);
+  const from = show(at, before);
+  const to = show(at, after);
+  return from === to && !from.endsWith("…") ? "" : `${where && ` ${where}`} from ${from} to ${to}`;
 }
 
 /** Two long lists or maps would look the same once shortened, so a message shows where they differ. */
 function firstDifference(edit: Edit): Edit {
-  const part =
-    isDivisible(edit) && !edit.reorders ? edit.parts.find(({ weight }) => weight === edit.weight) : undefined;
-  return part === undefined ? edit : firstDifference(part);
+  if (!isDivisible(edit) || edit.elements?.reorders) return edit;
+  for (const part of allParts(edit))
+    if (part.significance === edit.significance) return firstDifference(part);
+  return edit;
 }

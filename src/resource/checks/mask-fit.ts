@@ -5,12 +5,13 @@ import {
   covers,
   EACH,
   type MaskTree,
-  mangledSpellings,
-  mayBeMangled,
+  mayBeRespelled,
   namedKeys,
   type Step,
+  spellingsAfterJson,
 } from "../../mask/index.js";
 import {
+  asObject,
   expectMessage,
   getEntry,
   keysOf,
@@ -25,13 +26,13 @@ import type { MessageRules } from "../../schema/index.js";
 import { keyOf } from "../merge/pair.js";
 
 /** What is wrong with each path that does not fit `stored` and `patch`. */
-export function misfits(
+export function maskMismatches(
   rules: MessageRules,
   stored: RawMessage,
   patch: RawMessage,
   mask: MaskTree,
 ): Map<string, string> {
-  const fit = new Fit(mask);
+  const fit = new FitCheck(mask);
   fit.message(rules, undefined, stored, patch, mask);
   const problems = new Map<string, string>();
   for (const [{ sources = [] }, problem] of fit.problems ?? [])
@@ -43,13 +44,13 @@ export function misfits(
  * Finds masked keys that look like what FieldMask's JSON form makes of another key, and gives that key for
  * each. Going ahead would delete the masked key, and skip the one that the caller meant.
  */
-export function mangledKeys(masked: readonly string[], stored: RawMap, patch: RawMap): Map<string, string> {
+export function respelledKeys(masked: readonly string[], stored: RawMap, patch: RawMap): Map<string, string> {
   const found = new Map<string, string>();
-  const suspects = masked.filter((key) => mayBeMangled(key) && getEntry(patch, key) === undefined);
+  const suspects = masked.filter((key) => mayBeRespelled(key) && getEntry(patch, key) === undefined);
   if (suspects.length === 0) return found;
   const isMasked = new Set(masked);
   const spellings = (map: RawMap): Map<string, string> =>
-    mangledSpellings(keysOf(map).filter((key) => !isMasked.has(key)));
+    spellingsAfterJson(keysOf(map).filter((key) => !isMasked.has(key)));
   const inPatch = spellings(patch);
   const inStored = suspects.every((key) => Object.hasOwn(stored, key)) ? undefined : spellings(stored);
   for (const key of suspects) {
@@ -59,7 +60,7 @@ export function mangledKeys(masked: readonly string[], stored: RawMap, patch: Ra
   return found;
 }
 
-class Fit {
+class FitCheck {
   problems: Map<MaskTree, string> | undefined;
 
   constructor(readonly root: MaskTree) {}
@@ -77,8 +78,15 @@ class Fit {
 
   value(at: Location, stored: RawMessage | undefined, patch: RawMessage | undefined, mask: MaskTree): void {
     const rules = at.field.message;
-    if (rules === undefined || mask.children === undefined || (stored ?? patch) === undefined) return;
-    this.message(rules, at, stored ?? rules.empty, patch ?? rules.empty, mask);
+    if (mask.children === undefined || (stored ?? patch) === undefined) return;
+    if (rules === undefined) this.#struct(at, asObject(stored) ?? {}, asObject(patch) ?? {}, mask);
+    else this.message(rules, at, stored ?? rules.empty, patch ?? rules.empty, mask);
+  }
+
+  #struct(at: Location, stored: RawMap, patch: RawMap, mask: MaskTree): void {
+    for (const [key, child] of this.#keysThatFit(at, stored, patch, mask)) {
+      this.value(at, getEntry(stored, key), getEntry(patch, key), child);
+    }
   }
 
   list(at: Location, stored: RawList, patch: RawList, mask: MaskTree): void {
@@ -108,21 +116,32 @@ class Fit {
   }
 
   map(at: Location, stored: RawMap, patch: RawMap, mask: MaskTree): void {
-    const mangled = mangledKeys(namedKeys(mask), stored, patch);
+    const each = mask.children?.get(EACH);
+    if (each !== undefined) this.#everyEntry(at, stored, patch, each);
+    for (const [key, child] of this.#keysThatFit(at, stored, patch, mask)) {
+      this.value(at.element(key), getEntry(stored, key), getEntry(patch, key), child);
+    }
+  }
+
+  /** Reports the masked keys that JSON has respelled, and gives the others. */
+  #keysThatFit(at: Location, stored: RawMap, patch: RawMap, mask: MaskTree): [string, MaskTree][] {
+    const respelled = respelledKeys(namedKeys(mask), stored, patch);
+    const fitting: [string, MaskTree][] = [];
     for (const [step, child] of mask.children ?? []) {
-      if (typeof step !== "string") {
-        this.#everyEntry(at, stored, patch, child);
-      } else if (mangled.has(step)) {
-        const meant = at.isWithin("secret") ? "another key" : quote(mangled.get(step) ?? "");
+      if (typeof step !== "string") continue;
+      const meant = respelled.get(step);
+      if (meant === undefined) {
+        fitting.push([step, child]);
+      } else {
+        const key = at.isWithin("secret") ? "another key" : quote(meant);
         this.#report(
           at,
           child,
-          `this is what a mask's JSON form makes of ${meant}; mask the whole map instead`,
+          `this is what a mask's JSON form makes of ${key}; mask the whole map instead`,
         );
-      } else {
-        this.value(at.element(step), getEntry(stored, step), getEntry(patch, step), child);
       }
     }
+    return fitting;
   }
 
   #everyEntry(at: Location, stored: RawMap, patch: RawMap, each: MaskTree): void {

@@ -1,7 +1,7 @@
 // The REQUIRED check. Nothing below an OUTPUT_ONLY field is looked at.
 import type { DescField } from "@bufbuild/protobuf";
 import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
-import { addViolation, type Violation } from "../../core/index.js";
+import { addViolation, isFull, type Violation } from "../../core/index.js";
 import type { MaskTree } from "../../mask/index.js";
 import { EACH, maskedEntries } from "../../mask/index.js";
 import {
@@ -10,7 +10,6 @@ import {
   fieldViolation,
   getEntry,
   hasEntries,
-  hasUnknownFields,
   isBlank,
   isEmpty,
   keysOf,
@@ -22,6 +21,7 @@ import {
   read,
 } from "../../message/index.js";
 import { type FieldRules, fieldsOf, type MessageRules, type OneofRules } from "../../schema/index.js";
+import { allParts, type Edit } from "../merge/edit.js";
 
 /** The unsatisfied fields of a whole message. A field that `skip` picks is neither required nor entered. */
 export function missingFields(
@@ -29,39 +29,75 @@ export function missingFields(
   message: RawMessage,
   skip?: (field: DescField) => boolean,
 ): Violation[] {
-  const check = new RequiredCheck(skip);
-  check.message(rules, undefined, message);
-  return check.violations;
+  const violations: Violation[] = [];
+  new RequiredCheck(violations, skip, undefined).message(rules, undefined, message);
+  return violations;
 }
 
-/** The unsatisfied fields that an update answers for: those it covers, empties, or leaves out of a new message. */
-export function missingAfterUpdate(
+/** An update whose result is to be checked. */
+export interface MergedUpdate {
+  readonly stored: RawMessage;
+  readonly result: RawMessage;
+  readonly mask: MaskTree;
+  /** For a plan: its edits. Live does not show INPUT_ONLY fields, so surviving messages are taken to have theirs. */
+  readonly planned: readonly Edit[] | undefined;
+}
+
+/** Reports the unsatisfied fields that an update answers for: those it covers, empties, or leaves out of a new message. */
+export function checkRequiredAfter(
   rules: MessageRules,
-  stored: RawMessage,
-  result: RawMessage,
-  mask: MaskTree,
-): Violation[] {
-  const check = new RequiredCheck(undefined);
-  check.update(rules, undefined, stored, result, mask);
-  return check.violations;
+  { stored, result, mask, planned }: MergedUpdate,
+  violations: Violation[],
+): void {
+  if (rules.leadingTo.required.length === 0) return;
+  const certain =
+    planned && findCertainties(result, planned, { created: new Set(), clearedOneof: new Set() });
+  new RequiredCheck(violations, undefined, certain).update(rules, undefined, stored, result, mask);
+}
+
+/** The messages of a plan's result that cannot be hiding an INPUT_ONLY value. */
+interface Certainties {
+  readonly created: Set<RawValue>;
+  /** Those in which the plan clears a oneof. */
+  readonly clearedOneof: Set<RawValue>;
+}
+
+function findCertainties(owner: RawValue, edits: Iterable<Edit>, found: Certainties): Certainties {
+  for (const edit of edits) {
+    const { at, before, after } = edit;
+    if (after === undefined && at.field.oneof) found.clearedOneof.add(owner);
+    else if (before === undefined) found.created.add(after);
+    else findCertainties(after, allParts(edit), found);
+  }
+  return found;
 }
 
 class RequiredCheck {
-  readonly violations: Violation[] = [];
+  /** Whether the message being checked may have INPUT_ONLY values that do not show. */
+  #mayHideInput: boolean;
 
-  constructor(readonly skip: ((field: DescField) => boolean) | undefined) {}
+  constructor(
+    readonly violations: Violation[],
+    readonly skip: ((field: DescField) => boolean) | undefined,
+    readonly certain: Certainties | undefined,
+  ) {
+    this.#mayHideInput = certain !== undefined;
+  }
 
   message(rules: MessageRules, at: Parent, message: RawMessage): void {
     expectMessage(rules, at, message);
+    const outer = this.#mayHideInput;
+    this.#mayHideInput = this.#hidesInput(message);
     for (const member of rules.leadingTo.required) {
       if (member.kind === "oneof") {
         const field = caseOf(message, member);
         if (field !== undefined) this.#field(at, field, read(message, field));
-        else if (member.required) this.#reportOneof(at, member);
+        else if (member.required) this.#reportOneof(at, member, message);
       } else if (!(member.isPlain && message[member.localName])) {
         this.#field(at, member, read(message, member));
       }
     }
+    this.#mayHideInput = outer;
   }
 
   update(
@@ -88,22 +124,25 @@ class RequiredCheck {
 
   #field(parent: Parent, field: FieldRules, value: RawValue): void {
     if (field.outputOnly || this.skip?.(field.desc)) return;
-    if (!isSatisfied(field, value)) this.#report(new Location(parent, field), value);
+    if (!this.#isSatisfied(field, value)) this.#report(new Location(parent, field), value);
     const rules = field.message;
     if (value === undefined || rules === undefined || rules.leadingTo.required.length === 0) return;
     if (field.shape === "single") {
       this.message(rules, new Location(parent, field), value);
     } else if (field.shape === "list") {
-      for (let i = 0; i < value.length; i++) this.message(rules, new Location(parent, field, i), value[i]);
+      for (let i = 0; i < value.length && !isFull(this.violations); i++)
+        this.message(rules, new Location(parent, field, i), value[i]);
     } else {
-      for (const key of keysOf(value))
+      for (const key of keysOf(value)) {
+        if (isFull(this.violations)) return;
         this.message(rules, new Location(parent, field, key), getEntry(value, key));
+      }
     }
   }
 
   #partOfField(at: Location, before: RawValue, after: RawValue, mask: MaskTree): void {
     const { field } = at;
-    if (after !== before && !isSatisfied(field, after)) {
+    if (after !== before && !this.#isSatisfied(field, after)) {
       const wasInactive = field.oneof !== undefined && before === undefined;
       if (wasInactive || isSatisfied(field, before)) this.#report(at, after);
     }
@@ -129,12 +168,24 @@ class RequiredCheck {
       const child = mask.children?.get(desc);
       return !outputOnly && child !== undefined && child.children === undefined;
     };
-    if (fieldsOf(oneof).find(isNamed) === field) this.#reportOneof(at, oneof);
+    if (fieldsOf(oneof).find(isNamed) === field) this.#reportOneof(at, oneof, result);
+  }
+
+  #hidesInput(message: RawMessage): boolean {
+    return this.#mayHideInput && !this.certain?.created.has(message);
+  }
+
+  #isSatisfied(field: FieldRules, value: RawValue): boolean {
+    if (isSatisfied(field, value)) return true;
+    if (!this.#mayHideInput) return false;
+    if (isEmpty(field, value)) return field.inputOnly;
+    return this.#hidesInput(value) && (field.message?.writable.some(({ inputOnly }) => inputOnly) ?? false);
   }
 
   #report(at: Location, value: RawValue): void {
+    if (isFull(this.violations)) return;
     const { shape, type, zero } = at.field;
-    const isHollow = value !== undefined && zero === undefined;
+    const isSetButEmpty = value !== undefined && zero === undefined;
     const need =
       shape !== "single"
         ? "needs at least one entry"
@@ -146,12 +197,14 @@ class RequiredCheck {
       fieldViolation(
         at,
         "REQUIRED",
-        isHollow || shape !== "single" ? `is required, and ${need}` : "is required",
+        isSetButEmpty || shape !== "single" ? `is required, and ${need}` : "is required",
       ),
     );
   }
 
-  #reportOneof(at: Parent, oneof: OneofRules): void {
+  #reportOneof(at: Parent, oneof: OneofRules, message: RawMessage): void {
+    const mayBeSet = this.#mayHideInput && !this.certain?.clearedOneof.has(message);
+    if (mayBeSet && fieldsOf(oneof).some(({ inputOnly }) => inputOnly)) return;
     const names = fieldsOf(oneof).flatMap((field) => (field.outputOnly ? [] : field.desc.name));
     addViolation(
       this.violations,
@@ -173,5 +226,5 @@ function hasContent({ desc, writable }: MessageRules, message: RawMessage): bool
   for (const field of writable) if (!isEmpty(field, read(message, field))) return true;
   // These say something just by being there.
   const isMarker = writable.length === 0 || isWrapperDesc(desc) || desc.typeName === "google.protobuf.Value";
-  return isMarker || hasUnknownFields(message);
+  return isMarker || (message.$unknown?.length ?? 0) > 0;
 }

@@ -14,11 +14,11 @@ import {
   copyMessage,
   getEntry,
   isEmpty,
-  type Omission,
   omit,
   type RawMessage,
   type RawValue,
   read,
+  SECRETS,
 } from "../../message/index.js";
 import type { FieldRules, MessageRules } from "../../schema/index.js";
 import { type BrokenRule, isAmong, isSchemaText, stopsAfter, type Validator } from "./protovalidate.js";
@@ -38,8 +38,6 @@ const EVALUATION_ERROR = "evaluation_error";
 
 /** A path repeats its map keys whole. Reporting stops at this total, so one long key cannot fill the heap. */
 const MAX_PATHS_LENGTH = 1_000_000;
-
-const SECRETS: Omission = { search: (rules) => rules.leadingTo.secret, drops: (field) => field.secret };
 
 /** The `validator` option of one resource type. Its methods add to the violations of the other checks. */
 export class ValidatorCheck {

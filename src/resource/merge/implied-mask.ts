@@ -10,6 +10,7 @@ import {
   read,
 } from "../../message/index.js";
 import type { MessageRules } from "../../schema/index.js";
+import { unknownValues } from "./unknown-values.js";
 
 /** What an omitted mask means (AIP-134): the patch's non-empty fields, down through singular messages. */
 export function impliedMask(rules: MessageRules, at: Parent, patch: RawMessage): MaskTree {
@@ -23,5 +24,7 @@ export function impliedMask(rules: MessageRules, at: Parent, patch: RawMessage):
     const inner = field.shape === "single" && !field.message?.isLeaf ? field.message : undefined;
     children.set(field.desc, inner ? impliedMask(inner, new Location(at, field), value) : WHOLE);
   }
+  // The patch sets these too, though they read as empty.
+  for (const { field } of unknownValues(rules, patch)) children.set(field.desc, WHOLE);
   return branch(children);
 }

@@ -5,18 +5,12 @@ import {
   fingerprint,
   isBlank,
   type Location,
+  LongKeyMap,
   type RawList,
   type RawMessage,
   read,
 } from "../../message/index.js";
-
-/** Which elements of two lists are the same ones. */
-export interface Pairing {
-  /** For each element of the patch, its index in stored, or undefined if it is new. */
-  readonly sources: readonly (number | undefined)[];
-  /** The indexes in stored that no element of the patch stands for. */
-  readonly removed: readonly number[];
-}
+import { type ElementChanges, NEW_ELEMENT } from "./edit.js";
 
 /** The list key of the element at `at`, or undefined if it has none or an empty one. */
 export function keyOf(at: Location, element: RawMessage): Fingerprint | undefined {
@@ -24,60 +18,77 @@ export function keyOf(at: Location, element: RawMessage): Fingerprint | undefine
   if (message === undefined || listKey === undefined) return undefined;
   expectMessage(message, at, element);
   const key = read(element, listKey);
-  return isBlank(listKey, key) ? undefined : key;
+  if (isBlank(listKey, key)) return undefined;
+  return listKey.normalize ? listKey.normalize(key) : key;
 }
 
-/** Whether two elements are equal but for what a client cannot be expected to send. */
+/** The fingerprint of an element without its sticky fields, which a client cannot be expected to send. */
+export function looksOf(at: Location, element: RawMessage): Fingerprint {
+  return fingerprint(at, element, true);
+}
+
+/** Whether two elements are equal but for sticky fields. */
 export function looksAlike(at: Location, a: RawMessage, b: RawMessage): boolean {
-  return fingerprint(at, a, true) === fingerprint(at, b, true);
+  return looksOf(at, a) === looksOf(at, b);
 }
 
-/** Pairs the elements from `start` on: by key, or by their looks where the patch gives none. */
-export function pairElements(at: Location, stored: RawList, patch: RawList, start: number): Pairing {
-  const sources: (number | undefined)[] = Array(patch.length - start).fill(undefined);
+/** What identifies the element at an index of a list. An element with no label takes no part in a round. */
+type Label = (list: RawList, index: number) => Fingerprint | undefined;
+
+/** Pairs elements by key, or by their looks where the patch gives none. Those before `start` stay in place. */
+export function pairElements(at: Location, stored: RawList, patch: RawList, start: number): ElementChanges {
+  const sources = new Int32Array(patch.length).fill(NEW_ELEMENT);
+  for (let index = 0; index < start; index++) sources[index] = index;
   const taken = new Uint8Array(stored.length).fill(1, 0, start);
-  const key = (list: RawList, index: number): Fingerprint | undefined =>
-    keyOf(at.element(index), list[index]);
-  const looks = (list: RawList, index: number): Fingerprint =>
-    fingerprint(at.element(index), list[index], true);
-  const unpaired = (): number[] => sources.flatMap((source, i) => (source === undefined ? start + i : []));
-  const untaken = (): number[] => [...taken.keys()].filter((index) => !taken[index]);
+  let paired = start;
 
-  /** Pairs those of the two sides that `label` gives the same label, in order of occurrence. */
-  const pair = (sent: number[], candidates: number[], label: typeof key): void => {
-    if (sent.length === 0 || candidates.length === 0) return;
-    const first = new Map<Fingerprint | undefined, number | undefined>();
+  /** Pairs the remaining elements that have equal labels, in order of occurrence. */
+  function pair(storedLabel: Label, patchLabel: Label): void {
+    if (paired === stored.length || paired === patch.length) return;
+    // For each label, a linked list of the stored elements that have it.
+    const first = new LongKeyMap<Fingerprint, number | undefined>();
     const next: (number | undefined)[] = Array(stored.length);
-    for (const index of candidates.reverse()) {
-      const name = label(stored, index);
-      next[index] = first.get(name);
-      if (name !== undefined) first.set(name, index);
+    for (let index = stored.length - 1; index >= start; index--) {
+      const label = taken[index] ? undefined : storedLabel(stored, index);
+      if (label === undefined) continue;
+      next[index] = first.get(label);
+      first.set(label, index);
     }
-    for (const index of sent) {
-      const name = label(patch, index);
-      const source = first.get(name);
-      if (source === undefined) continue;
-      first.set(name, next[source]);
-      sources[index - start] = source;
+    for (let index = start; index < patch.length && first.size > 0 && paired < stored.length; index++) {
+      const label = sources[index] === NEW_ELEMENT ? patchLabel(patch, index) : undefined;
+      const source = label === undefined ? undefined : first.get(label);
+      if (label === undefined || source === undefined) continue;
+      first.set(label, next[source]);
+      sources[index] = source;
       taken[source] = 1;
+      paired++;
     }
-  };
-
-  const { listKey } = at.field;
-  if (listKey !== undefined) pair(unpaired(), untaken(), key);
-  if (listKey?.outputOnly) {
-    // A key that the server never gave out is dropped, so the element may be stored without one already.
-    const keyed = unpaired().filter((index) => key(patch, index) !== undefined);
-    pair(
-      keyed,
-      untaken().filter((index) => key(stored, index) === undefined),
-      looks,
-    );
   }
-  pair(
-    unpaired().filter((index) => key(patch, index) === undefined),
-    untaken(),
-    looks,
-  );
-  return { sources, removed: untaken() };
+
+  const key: Label = (list, index) => keyOf(at.element(index), list[index]);
+  const looks: Label = (list, index) => looksOf(at.element(index), list[index]);
+  const looksIfKeyless: Label = (list, index) =>
+    key(list, index) === undefined ? looks(list, index) : undefined;
+  const looksIfKeyed: Label = (list, index) =>
+    key(list, index) === undefined ? undefined : looks(list, index);
+  const { listKey, unordered } = at.field;
+  if (listKey !== undefined) pair(key, key);
+  // A key that the server never gave out is dropped, so the element may be stored without one already.
+  if (listKey?.outputOnly) pair(looksIfKeyless, looksIfKeyed);
+  // Any other key is part of an element's looks, so a stored element that has one cannot match.
+  pair(listKey?.outputOnly || listKey?.sticky ? looks : looksIfKeyless, looksIfKeyless);
+
+  const removed: number[] = [];
+  for (let index = start; index < stored.length; index++) if (!taken[index]) removed.push(index);
+  return { sent: patch, sources, removed, reorders: !unordered && !keepsOrder(sources) };
+}
+
+function keepsOrder(sources: Int32Array): boolean {
+  let latest = NEW_ELEMENT;
+  for (const source of sources) {
+    if (source === NEW_ELEMENT) continue;
+    if (source < latest) return false;
+    latest = source;
+  }
+  return true;
 }

@@ -1,0 +1,90 @@
+import {
+  expectMessage,
+  fieldFingerprint,
+  fieldOf,
+  forEachValue,
+  isEmpty,
+  isReserved,
+  Location,
+  LongKeyMap,
+  type RawMessage,
+  read,
+  unknownFields,
+} from "../../message/index.js";
+import { keyOf } from "../merge/pair.js";
+import { unknownFieldText } from "../merge/unknown-values.js";
+
+/** A value somewhere inside a list element. */
+export interface HeldValue {
+  /** The same for two values at the same path within their elements. */
+  readonly place: number;
+  /** The same for two equal values at the same place. */
+  readonly id: number;
+  /** The field, or for an unknown field the message that has it. */
+  readonly at: Location;
+  readonly unknownNumber: number | undefined;
+}
+
+/** Lists the IMMUTABLE or the sticky values of a list's elements, and their unknown fields, so that they can be compared. */
+export class HeldValues {
+  /** Places and values are numbered, so that a long map key is not repeated in everything below it. */
+  readonly #numbers = new LongKeyMap<string, number>();
+
+  constructor(
+    readonly list: Location,
+    readonly kind: "immutable" | "sticky",
+  ) {}
+
+  /** The values of one element, at any depth. Reserved numbers and whatever is OUTPUT_ONLY are left out. */
+  of(element: RawMessage): HeldValue[] {
+    const found: HeldValue[] = [];
+    this.#collect(this.list.element(0), element, -1, found);
+    return found;
+  }
+
+  #collect(at: Location, message: RawMessage, outer: number, found: HeldValue[]): void {
+    const rules = at.field.message;
+    if (rules === undefined) return;
+    expectMessage(rules, at, message);
+    for (const entry of unknownFields(rules, message)) {
+      if (isReserved(rules, entry.no)) continue;
+      const place = this.#number(`${outer}?${entry.no}`);
+      found.push({
+        place,
+        id: this.#number(`${place}=${unknownFieldText(entry)}`),
+        at,
+        unknownNumber: entry.no,
+      });
+    }
+    for (const member of rules.writable) {
+      const field = fieldOf(message, member) ?? member;
+      if (!field[this.kind] && field.message === undefined) continue;
+      const value = read(message, field);
+      if (isEmpty(field, value)) continue;
+      const here = new Location(at, field);
+      const place = this.#number(`${outer}.${field.desc.number}`);
+      const holdsOnlyOutput = field.message?.writable.length === 0 && field.message.fields.size > 0;
+      if (field[this.kind] && !holdsOnlyOutput) {
+        const id = this.#number(`${place}=${fieldFingerprint(here, value, false)}`);
+        found.push({ place, id, at: here, unknownNumber: undefined });
+      }
+      if (field.message === undefined) continue;
+      forEachValue(here, value, (child, where) =>
+        this.#collect(where, child, this.#number(`${place}[${this.#subscript(where, child)}`), found),
+      );
+    }
+  }
+
+  /** Sticky values are compared between elements that look alike, whose inner keyless elements line up by position. */
+  #subscript(at: Location, element: RawMessage): string {
+    const key = at.field.shape === "list" ? keyOf(at, element) : at.subscript;
+    if (key !== undefined) return `key ${key}`;
+    return this.kind === "sticky" ? `index ${at.subscript}` : "";
+  }
+
+  #number(text: string): number {
+    const number = this.#numbers.get(text) ?? this.#numbers.size;
+    this.#numbers.set(text, number);
+    return number;
+  }
+}

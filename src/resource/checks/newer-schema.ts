@@ -1,0 +1,62 @@
+// NEWER_SCHEMA: updates that cannot be carried out correctly without knowing a newer version of the schema.
+import { addViolation, isFull, type Violation } from "../../core/index.js";
+import {
+  fieldViolation,
+  isReserved,
+  Location,
+  oneofViolation,
+  type RawMessage,
+} from "../../message/index.js";
+import type { MessageRules } from "../../schema/index.js";
+import type { Edit, Significance } from "../merge/edit.js";
+import { maskOf, unknownFieldText, unknownValues } from "../merge/unknown-values.js";
+import { type MaskedMessage, walkMasked } from "./masked-fields.js";
+
+/**
+ * Reports a oneof that gets a case while it looks unset beside unknown fields. One of those may be a member, and
+ * it would win on the wire. Edits less significant than `least` are passed over.
+ */
+export function checkOneofs(
+  rules: MessageRules | undefined,
+  stored: RawMessage,
+  edits: readonly Edit[],
+  least: Significance,
+  violations: Violation[],
+): void {
+  for (const edit of edits) {
+    if (isFull(violations)) return;
+    const { at, before, after, parts } = edit;
+    const { oneof, desc, message } = at.field;
+    const selects =
+      before === undefined && after !== undefined && !edit.displaces && edit.significance >= least;
+    if (oneof && selects && rules && stored.$unknown?.some(({ no }) => mayBeMember(rules, no))) {
+      const problem = `cannot be set to ${desc.name}, as it may hold a member from a newer schema`;
+      addViolation(violations, oneofViolation(at.parent, oneof.desc, "NEWER_SCHEMA", problem));
+    }
+    if (parts.length > 0) checkOneofs(message, before, parts, least, violations);
+  }
+}
+
+function mayBeMember(rules: MessageRules, number: number): boolean {
+  const isExtension = rules.desc.proto.extensionRange.some(
+    ({ start, end }) => start <= number && number < end,
+  );
+  return !isExtension && !isReserved(rules, number) && !rules.byNumber.has(number);
+}
+
+/** Reports each masked field whose value in the patch is one that its closed enum lacks, unless it is stored already. */
+export function checkEnumValues(root: MaskedMessage, violations: Violation[]): void {
+  if (root.rules.leadingTo.closedEnum.length === 0) return;
+  walkMasked(root, "closedEnum", ({ rules, at, patch, result, mask }) => {
+    if (patch.$unknown === undefined) return false;
+    const kept = new Set(result.$unknown?.map(unknownFieldText));
+    const lost = unknownValues(rules, patch).filter(
+      (value) => !value.field.outputOnly && maskOf(value, mask) && !kept.has(unknownFieldText(value.entry)),
+    );
+    for (const field of new Set(lost.map(({ field }) => field))) {
+      const problem = "has a value that this version of the schema does not know";
+      addViolation(violations, fieldViolation(new Location(at, field), "NEWER_SCHEMA", problem));
+    }
+    return isFull(violations);
+  });
+}

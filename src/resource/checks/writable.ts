@@ -1,0 +1,104 @@
+// NOT_WRITABLE: changes outside the fields that a caller may write. The messages show no values.
+import { addViolation, isFull, type Violation } from "../../core/index.js";
+import { below, EACH, type MaskTree, uncovered, WHOLE } from "../../mask/index.js";
+import {
+  copyValue,
+  equal,
+  fieldViolation,
+  isEmpty,
+  Location,
+  overlayStruct,
+  type Parent,
+  read,
+} from "../../message/index.js";
+import { fieldsOf } from "../../schema/index.js";
+import { addsOrRemoves, type Edit, isCollection, isDivisible, Significance } from "../merge/edit.js";
+import { mergeFields } from "../merge/merge.js";
+import { type MaskedMessage, walkMasked } from "./masked-fields.js";
+
+/** Checks one update against a `writable` mask. */
+export class WritableCheck {
+  readonly #writable: MaskTree;
+  readonly #violations: Violation[];
+  readonly #reported = new Set<string>();
+
+  constructor(writable: MaskTree, violations: Violation[]) {
+    this.#writable = writable;
+    this.#violations = violations;
+  }
+
+  /**
+   * Reports each INPUT_ONLY field that the update sends or clears and may not write. This reads the patch and not
+   * the edits: if the stored value passed, a caller could confirm a guess at it.
+   */
+  secrets(root: MaskedMessage): void {
+    walkMasked(root, "inputOnly", ({ rules, at, patch, mask }) => {
+      for (const field of rules.leadingTo.inputOnly.flatMap(fieldsOf)) {
+        const masked = field.inputOnly ? below(mask, field.desc) : undefined;
+        if (masked === undefined || (!masked.isNamed && isEmpty(field, read(patch, field)))) continue;
+        const { allowed, reportAt } = this.#follow(new Location(at, field));
+        if (allowed === undefined || uncovered(masked, allowed) !== undefined) this.#report(reportAt);
+      }
+      return isFull(this.#violations);
+    });
+  }
+
+  /** Reports the other changes. `allowed` is what the writable mask says about the message that was edited. */
+  fields(edits: readonly Edit[], allowed: MaskTree | undefined): void {
+    for (const edit of edits) {
+      const { at, displaces } = edit;
+      if (displaces && !displaces.at.field.outputOnly)
+        this.#edit(displaces, allowed && below(allowed, displaces.at.field.desc));
+      if (!at.field.inputOnly) this.#edit(edit, allowed && below(allowed, at.field.desc));
+    }
+  }
+
+  #edit(edit: Edit, allowed: MaskTree | undefined): void {
+    const { at, before, after, parts } = edit;
+    if ((allowed !== undefined && allowed.children === undefined) || isFull(this.#violations)) return;
+    if (edit.significance === Significance.Equivalent && !addsOrRemoves(edit)) return;
+    const rules = at.field.message;
+    if (isCollection(edit)) {
+      if (allowed === undefined || !isDivisible(edit) || addsOrRemoves(edit) || edit.elements?.reorders)
+        this.#report(at);
+      else for (const part of parts) this.#edit(part, belowElement(allowed, part.at));
+    } else if (isDivisible(edit)) {
+      this.fields(parts, allowed);
+    } else if (allowed === undefined || after === undefined || (before === undefined && !allowed.isNamed)) {
+      this.#report(at);
+    } else if (rules !== undefined) {
+      // A path into a message allows creating it, with no other fields set.
+      this.fields(mergeFields(rules, at, rules.empty, copyValue(at, after), WHOLE), allowed);
+    } else if (!equal(at, overlayStruct(before, after, allowed), after)) {
+      this.#report(at);
+    }
+  }
+
+  /** What the writable mask says at a location, and where {@link fields} would report a change there. */
+  #follow(at: Location): { allowed: MaskTree | undefined; reportAt: Location } {
+    const chain: Location[] = [];
+    for (let link: Parent = at; link !== undefined; link = link.parent) chain.unshift(link);
+    let allowed: MaskTree | undefined = this.#writable;
+    for (const link of chain) {
+      allowed &&= below(allowed, link.field.desc);
+      if (link.subscript === undefined) continue;
+      if (allowed === undefined) return { allowed, reportAt: new Location(link.parent, link.field) };
+      allowed = belowElement(allowed, link);
+    }
+    return { allowed, reportAt: at };
+  }
+
+  #report(at: Location): void {
+    const violation = fieldViolation(
+      at.outsideLeaves(),
+      "NOT_WRITABLE",
+      "is not among the fields that this request may change",
+    );
+    if (!this.#reported.has(violation.path)) addViolation(this.#violations, violation);
+    this.#reported.add(violation.path);
+  }
+}
+
+function belowElement(mask: MaskTree, { subscript }: Location): MaskTree | undefined {
+  return below(mask, typeof subscript === "string" ? subscript : EACH);
+}
