@@ -19,7 +19,18 @@ export {
   validateMask,
 } from "./mask/index.js";
 export { applyReadMask } from "./message/index.js";
-export type { Change, Plan, PlanOptions, Resource, ResourceNames, Result } from "./resource/index.js";
+export type {
+  Change,
+  Plan,
+  PlanOptions,
+  Resource,
+  ResourceNames,
+  ResourceOptions,
+  Result,
+  UpdateOptions,
+  UpdateResult,
+  Validator,
+} from "./resource/index.js";
 export { defineResource } from "./resource/index.js";
-export type { NameParts, ResourceOptions } from "./schema/index.js";
+export type { NameParts } from "./schema/index.js";
 export { type FieldBehavior, fieldBehaviors, hasBehavior } from "./schema/index.js";
