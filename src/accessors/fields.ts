@@ -6,7 +6,8 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { assertType, fieldValue, type NameOf, noSuch, property } from "./property.js";
+import { assertType } from "../core/index.js";
+import { fieldValue, type NameOf, noSuch, property } from "./property.js";
 
 /**
  * A string field as UTF-8. An unset one gives no bytes, or those of its declared default.

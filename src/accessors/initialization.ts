@@ -8,10 +8,9 @@ import {
   type ReflectMessage,
   reflect,
 } from "@bufbuild/protobuf/reflect";
-import { FieldwiseError, MAX_DEPTH } from "../core/index.js";
+import { assertType, FieldwiseError, MAX_DEPTH } from "../core/index.js";
 import { isLegacyRequired, messagesIn, propagateUp } from "../schema/index.js";
 import type { MapKey } from "./map.js";
-import { assertType } from "./property.js";
 
 /**
  * The paths of the proto2 `required` (in editions, LEGACY_REQUIRED) fields that are not set, at any

@@ -7,9 +7,9 @@ import {
   ScalarType,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
-import { type ErrorCode, FieldwiseError, quote, setEntry } from "../core/index.js";
+import { assertType, type ErrorCode, FieldwiseError, quote, setEntry } from "../core/index.js";
 import { fitsInteger, holdsJson } from "../schema/index.js";
-import { assertType, type NameOf, noSuch, property } from "./property.js";
+import { type NameOf, noSuch, property } from "./property.js";
 
 interface KeyTypes {
   string: string;

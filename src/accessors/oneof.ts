@@ -6,8 +6,9 @@ import {
   type MessageShape,
 } from "@bufbuild/protobuf";
 import { scalarZeroValue } from "@bufbuild/protobuf/reflect";
+import { assertType } from "../core/index.js";
 import { holdsJson, holdsLongAsString } from "../schema/index.js";
-import { assertType, fieldValue, type NameOf, noSuch, type Oneof, oneofProperty } from "./property.js";
+import { fieldValue, type NameOf, noSuch, type Oneof, oneofProperty } from "./property.js";
 
 /** The names of a message's oneofs. An ordinary message with a field called `case` is not one. */
 export type OneofName<M> = NameOf<M, Oneof & { $typeName?: never }>;

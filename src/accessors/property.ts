@@ -1,6 +1,6 @@
 // Reads a message's properties by name. TypeScript checks the names while compiling; plain JavaScript needs
 // the checks here.
-import type { DescField, DescMessage, Message } from "@bufbuild/protobuf";
+import type { DescField, Message } from "@bufbuild/protobuf";
 import { FieldwiseError, quote } from "../core/index.js";
 
 /** A oneof, as protobuf-es holds it. */
@@ -30,13 +30,6 @@ export function fieldValue(message: Message, field: DescField): unknown {
   if (field.oneof === undefined) return property(message, field.localName);
   const oneof = oneofProperty(message, field.oneof.localName);
   return oneof.case === field.localName ? oneof.value : undefined;
-}
-
-/** Throws unless the message is of the schema's type. */
-export function assertType(schema: DescMessage, message: Message): void {
-  if (message?.$typeName !== schema.typeName) {
-    throw new FieldwiseError("INVALID_VALUE", `expected a message of type ${schema.typeName}`);
-  }
 }
 
 /** The error for a name that `owner` does not have. */

@@ -22,7 +22,7 @@ export interface ResourceNames {
   parse(name: string): NameParts | undefined;
   /**
    * The name by the pattern that has exactly these parts. Where several have, `pattern` says which.
-   * Throws INVALID_ARGUMENT for a part that is empty, is `.` or `..`, or holds a slash or its segment's separator.
+   * Throws INVALID_NAME for a part that is empty, is `.` or `..`, or holds a slash or its segment's separator.
    *
    * @example
    * topics.name.format({ project: "p", topic: "t" }); // "projects/p/topics/t"

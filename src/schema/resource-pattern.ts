@@ -65,7 +65,7 @@ export class ResourcePattern {
     return parts;
   }
 
-  /** The name with these parts. Throws INVALID_ARGUMENT for a part that `parse` would not give back. */
+  /** The name with these parts. Throws INVALID_NAME for a part that `parse` would not give back. */
   format(parts: Readonly<Record<string, unknown>>): string {
     const values = this.#variables.map(({ name, delimiters }) => {
       const value = parts[name];
@@ -119,5 +119,5 @@ function escapeRegExp(text: string): string {
 }
 
 function refusePart(variable: string, problem: string): never {
-  throw new FieldwiseError("INVALID_ARGUMENT", `the part ${variable} of a resource name ${problem}`);
+  throw new FieldwiseError("INVALID_NAME", `the part ${variable} of a resource name ${problem}`);
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { defineResource } from "fieldwise";
 import { ClusterSchema, GetClusterRequestSchema } from "fieldwise/hypercompute";
 import { resourceNames } from "../../src/resource/names.js";
 import { checkPatterns } from "./name-patterns.js";
@@ -6,7 +7,7 @@ import { checkPatterns } from "./name-patterns.js";
 const namesOf = (...patterns) => resourceNames(ClusterSchema, patterns);
 
 test("a cluster's name is read, written and split by the pattern in its schema", () => {
-  const names = resourceNames(ClusterSchema);
+  const names = defineResource(ClusterSchema).name;
   const name = "projects/p/locations/l/clusters/c";
   expect(names.parse(name)).toEqual({ project: "p", location: "l", cluster: "c" });
   expect(names.parent(name)).toBe("projects/p/locations/l");

@@ -41,7 +41,9 @@ test.each([
   [{ rest: "x/../../y" }, "another name in a URL"],
 ])("the part %j is refused", (part, message) => {
   const pattern = new ResourcePattern("x/{id}/y/{a}~{b}/z/{rest=**}");
-  expect(() => pattern.format({ id: "1", a: "2", b: "3", rest: "4", ...part })).toThrow(message);
+  expect(() => pattern.format({ id: "1", a: "2", b: "3", rest: "4", ...part })).toThrow(
+    expect.objectContaining({ code: "INVALID_NAME", message: expect.stringContaining(message) }),
+  );
 });
 
 test.each([

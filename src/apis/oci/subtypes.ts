@@ -1,5 +1,5 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import { assertType } from "../../accessors/property.js";
+import { assertType } from "../../core/index.js";
 import type { RawMessage } from "../../schema/index.js";
 import { isObject } from "./cursor.js";
 import { readDocument, readType } from "./from-json.js";

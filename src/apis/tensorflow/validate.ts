@@ -7,9 +7,9 @@ import {
   JobDeviceFiltersSchema,
   TaskDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
-import { assertType } from "../../accessors/property.js";
 import {
   appendStep,
+  assertType,
   elementStep,
   isFieldwiseError,
   printable,
