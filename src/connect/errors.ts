@@ -1,109 +1,96 @@
-import { create, toBinary } from "@bufbuild/protobuf";
-import { Code, ConnectError } from "@connectrpc/connect";
+import { create, type DescMessage } from "@bufbuild/protobuf";
+import { type Any, AnySchema, anyPack, anyUnpack } from "@bufbuild/protobuf/wkt";
+import { ConnectError } from "@connectrpc/connect";
+import { typeNameInUrl } from "../schema/index.js";
 import {
-  type BadRequest_FieldViolation,
-  BadRequest_FieldViolationSchema,
   BadRequestSchema,
-} from "../../gen/google/rpc/error_details_pb.js";
-import type { Violation, ViolationReason } from "../core/index.js";
-import { FieldwiseError, printable, shorten } from "../core/index.js";
+  type CallGuard,
+  ErrorInfoSchema,
+  type FieldViolation,
+  fromStatus,
+  type MessageData,
+  type Refusal,
+  type Status,
+  type StatusOptions,
+  toStatus,
+} from "../service/index.js";
 
-/** gRPC clients drop trailers past 8 KiB. This leaves room for the framing and a server's own. */
-const TRAILER_BYTES = 6000;
-// In characters, each of up to three bytes. The summary and one violation always fit.
-const SUMMARY_LENGTH = 200;
-const PATH_LENGTH = 250;
-const DESCRIPTION_LENGTH = 400;
+type Detail = ConnectError["details"][number];
+
+/** Where gRPC carries an error's details. */
+const DETAILS_HEADER = "grpc-status-details-bin";
 
 /** Options of {@link toConnectError}. */
-export interface ConnectErrorOptions {
-  /** The request's field that holds the resource, such as `"cluster"`, to put before each path. */
-  readonly prefix?: string;
-}
+export type ConnectErrorOptions = StatusOptions;
 
-/** What an error says about a refused request. */
-export interface Refusal {
-  /** A server that does not use fieldwise can give other reasons, or none. */
-  readonly violations: (Omit<Violation, "reason"> & { readonly reason: ViolationReason | (string & {}) })[];
-  /** How many more there were than the error had room for. */
-  readonly omitted: number;
+/**
+ * The error for a refused request, with a `google.rpc.ErrorInfo` and the violations in a `google.rpc.BadRequest`.
+ * A violation's reason can be one of your own.
+ *
+ * @example
+ * const result = clusters.applyUpdate(stored, cluster, updateMask);
+ * if (!result.ok) throw toConnectError(result.violations, { prefix: "cluster" });
+ */
+export function toConnectError(
+  violations: readonly FieldViolation[],
+  options?: ConnectErrorOptions,
+): ConnectError {
+  return errorFromStatus(toStatus(violations, options));
 }
 
 /**
- * The error for a refused request, with the violations as `google.rpc.BadRequest` details. Its code is
- * ABORTED for a stale etag, FAILED_PRECONDITION when NEWER_SCHEMA is all that is wrong, and otherwise
- * INVALID_ARGUMENT. It always fits in gRPC trailers, and its message counts the violations left out.
+ * The reverse of {@link toConnectError}, for anything that a call throws. Other errors have no violations.
+ *
+ * @example
+ * await client.updateCluster(request).catch((error) => console.log(fromConnectError(error).violations));
  */
-export function toConnectError(
-  violations: readonly Violation[],
-  { prefix = "" }: ConnectErrorOptions = {},
-): ConnectError {
-  const [first] = violations;
-  if (first === undefined) throw new FieldwiseError("INVALID_ARGUMENT", "there are no violations to report");
-  const summary = summarize(prefixed(prefix, first).message);
-
-  // The summary travels twice: percent-encoded, and in base64 together with the details.
-  let room =
-    (TRAILER_BYTES - encodeURIComponent(summary).length) * 0.75 - new TextEncoder().encode(summary).length;
-  const fieldViolations: BadRequest_FieldViolation[] = [];
-  for (const violation of violations) {
-    const detail = toDetail(prefixed(prefix, violation));
-    room -= toBinary(BadRequest_FieldViolationSchema, detail).length + 3;
-    if (room < 0) break;
-    fieldViolations.push(detail);
-  }
-
-  const omitted = violations.length - fieldViolations.length;
-  const counts = `and ${violations.length - 1} more${omitted > 0 ? `; ${omitted} left out of the details` : ""}`;
-  const message = violations.length > 1 ? `${summary} (${counts})` : summary;
-  return new ConnectError(message, codeOf(violations), undefined, [
-    { desc: BadRequestSchema, value: { fieldViolations } },
-  ]);
-}
-
-/** The reverse of {@link toConnectError}, for anything that a call throws. Other errors have no violations. */
 export function fromConnectError(error: unknown): Refusal {
-  const connectError = ConnectError.from(error);
-  const details = connectError.findDetails(BadRequestSchema).flatMap((detail) => detail.fieldViolations);
-  return {
-    violations: details.map(({ field, reason, description }) => ({
-      path: field,
-      reason,
-      message: printable(description),
-    })),
-    omitted: Number(/; (\d+) left out of the details\)$/.exec(connectError.rawMessage)?.[1] ?? 0),
-  };
+  return fromStatus({ details: ConnectError.from(error).details.map(pack) });
 }
 
-/** Text that is safe and short enough to be an error's message. */
-export function summarize(text: string): string {
-  return abridge(printable(text), SUMMARY_LENGTH);
+/** The error that carries a status. */
+export function errorFromStatus({ code, message, details }: Status, cause?: unknown): ConnectError {
+  const error = new ConnectError(message, code, undefined, undefined, cause);
+  error.details = details.map(unpack);
+  return error;
 }
 
-/** The violation as seen from the request. A mask's paths stay as the caller gave them. */
-function prefixed(prefix: string, violation: Violation): Violation {
-  const { path, reason, message } = violation;
-  if (prefix === "" || reason === "INVALID_MASK") return violation;
-  return { path: `${prefix}.${path}`, reason, message: `${printable(prefix)}.${message}` };
+/** What the caller gets in place of an error that was thrown on the server. The error itself is not changed. */
+export function releaseError(guard: CallGuard, thrown: unknown): unknown {
+  const error = guard.attribute(thrown);
+  // ConnectError overrides `instanceof` to recognise the errors of its other copies.
+  if (!(error instanceof ConnectError)) return error;
+  if (error.details.length === 0 && !error.metadata.has(DETAILS_HEADER)) return error;
+
+  const details = error.details.flatMap((detail) =>
+    "desc" in detail ? filterTyped(guard, detail) : guard.filterDetails([pack(detail)]).map(unpack),
+  );
+  // An error from a call to another server has its details a second time in its metadata.
+  const metadata = new Headers(error.metadata);
+  metadata.delete(DETAILS_HEADER);
+  const copy = new ConnectError(error.rawMessage, error.code, undefined, undefined, error.cause);
+  return Object.assign(copy, error, { details, metadata, stack: error.stack });
 }
 
-function codeOf(violations: readonly Violation[]): Code {
-  if (violations.some(({ reason }) => reason === "ETAG_MISMATCH")) return Code.Aborted;
-  return violations.every(({ reason }) => reason === "NEWER_SCHEMA")
-    ? Code.FailedPrecondition
-    : Code.InvalidArgument;
+/** A detail that comes with its descriptor needs no registry. */
+function filterTyped(guard: CallGuard, { desc, value }: { desc: DescMessage; value: MessageData }): Detail[] {
+  try {
+    return [{ desc, value: guard.filterResponse(desc, value) }];
+  } catch {
+    return [];
+  }
 }
 
-function toDetail({ path, reason, message }: Violation): BadRequest_FieldViolation {
-  return create(BadRequest_FieldViolationSchema, {
-    field: abridge(path, PATH_LENGTH),
-    description: abridge(printable(message), DESCRIPTION_LENGTH),
-    reason,
-  });
+function pack(detail: Detail): Any {
+  return "desc" in detail
+    ? anyPack(detail.desc, create(detail.desc, detail.value))
+    : create(AnySchema, { typeUrl: `type.googleapis.com/${detail.type}`, value: detail.value });
 }
 
-/** Cuts out the middle, because a long map key sits there and what is wrong comes last. */
-function abridge(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return shorten(text, length / 2) + text.slice(-length / 2).replace(/^\p{Cs}/u, "");
+/** Connect adds a readable copy to a JSON error for each detail that has a descriptor, so ours get theirs. */
+function unpack(any: Any): Detail {
+  const type = typeNameInUrl(any.typeUrl);
+  const desc = [BadRequestSchema, ErrorInfoSchema].find(({ typeName }) => typeName === type);
+  const value = desc && anyUnpack(any, desc);
+  return desc && value ? { desc, value } : { type, value: any.value };
 }

@@ -1,83 +1,66 @@
-import type { DescMessage, DescService, Message } from "@bufbuild/protobuf";
-import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
-import { isFieldwiseError } from "../core/index.js";
-import {
-  annotationsOf,
-  createRequestCheck,
-  createResponseFilter,
-  createServiceRegistry,
-  type FieldwiseOptions,
-  opensSession,
-  type ResponseFilter,
-} from "../service/index.js";
-import { summarize, toConnectError } from "./errors.js";
+import type { DescService } from "@bufbuild/protobuf";
+import type { Interceptor } from "@connectrpc/connect";
+import { type CallGuard, createCallGuard, type FieldwiseOptions } from "../service/index.js";
+import { errorFromStatus, releaseError } from "./errors.js";
+import { mapMessages, mapStream } from "./messages.js";
+
+/** Finds the guard for a call's service. */
+export type GuardOf = (service: DescService) => CallGuard;
 
 /**
- * An interceptor for the unary and streaming calls of any service. It refuses a request that lacks a REQUIRED
- * field or has an invalid update mask, and drops INPUT_ONLY fields from responses, also inside an `Any`. It
- * changes neither the request nor the handler's response object.
+ * The request check and the response filter as one interceptor, for the unary and streaming calls of any service.
+ * It changes neither the request nor the handler's response. An interceptor cannot set Connect's JSON options,
+ * whose defaults lose data, so prefer `withFieldwise`.
  *
- * An interceptor cannot set Connect's JSON options, whose defaults lose data: see `createServerOptions`.
+ * @example
+ * const interceptors = [authenticate, createFieldwiseInterceptor({ resources: [clusters] })];
  */
 export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Interceptor {
-  const check = createRequestCheck(options);
-  const annotations = annotationsOf(options);
-  const filters = new WeakMap<DescService, ResponseFilter>();
+  // Bad options should fail now, not at the first call.
+  createCallGuard([], options, errorFromStatus);
+  const guards = new WeakMap<DescService, CallGuard>();
+  return guardCalls((service) => {
+    const guard = guards.get(service) ?? createCallGuard([service], options, errorFromStatus);
+    guards.set(service, guard);
+    return guard;
+  });
+}
 
-  function admit(schema: DescMessage, request: Message, followUp: boolean): Message {
-    try {
-      const violations = check(schema, request, { followUp });
-      if (violations.length > 0) throw toConnectError(violations);
-      return request;
-    } catch (error) {
-      throw withCode(error, Code.InvalidArgument);
-    }
-  }
+/**
+ * A server's own interceptors and the guard. They run first, so that authentication comes before any verdict on a
+ * request, and they see a response or an error as the caller will. The errors that they throw are filtered too.
+ */
+export function withGuard(interceptors: readonly Interceptor[], guardOf: GuardOf): Interceptor[] {
+  if (interceptors.length === 0) return [guardCalls(guardOf)];
+  return [guardErrors(guardOf), ...interceptors, guardCalls(guardOf)];
+}
 
-  function release(service: DescService, schema: DescMessage, response: Message): Message {
-    let filter = filters.get(service);
-    if (filter === undefined) {
-      filter = createResponseFilter(createServiceRegistry([service], options.registry), annotations);
-      filters.set(service, filter);
-    }
-    try {
-      return filter(schema, response);
-    } catch (error) {
-      throw withCode(error, Code.Internal);
-    }
-  }
-
-  return (next) => async (request) => {
-    const { input, output, parent } = request.method;
-    if (!request.stream) admit(input, request.message, false);
-    const isSession = request.stream && opensSession(request.method, annotations.behaviorsOf);
+function guardCalls(guardOf: GuardOf): Interceptor {
+  const guardMessages: Interceptor = (next) => async (request) => {
+    const { method } = request;
+    const guard = guardOf(method.parent);
     const response = await next(
-      request.stream
-        ? {
-            ...request,
-            message: mapStream(request.message, (each, index) => admit(input, each, isSession && index > 0)),
-          }
-        : request,
+      mapMessages(request, method, (message, index) => {
+        guard.admit(method, message, index);
+        return message;
+      }),
     );
-    if (response.stream) {
-      return { ...response, message: mapStream(response.message, (each) => release(parent, output, each)) };
-    }
-    const message = release(parent, output, response.message);
-    return message === response.message ? response : { ...response, message };
+    return mapMessages(response, method, (message) => guard.release(method, message));
   };
+  const filterErrors = guardErrors(guardOf);
+  return (next) => filterErrors(guardMessages(next));
 }
 
-async function* mapStream(
-  messages: AsyncIterable<Message>,
-  map: (message: Message, index: number) => Message,
-): AsyncIterable<Message> {
-  let index = 0;
-  for await (const message of messages) yield map(message, index++);
-}
-
-/** Connect would report a `FieldwiseError` as "internal error", and nothing else. */
-function withCode(error: unknown, code: Code): unknown {
-  return isFieldwiseError(error)
-    ? new ConnectError(summarize(error.message), code, undefined, undefined, error)
-    : error;
+function guardErrors(guardOf: GuardOf): Interceptor {
+  return (next) => async (request) => {
+    const release = (error: unknown): unknown => releaseError(guardOf(request.method.parent), error);
+    try {
+      const response = await next(request);
+      return response.stream
+        ? { ...response, message: mapStream(response.message, (each) => each, release) }
+        : response;
+    } catch (error) {
+      throw release(error);
+    }
+  };
 }

@@ -1,11 +1,8 @@
-import type { DescService } from "@bufbuild/protobuf";
+import type { DescService, Registry } from "@bufbuild/protobuf";
 import type { ConnectRouterOptions, Interceptor } from "@connectrpc/connect";
-import type { FieldwiseOptions } from "../service/index.js";
-import { createServiceRegistry } from "../service/index.js";
-import { createFieldwiseInterceptor } from "./interceptor.js";
-
-/** The default of gRPC servers. Connect's own is 4 GiB. */
-const READ_MAX_BYTES = 4 * 2 ** 20;
+import { createCallGuard, type FieldwiseOptions } from "../service/index.js";
+import { errorFromStatus } from "./errors.js";
+import { withGuard } from "./interceptor.js";
 
 /** The argument of {@link createServerOptions}. */
 export interface ServerOptions extends FieldwiseOptions {
@@ -14,18 +11,28 @@ export interface ServerOptions extends FieldwiseOptions {
 }
 
 /**
- * Options to spread into any Connect adapter or router: the interceptor, JSON that refuses unknown keys
- * and can carry an `Any`, and a limit of 4 MiB on a request.
+ * The checks as options for a router that you do not fill through `routes`, where `withFieldwise` does not fit.
+ * Messages are encoded and decoded by Connect.
+ *
+ * @example
+ * const router = createConnectRouter(createServerOptions([HypercomputeCluster], { resources: [clusters] }));
  */
 export function createServerOptions(
   services: readonly DescService[],
   { interceptors = [], ...options }: ServerOptions = {},
 ): Required<Pick<ConnectRouterOptions, "interceptors" | "jsonOptions" | "readMaxBytes">> {
-  const registry = createServiceRegistry(services, options.registry);
+  const guard = createCallGuard(services, options, errorFromStatus);
+  return { ...safeDefaults(guard.registry), interceptors: withGuard(interceptors, () => guard) };
+}
+
+/** What a server should have in place of Connect's defaults. */
+export function safeDefaults(
+  registry: Registry,
+): Required<Pick<ConnectRouterOptions, "jsonOptions" | "readMaxBytes">> {
   return {
-    interceptors: [...interceptors, createFieldwiseInterceptor({ ...options, registry })],
     // Ignoring a misspelled key would clear the masked field that the caller meant to set.
     jsonOptions: { registry, ignoreUnknownFields: false },
-    readMaxBytes: READ_MAX_BYTES,
+    // The default of gRPC servers. Connect's own is 4 GiB.
+    readMaxBytes: 4 * 2 ** 20,
   };
 }

@@ -1,52 +1,55 @@
-import type { DescField, Registry } from "@bufbuild/protobuf";
+import type { DescField, DescMessage, DescMethod, DescService, Registry } from "@bufbuild/protobuf";
 import { FieldwiseError, quote } from "../core/index.js";
-import type { ResourceOptions } from "../schema/index.js";
-import { type Annotations, fieldBehaviors, resolveOptions, SCHEMA_ANNOTATIONS } from "../schema/index.js";
+import { type Annotations, combineOptions, type MethodKind, type SchemaOptions } from "../schema/index.js";
 
-/** What the interceptor and the request check cannot read from a service's schema. */
+/** What the request check and the response filter cannot read from a service's schema. */
 export interface FieldwiseOptions {
-  /** Types that a response can hold in an `Any`, beyond those in the service's file and its imports. */
-  readonly registry?: Registry;
-  /** The `behaviors` that you give to `defineResource`. Their messages have to be in `registry`. */
-  readonly behaviors?: ResourceOptions["behaviors"];
+  /** What `defineResource` gave you. Their behaviors, known types and opaque types hold in every call. */
+  readonly resources?:
+    | readonly { readonly schema: DescMessage; readonly options: SchemaOptions }[]
+    | undefined;
+  /** More types that an `Any` or an error's details can hold, and extensions. */
+  readonly registry?: Registry | undefined;
+  /** Full names of types that are sent as they are, although they are not known. */
+  readonly opaque?: SchemaOptions["opaque"];
+  /** Behaviors to add to fields outside the resources, such as those of a request. */
+  readonly behaviors?: SchemaOptions["behaviors"];
   /** Request fields to leave to the handler: not required, not looked into, and not checked as masks. */
-  readonly unchecked?: readonly DescField[];
+  readonly unchecked?: readonly DescField[] | undefined;
+  /** Corrects what `classifyMethod` makes of a method. What it returns is laid over `guess`. */
+  readonly classify?:
+    | ((method: DescMethod | DescMessage, guess: MethodKind) => Partial<MethodKind> | undefined)
+    | undefined;
+  /** The `domain` of the `google.rpc.ErrorInfo` in a refusal, usually the service's host name. */
+  readonly domain?: string | undefined;
 }
 
-/** The schema's behaviors and the options' own. Throws for a name that it does not know, so that a typo cannot leak a field. */
-export function annotationsOf({
-  behaviors,
-  registry,
-  unchecked = [],
-  ...others
-}: FieldwiseOptions): Annotations {
+/** All that the schemas and the options say. Throws for a name that it does not know, as a typo could leak a field. */
+export function annotationsOf(services: readonly DescService[], options: FieldwiseOptions): Annotations {
+  const {
+    resources = [],
+    registry,
+    opaque,
+    behaviors,
+    unchecked = [],
+    classify,
+    domain,
+    ...others
+  } = options;
   for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
-  if (!Array.isArray(unchecked) || !unchecked.every((field) => field?.kind === "field")) {
-    refuse("unchecked: expected a list of fields, such as [RequestSchema.field.name]");
-  }
-  if (behaviors === undefined) return SCHEMA_ANNOTATIONS;
-  for (const [name, added] of Object.entries(behaviors)) {
-    const message = registry?.getMessage(name.slice(0, name.lastIndexOf(".")));
-    if (message === undefined) refuse(`behaviors: the registry has no message for ${quote(name, 200)}`);
-    resolveOptions(message, { behaviors: { [name]: added } });
-  }
-  return {
-    ...SCHEMA_ANNOTATIONS,
-    behaviorsOf: (field) => [
-      ...fieldBehaviors(field),
-      ...(behaviors[`${field.parent.typeName}.${field.name}`] ?? []),
-    ],
-  };
+  expectList(services, (service) => service?.kind === "service", "services, such as [HypercomputeCluster]");
+  expectList(
+    unchecked,
+    (field) => field?.kind === "field",
+    "unchecked fields, such as [RequestSchema.field.name]",
+  );
+  const files = services.map(({ file }) => file);
+  return combineOptions(files, resources, { registry, opaque, behaviors });
 }
 
-/** The same annotations, without REQUIRED on the fields that `isWaived` picks. */
-export function waiving(annotations: Annotations, isWaived: (field: DescField) => boolean): Annotations {
-  const { behaviorsOf } = annotations;
-  return {
-    ...annotations,
-    behaviorsOf: (field) =>
-      behaviorsOf(field).filter((behavior) => behavior !== "REQUIRED" || !isWaived(field)),
-  };
+/** Throws INVALID_ARGUMENT unless `list` is an array whose every item passes `test`. */
+export function expectList<Item>(list: readonly Item[], test: (item: Item) => boolean, items: string): void {
+  if (!Array.isArray(list) || !list.every(test)) refuse(`expected a list of ${items}`);
 }
 
 function refuse(problem: string): never {

@@ -1,36 +1,197 @@
-import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
-import type { Violation } from "../core/index.js";
-import { annotationsOf, type FieldwiseOptions, waiving } from "./options.js";
-import { RequestPlan } from "./request-plan.js";
+import type { DescField, DescMessage, DescMethod, Message } from "@bufbuild/protobuf";
+import { addViolation, isFull, type Violation } from "../core/index.js";
+import { createMaskParser, maskViolations, pathsOf } from "../mask/index.js";
+import {
+  fieldViolation,
+  isEmpty,
+  Location,
+  type Parent,
+  type RawMessage,
+  read,
+  walk,
+} from "../message/index.js";
+import { missingFields } from "../resource/index.js";
+import {
+  type Annotations,
+  classifyMethod,
+  type FieldRules,
+  fieldsOf,
+  identifierField,
+  isEtag,
+  type MemberRules,
+  type MessageRules,
+  type MethodKind,
+  messageRules,
+  propagateUp,
+  reachable,
+} from "../schema/index.js";
+import { annotationsOf, type FieldwiseOptions } from "./options.js";
 
 /**
- * Gives a request's violations, with paths from the request, and changes nothing. With `followUp`, for a later
- * message of a stream whose first one opens a session, the request's own fields can be left out.
+ * Gives the violations of a request to a method, or of a request type, with paths from the request. `followUp` marks
+ * a stream's later messages, which can leave out the request's own fields if the first one opened a session.
  */
-export type RequestCheck = <Desc extends DescMessage>(
-  schema: Desc,
-  request: MessageShape<Desc>,
+export type RequestCheck = (
+  method: DescMethod | DescMessage,
+  request: Message,
   options?: { readonly followUp?: boolean },
 ) => Violation[];
 
 /**
- * The interceptor's check, for other frameworks: REQUIRED fields and update masks. It leaves the inside of an
- * update's resource to `applyUpdate`. The check throws LIMIT_EXCEEDED for a request that nests too deeply or
- * has too large a mask.
+ * Makes a check of REQUIRED fields and update masks. It changes nothing, and leaves the inside of a patch to
+ * `applyUpdate`. The check throws LIMIT_EXCEEDED for a request that nests too deeply or has too large a mask.
+ *
+ * @example
+ * const check = createRequestCheck({ resources: [clusters] });
+ * check(HypercomputeCluster.method.getCluster, create(GetClusterRequestSchema)); // REQUIRED at name
  */
 export function createRequestCheck(options: FieldwiseOptions = {}): RequestCheck {
-  const annotations = annotationsOf(options);
-  const unchecked = new Set(options.unchecked);
-  const requests = new WeakMap<DescMessage, RequestPlan>();
-  const followUps = new WeakMap<DescMessage, RequestPlan>();
-  return (schema, request, { followUp = false } = {}) => {
-    const plans = followUp ? followUps : requests;
-    let plan = plans.get(schema);
-    if (plan === undefined) {
-      const given = followUp ? waiving(annotations, (field) => field.parent === schema) : annotations;
-      plan = new RequestPlan(schema, given, unchecked);
-      plans.set(schema, plan);
+  return requestCheck(annotationsOf([], options), options);
+}
+
+/** {@link createRequestCheck} for options that are already combined. */
+export function requestCheck(
+  annotations: Annotations,
+  { classify, unchecked = [] }: FieldwiseOptions,
+): RequestCheck {
+  const firsts = new WeakMap<DescMethod | DescMessage, RequestRules>();
+  const followUps = new WeakMap<DescMethod | DescMessage, RequestRules>();
+
+  function compile(method: DescMethod | DescMessage, followUp: boolean): RequestRules {
+    const schema = method.kind === "rpc" ? method.input : method;
+    const guess = classifyMethod(method, annotations.behaviorsOf);
+    const kind = { ...guess, ...classify?.(method, guess) };
+    // With only a request type to go by, the caller's word that there is a session counts.
+    const continues = followUp && (kind.session || method.kind === "message");
+    return new RequestRules(
+      schema,
+      kind,
+      continues ? waive(annotations, schema.fields) : annotations,
+      unchecked,
+    );
+  }
+
+  return (method, request, { followUp = false } = {}) => {
+    const cache = followUp ? followUps : firsts;
+    const rules = cache.get(method) ?? compile(method, followUp);
+    cache.set(method, rules);
+    return rules.check(request);
+  };
+}
+
+/** What to check in the requests of one method. */
+class RequestRules {
+  readonly #root: MessageRules;
+  /** Fields that the REQUIRED check passes over. */
+  readonly #skipped: ReadonlySet<DescField>;
+  /** REQUIRED fields that only have to be there: an empty resource takes every default, and an empty patch clears. */
+  readonly #mustBePresent: ReadonlySet<DescField>;
+  readonly #maskParsers = new Map<DescField, ReturnType<typeof createMaskParser>>();
+  /** For each message that holds one of those fields or a mask at some depth: its own, and the members that lead on. */
+  readonly #holders = new Map<MessageRules, { own: FieldRules[]; onward: MemberRules[] }>();
+  /** For a field of a batch's requests, the batch's own field that can stand in for it. */
+  readonly #standIns = new Map<DescField, FieldRules>();
+
+  constructor(
+    schema: DescMessage,
+    kind: MethodKind,
+    annotations: Annotations,
+    unchecked: readonly DescField[],
+  ) {
+    const { behaviorsOf } = annotations;
+    const isChecked = (field: DescField): boolean => !unchecked.includes(field);
+    const created = kind.creates.filter((field) => field.fieldKind === "message" && !field.oneof);
+    const assigned = [...reachable(kind.creates.flatMap(({ message }) => message ?? []))].flatMap((message) =>
+      message.fields.filter((field) => field === identifierField(message, behaviorsOf) || isEtag(field)),
+    );
+
+    this.#root = messageRules(schema, waive(annotations, [...created, ...assigned]));
+    this.#skipped = new Set([...unchecked, ...kind.patches]);
+    this.#mustBePresent = new Set(
+      [...created, ...kind.patches].filter(
+        (field) => isChecked(field) && !field.oneof && behaviorsOf(field).includes("REQUIRED"),
+      ),
+    );
+    for (const { field, target } of kind.masks) {
+      if (isChecked(field)) this.#maskParsers.set(field, createMaskParser(target));
     }
-    return plan.check(request);
+    for (const inner of kind.batch?.message?.fields ?? []) {
+      const outer = this.#root.writable.find(({ desc }) => desc.name === inner.name);
+      if (outer !== undefined) this.#standIns.set(inner, outer);
+    }
+    this.#findHolders();
+  }
+
+  check(request: RawMessage): Violation[] {
+    const isSetOnBatch = (field: DescField): boolean => {
+      const outer = this.#standIns.get(field);
+      return outer !== undefined && !isEmpty(outer, read(request, outer));
+    };
+    const violations = missingFields(
+      this.#root,
+      request,
+      (field) => this.#skipped.has(field) || isSetOnBatch(field),
+    );
+    if (this.#holders.size === 0) return violations;
+
+    walk(this.#root, undefined, request, {
+      search: (rules) => this.#holders.get(rules)?.onward ?? [],
+      visit: (rules, message, at) => {
+        for (const field of this.#holders.get(rules)?.own ?? []) {
+          const value = read(message, field);
+          if (!this.#mustBePresent.has(field.desc)) this.#checkMask(at, field, value, violations);
+          else if (isEmpty(field, value) && !isSetOnBatch(field.desc)) {
+            addViolation(violations, fieldViolation(new Location(at, field), "REQUIRED", "is required"));
+          }
+        }
+        return isFull(violations);
+      },
+    });
+    return violations;
+  }
+
+  #checkMask(
+    at: Parent,
+    field: FieldRules,
+    mask: Parameters<typeof pathsOf>[0],
+    violations: Violation[],
+  ): void {
+    const problems = this.#maskParsers.get(field.desc)?.(pathsOf(mask)).problems;
+    if (problems === undefined || problems.size === 0) return;
+    const where = at === undefined ? "" : ` (in ${new Location(at, field).label})`;
+    for (const invalid of maskViolations(problems)) {
+      addViolation(violations, { ...invalid, message: invalid.message + where });
+    }
+  }
+
+  #findHolders(): void {
+    const inside = ({ desc, message, outputOnly }: FieldRules): MessageRules[] =>
+      message === undefined || outputOnly || this.#skipped.has(desc) ? [] : [message];
+    const isOwn = ({ desc }: FieldRules): boolean =>
+      this.#mustBePresent.has(desc) || this.#maskParsers.has(desc);
+    const holders = propagateUp(
+      [this.#root],
+      (rules) => rules.writable.flatMap(inside),
+      (rules) => rules.writable.find(isOwn),
+    );
+    const leadsOn = (member: MemberRules): boolean =>
+      fieldsOf(member)
+        .flatMap(inside)
+        .some((rules) => holders.has(rules));
+    for (const rules of holders.keys()) {
+      this.#holders.set(rules, { own: rules.writable.filter(isOwn), onward: rules.members.filter(leadsOn) });
+    }
+  }
+}
+
+/** The same annotations, without REQUIRED on these fields. */
+function waive(annotations: Annotations, fields: readonly DescField[]): Annotations {
+  const { behaviorsOf } = annotations;
+  const waived = new Set(fields.filter((field) => behaviorsOf(field).includes("REQUIRED")));
+  if (waived.size === 0) return annotations;
+  return {
+    ...annotations,
+    behaviorsOf: (field) =>
+      behaviorsOf(field).filter((behavior) => behavior !== "REQUIRED" || !waived.has(field)),
   };
 }

@@ -3,7 +3,7 @@ import { setTrailerStatus } from "@connectrpc/connect/protocol-grpc";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { fromConnectError, toConnectError } from "fieldwise/connect";
-import { BadRequestSchema } from "../../gen/google/rpc/error_details_pb.js";
+import { BadRequestSchema, ErrorInfoSchema } from "fieldwise/service";
 
 const violation = (path, reason = "REQUIRED") => ({ path, reason, message: `${path}: is wrong` });
 
@@ -20,6 +20,10 @@ test.each([
   [["INVALID_MASK"], Code.InvalidArgument],
   [["ETAG_MISMATCH"], Code.Aborted],
   [["NEWER_SCHEMA"], Code.FailedPrecondition],
+  [["AMBIGUOUS_ELEMENT"], Code.InvalidArgument],
+  [["INVALID_VALUE"], Code.InvalidArgument],
+  [["IMMUTABLE", "NOT_WRITABLE"], Code.PermissionDenied],
+  [["NOT_WRITABLE", "ETAG_MISMATCH"], Code.Aborted],
   [["NEWER_SCHEMA", "IMMUTABLE"], Code.InvalidArgument],
 ])("%j has code %i", (reasons, code) => {
   expect(toConnectError(reasons.map((reason) => violation("a", reason))).code).toBe(code);
@@ -30,6 +34,31 @@ test("violations come back as they went in", () => {
   const error = toConnectError(violations);
   expect(error.rawMessage).toBe('parts["a.b"].size: is wrong (and 1 more)');
   expect(fromConnectError(error)).toEqual({ violations, omitted: 0 });
+});
+
+test("an ErrorInfo names the reason that decided the code", () => {
+  const error = toConnectError([violation("a"), violation("b", "NOT_WRITABLE")], {
+    domain: "books.example.com",
+  });
+  expect(error.rawMessage).toBe("b: is wrong (and 1 more)");
+  expect(error.findDetails(ErrorInfoSchema)).toMatchObject([
+    { reason: "NOT_WRITABLE", domain: "books.example.com" },
+  ]);
+});
+
+test("a caller's own reason, message and code pass through", () => {
+  const own = { path: "zone", reason: "ZONE_FULL", message: "no room is left there" };
+  expect(toConnectError([own]).code).toBe(Code.InvalidArgument);
+  const error = toConnectError([own], { prefix: "node", code: Code.ResourceExhausted });
+  expect(error.code).toBe(Code.ResourceExhausted);
+  expect(fromConnectError(error).violations).toEqual([{ ...own, path: "node.zone" }]);
+});
+
+test("a violation of the whole resource gets the prefix as its path", () => {
+  const error = toConnectError([{ path: "", reason: "INVALID_VALUE", message: "is wrong" }], {
+    prefix: "book",
+  });
+  expect(fromConnectError(error).violations).toEqual([violation("book", "INVALID_VALUE")]);
 });
 
 test("a prefix goes before a field's path, but not before a mask's", () => {
@@ -55,7 +84,7 @@ test("whatever the keys hold, the error fits in trailers, is printable and still
   fc.assert(
     fc.property(fc.array(key, { minLength: 1, maxLength: 60 }), key, (keys, prefix) => {
       const error = toConnectError(
-        keys.map((text) => violation(`labels["${text}"]`)),
+        keys.map((text) => violation(`labels["${text}"]`, prefix)),
         { prefix },
       );
       const { violations, omitted } = fromConnectError(error);
@@ -81,7 +110,10 @@ test("another server's BadRequest is read, as printable text", () => {
 });
 
 test("other errors have no violations", () => {
-  for (const error of [new ConnectError("gone", Code.NotFound), new TypeError("oops"), undefined]) {
+  const garbled = Object.assign(new ConnectError("no"), {
+    details: [{ type: BadRequestSchema.typeName, value: Uint8Array.of(10) }],
+  });
+  for (const error of [garbled, new ConnectError("gone", Code.NotFound), new TypeError("oops"), undefined]) {
     expect(fromConnectError(error)).toEqual({ violations: [], omitted: 0 });
   }
 });

@@ -12,5 +12,5 @@ test("the entry point bundles for a browser, without any of the bundled APIs", a
     metafile: true,
   });
   const generated = Object.keys(metafile.inputs).filter((file) => file.startsWith("gen/"));
-  expect(generated).toEqual(["gen/google/rpc/error_details_pb.ts"]);
+  expect(generated).toEqual(["gen/google/rpc/error_details_pb.ts", "gen/google/rpc/status_pb.ts"]);
 });

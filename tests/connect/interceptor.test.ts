@@ -2,11 +2,11 @@ import { clone, create, createRegistry, toJson } from "@bufbuild/protobuf";
 import { AnySchema, anyPack } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError, createClient, createRouterTransport } from "@connectrpc/connect";
 import { describe, expect, jest, test } from "@jest/globals";
+import { defineResource } from "fieldwise";
 import { createFieldwiseInterceptor, createServerOptions, fromConnectError } from "fieldwise/connect";
+import { drain, Library, messageOf, schemaOf, secret, shown, streamOf, valid } from "../service/library.js";
 import { compileFiles } from "../support/compile.js";
-import { library, messageOf, schemaOf } from "./library.js";
 
-const Library = library.getService("test.Library");
 const [Book, Parcel] = ["Book", "Parcel"].map(schemaOf);
 
 function serve(handlers, router = { interceptors: [createFieldwiseInterceptor()] }, transport = {}) {
@@ -16,23 +16,6 @@ function serve(handlers, router = { interceptors: [createFieldwiseInterceptor()]
   );
 }
 
-async function* streamOf(...messages) {
-  yield* messages;
-}
-
-async function drain(stream) {
-  const messages = [];
-  for await (const message of stream) messages.push(message);
-  return messages;
-}
-
-const secret = messageOf("Book", {
-  title: "t",
-  password: "hunter2",
-  volumes: [{ title: "v", password: "hunter2" }],
-});
-const shown = messageOf("Book", { title: "t", volumes: [{ title: "v" }] });
-const valid = { parent: "p", book: secret };
 const lacksParent = { code: Code.InvalidArgument, rawMessage: "parent: is required" };
 
 describe("a unary call", () => {
@@ -188,6 +171,12 @@ describe("the server options", () => {
     const authenticate = () => () => Promise.reject(new ConnectError("who?", Code.Unauthenticated));
     const client = serve({}, createServerOptions([Library], { interceptors: [authenticate] }));
     await expect(client.create({})).rejects.toMatchObject({ code: Code.Unauthenticated });
+  });
+
+  test("drop a field that is INPUT_ONLY in a resource's options", async () => {
+    const books = defineResource(Book, { behaviors: { "test.Book.note": ["INPUT_ONLY"] } });
+    const options = createServerOptions([Library], { resources: [books] });
+    expect(await serve({ create: () => ({ ...secret, note: "n" }) }, options).create(valid)).toEqual(shown);
   });
 
   test("drop a field that is INPUT_ONLY by option", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { createRequestCheck } from "fieldwise/connect";
-import { library, messageOf, schemaOf } from "../connect/library.js";
+import { defineResource } from "fieldwise";
+import { classifyMethod, createRequestCheck } from "fieldwise/service";
+import { Library, library, messageOf, schemaOf } from "./library.js";
 
 const check = (type, json, options = {}) =>
   createRequestCheck(options)(schemaOf(type), messageOf(type, json));
@@ -13,6 +14,7 @@ test.each([
   ["a new resource that takes every default", "CreateOldBookRequest", { book: {} }],
   ["the same in a batch", "BatchCreateOldBooksRequest", { requests: [{ book: {} }] }],
   ["the same for a type that is not marked as a resource", "CreateNoteRequest", { note: {} }],
+  ["new resources deep in an import", "ImportBooksRequest", { source: { books: [{}] } }],
   ["a partial patch", "UpdateBookRequest", { book: { volumes: [{}] }, updateMask: "note" }],
   ["an empty patch, which clears what is masked", "UpdateBookRequest", { book: {}, updateMask: "note" }],
   ["a wildcard mask", "UpdateBookRequest", { book, updateMask: "*" }],
@@ -50,6 +52,11 @@ test.each([
   ["CreateNoteRequest", {}, ["REQUIRED note"]],
   ["AddPageRequest", { page: {} }, ["REQUIRED page"]],
   ["DeleteBookRequest", {}, ["REQUIRED name", "REQUIRED etag"]],
+  ["ChangePasswordRequest", { header: {} }, ["REQUIRED header.token"]],
+  ["UpdatePasswordRequest", { header: {} }, ["REQUIRED header.token"]],
+  ["UpdateWholeBookRequest", { book: { name: "n", etag: "e" } }, ["REQUIRED book.title"]],
+  ["UpdatePairRequest", { second: {}, book: {} }, ["REQUIRED second.token"]],
+  ["MoveBookRequest", { book }, ["REQUIRED book.name"]],
   ["OldBook", {}, ["REQUIRED name"]],
   ["UpdateBookRequest", { header: {} }, ["REQUIRED header.token", "REQUIRED update_mask", "REQUIRED book"]],
   [
@@ -85,6 +92,43 @@ test("unchecked fields are left to the handler", () => {
   expect(labels("UpdateBookRequest", {}, { unchecked: [book] })).toEqual(["REQUIRED update_mask"]);
 });
 
+test("a method's kind can be inspected", () => {
+  const { book, updateMask } = schemaOf("UpdateBookRequest").field;
+  const { creates, patches, masks, batch, session } = classifyMethod(Library.method.update);
+  expect([creates, batch, session]).toEqual([[], undefined, false]);
+  expect(patches.map(String)).toEqual([String(book)]);
+  expect(masks.map(({ field, target }) => [String(field), target.name])).toEqual([
+    [String(updateMask), "Book"],
+  ]);
+});
+
+test("a method's kind can be overridden, for that method alone", () => {
+  const { create, watch, sign } = Library.method;
+  const kinds = new Map([
+    [create, { patches: [create.input.field.book] }],
+    [sign, { session: true }],
+  ]);
+  const run = createRequestCheck({ classify: (method) => kinds.get(method) });
+  const partial = messageOf("CreateBookRequest", { parent: "p", book: {} });
+  expect(run(create, partial)).toEqual([]);
+  expect(run(watch, partial)).toMatchObject([{ path: "book.title" }]);
+  expect(run(sign, messageOf("SignRequest", {}), { followUp: true })).toEqual([]);
+  expect(run(sign, messageOf("SignRequest", {}))).toMatchObject([{ path: "text" }]);
+});
+
+test("the check stops at 1,000 violations", () => {
+  expect(check("BatchUpdateBooksRequest", { requests: Array(3000).fill({ updateMask: "x" }) })).toHaveLength(
+    1000,
+  );
+});
+
+test("a resource's behaviors count", () => {
+  const books = defineResource(schemaOf("Book"), { behaviors: { "test.Book.note": ["REQUIRED"] } });
+  expect(labels("CreateBookRequest", { parent: "p", book }, { resources: [books] })).toEqual([
+    "REQUIRED book.note",
+  ]);
+});
+
 test("added behaviors count, and a typo in them throws at once", () => {
   const requiring = (name) => ({ registry: library, behaviors: { [name]: ["REQUIRED"] } });
   expect(labels("CreateBookRequest", { parent: "p", book }, requiring("test.Book.note"))).toEqual([
@@ -94,9 +138,12 @@ test("added behaviors count, and a typo in them throws at once", () => {
   expect(() => createRequestCheck(requiring("test.Bok.note"))).toThrow("test.Bok.note");
 });
 
-test.each([{ behaviours: {} }, { unchecked: ["test.Book.note"] }])("refuses the options %j", (options) => {
-  expect(() => createRequestCheck(options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
-});
+test.each([{ behaviours: {} }, { unchecked: ["test.Book.note"] }, { resources: [{}] }])(
+  "refuses the options %j",
+  (options) => {
+    expect(() => createRequestCheck(options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
+  },
+);
 
 test("a message of another type, or a cycle, throws", () => {
   const operation = messageOf("BookOperation", {});

@@ -1,5 +1,6 @@
 import { fromJson } from "@bufbuild/protobuf";
 import { compile } from "../support/compile.js";
+import { codecFor } from "../wire/support.js";
 
 /** A service, and requests in the shapes that real APIs use. */
 export const library = compile(`
@@ -63,12 +64,19 @@ export const library = compile(`
   }
   message MutateBooksRequest { repeated BookOperation operations = 1; }
   message UpdateUserRequest { string nickname = 1; Header header = 2; google.protobuf.FieldMask update_mask = 3; }
+  message UpdatePasswordRequest { Header header = 1; }
+  message ChangePasswordRequest { Header header = 1; }
+  message UpdateWholeBookRequest { Book book = 1; }
+  message UpdatePairRequest { Header first = 1; Header second = 2; Book book = 3; google.protobuf.FieldMask update_mask = 4; }
+  message MoveBookRequest { OldBook book = 1 [@REQUIRED]; }
+  message Source { repeated OldBook books = 1; }
+  message ImportBooksRequest { Source source = 1; }
   message PrintRequest { Book layout = 1; google.protobuf.FieldMask layout_mask = 2; }
 
   service Library {
     rpc Create(CreateBookRequest) returns (Book);
     rpc Update(UpdateBookRequest) returns (Book);
-    rpc Fetch(GetBookRequest) returns (Parcel);
+    rpc Fetch(GetBookRequest) returns (Parcel) { option idempotency_level = NO_SIDE_EFFECTS; }
     rpc Watch(CreateBookRequest) returns (stream Book);
     rpc Upload(stream CreateBookRequest) returns (Book);
     rpc Chat(stream CreateBookRequest) returns (stream Book);
@@ -82,3 +90,33 @@ export const schemaOf = (name) => library.getMessage(`test.${name}`);
 
 /** One of its messages, from JSON. */
 export const messageOf = (name, json) => fromJson(schemaOf(name), json, { registry: library });
+
+export const Library = library.getService("test.Library");
+
+/** The table that protoc-gen-fieldwise would generate for a service. */
+export async function codecsOf(service) {
+  const methods = {};
+  for (const { localName, input, output } of service.methods) {
+    methods[localName] = { input: await codecFor(input), output: await codecFor(output) };
+  }
+  return { service, methods };
+}
+
+/** A book with secrets, what a caller may see of it, and a valid request that holds it. */
+export const secret = messageOf("Book", {
+  title: "t",
+  password: "hunter2",
+  volumes: [{ title: "v", password: "hunter2" }],
+});
+export const shown = messageOf("Book", { title: "t", volumes: [{ title: "v" }] });
+export const valid = { parent: "p", book: secret };
+
+export async function* streamOf(...messages) {
+  yield* messages;
+}
+
+export async function drain(stream) {
+  const messages = [];
+  for await (const message of stream) messages.push(message);
+  return messages;
+}

@@ -1,0 +1,62 @@
+// Connect has no option for a serializer, but it can carry bytes unread, as a gRPC proxy does. It is given a method
+// whose messages have no fields, and the real message travels as their unknown fields.
+import {
+  type BinaryReadOptions,
+  type BinaryWriteOptions,
+  type DescMethod,
+  type Message,
+  toBinary,
+  type UnknownField,
+} from "@bufbuild/protobuf";
+import { BinaryReader } from "@bufbuild/protobuf/wire";
+import { EmptySchema } from "@bufbuild/protobuf/wkt";
+import { FieldwiseError } from "../core/index.js";
+import { codecsByMethod, type MethodCodecs } from "../service/index.js";
+import type { ServiceCodecs } from "../wire/index.js";
+
+/** A method that has codecs, and the stand-in that Connect gets for it. */
+export interface Route extends MethodCodecs {
+  readonly method: DescMethod;
+  readonly carrier: DescMethod;
+}
+
+/** The routes for some tables, each under its method and under its carrier. */
+export function routesOf(
+  tables: readonly ServiceCodecs[],
+  input: DescMethod["input"] = EmptySchema,
+): Map<DescMethod, Route> {
+  const routes = new Map<DescMethod, Route>();
+  for (const [method, codecs] of codecsByMethod(tables)) {
+    const route = { ...codecs, method, carrier: { ...method, input, output: EmptySchema } };
+    routes.set(method, route).set(route.carrier, route);
+  }
+  return routes;
+}
+
+/** An encoded message as unknown fields. The first one's data runs to the end, which saves finding the others. */
+export function asUnknownFields(bytes: Uint8Array): UnknownField[] {
+  if (bytes.length === 0) return [];
+  const reader = new BinaryReader(bytes);
+  const [no, wireType] = reader.tag();
+  return [{ no, wireType, data: bytes.subarray(reader.pos) }];
+}
+
+/** The encoded message that arrived in a carrier, which is emptied so that its many small parts can be freed. */
+export function unload(carrier: Message): Uint8Array {
+  const bytes = toBinary(EmptySchema, carrier as Message<"google.protobuf.Empty">);
+  carrier.$unknown = [];
+  return bytes;
+}
+
+/** Throws for binary options that the codecs would not follow. */
+export function expectDefaultBinaryOptions(
+  options: Partial<BinaryReadOptions & BinaryWriteOptions> = {},
+): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (value === true || value === undefined) continue;
+    throw new FieldwiseError(
+      "INVALID_ARGUMENT",
+      `binaryOptions.${name} cannot be used with codecs: remove one of the two`,
+    );
+  }
+}

@@ -1,0 +1,123 @@
+// Connect parses a request before any interceptor runs, and two bytes can cost it an object. So 4 KB of gzip can fill
+// the heap. This file looks at each message's bytes on their way to that parser, and changes none of them.
+import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
+import type { ConnectRouter, ConnectRouterOptions } from "@connectrpc/connect";
+import { FieldwiseError } from "../core/index.js";
+import { mapStream } from "./messages.js";
+
+/** An HTTP request, as Connect's adapters hand it to a handler. */
+export type HttpRequest = Parameters<ConnectRouter["handlers"][number]>[0];
+/** A compression algorithm. */
+export type Compression = NonNullable<ConnectRouterOptions["acceptCompression"]>[number];
+/** Throws for the bytes of a message that is not to be parsed. */
+export type Screen = (message: Uint8Array) => void;
+
+/** A frame starts with a byte of flags and four of length, in all three protocols. */
+const FRAME_HEADER = 5;
+const COMPRESSED_FLAG = 1;
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN_BRACKET = 0x5b;
+const OPEN_BRACE = 0x7b;
+
+/** What is wrong with the outermost fields of a binary message, which are all that Connect parses of a carrier. */
+export function binaryProblem(bytes: Uint8Array, maxMessages: number): FieldwiseError | undefined {
+  const reader = new BinaryReader(bytes);
+  for (let fields = 0; reader.pos < reader.len; fields++) {
+    if (fields === maxMessages) return tooMany(maxMessages, "fields");
+    const offset = reader.pos;
+    try {
+      const [number, wireType] = reader.tag();
+      reader.skip(wireType, number);
+    } catch (cause) {
+      return new FieldwiseError("MALFORMED_BYTES", `the request has a malformed field at byte ${offset}`, {
+        offset,
+        cause,
+      });
+    }
+  }
+  return undefined;
+}
+
+/** Whether JSON text has too many objects and arrays. Connect itself reports text that is malformed. */
+export function jsonProblem(bytes: Uint8Array, maxMessages: number): FieldwiseError | undefined {
+  if (bytes.length <= maxMessages) return undefined;
+  let count = 0;
+  let isInString = false;
+  for (let i = 0; i < bytes.length; i++) {
+    const byte = bytes[i];
+    if (byte === BACKSLASH) i++;
+    else if (byte === QUOTE) isInString = !isInString;
+    else if (!isInString && (byte === OPEN_BRACE || byte === OPEN_BRACKET)) count++;
+  }
+  return count > maxMessages ? tooMany(maxMessages, "objects and arrays") : undefined;
+}
+
+function tooMany(limit: number, things: string): FieldwiseError {
+  return new FieldwiseError("LIMIT_EXCEEDED", `the request has more than ${limit} ${things}`);
+}
+
+/** The algorithm, screening each message that it decompresses. */
+export function screenCompression(compression: Compression, screen: Screen): Compression {
+  return {
+    name: compression.name,
+    compress: (bytes) => compression.compress(bytes),
+    async decompress(bytes, readMaxBytes) {
+      const message = await compression.decompress(bytes, readMaxBytes);
+      screen(message);
+      return message;
+    },
+  };
+}
+
+/** The request, screening each uncompressed message in its body. */
+export function screenRequest(request: HttpRequest, screen: Screen): HttpRequest {
+  const { body, header } = request;
+  // A framework may have parsed a JSON body already, within limits of its own.
+  if (typeof body !== "object" || body === null || !(Symbol.asyncIterator in body)) return request;
+  if (/^application\/(grpc|connect)/i.test(header.get("Content-Type") ?? "")) {
+    return { ...request, body: screenFrames(body, screen) };
+  }
+  const isCompressed = (header.get("Content-Encoding") ?? "identity") !== "identity";
+  return isCompressed ? request : { ...request, body: screenWhole(body, screen) };
+}
+
+async function* screenWhole(body: AsyncIterable<Uint8Array>, screen: Screen): AsyncIterable<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of body) {
+    chunks.push(chunk);
+    yield chunk;
+  }
+  screen(concat(chunks));
+}
+
+/** Screens each frame before it passes on the chunk that completes it. Connect limits a frame's length. */
+function screenFrames(body: AsyncIterable<Uint8Array>, screen: Screen): AsyncIterable<Uint8Array> {
+  let chunks: Uint8Array[] = [];
+  let missing = FRAME_HEADER;
+  return mapStream(body, (chunk) => {
+    chunks.push(chunk);
+    missing -= chunk.length;
+    if (missing > 0) return chunk;
+    let rest = concat(chunks);
+    for (let end = frameEnd(rest); end <= rest.length; end = frameEnd(rest)) {
+      if (((rest[0] ?? 0) & COMPRESSED_FLAG) === 0) screen(rest.subarray(FRAME_HEADER, end));
+      rest = rest.subarray(end);
+    }
+    chunks = rest.length > 0 ? [rest] : [];
+    missing = frameEnd(rest) - rest.length;
+    return chunk;
+  });
+}
+
+/** Where the first frame ends, or its header if that is incomplete. */
+function frameEnd(bytes: Uint8Array): number {
+  if (bytes.length < FRAME_HEADER) return FRAME_HEADER;
+  return FRAME_HEADER + new DataView(bytes.buffer, bytes.byteOffset).getUint32(1);
+}
+
+function concat(chunks: readonly Uint8Array[]): Uint8Array {
+  if (chunks.length === 1 && chunks[0] !== undefined) return chunks[0];
+  return chunks.reduce((writer, chunk) => writer.raw(chunk), new BinaryWriter()).finish();
+}

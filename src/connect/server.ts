@@ -1,0 +1,201 @@
+import { createMutableRegistry, createRegistry, type DescMethod, type DescService } from "@bufbuild/protobuf";
+import {
+  type ConnectRouter,
+  type ConnectRouterOptions,
+  createServiceImplSpec,
+  type HandlerContext,
+  type MethodImpl,
+} from "@connectrpc/connect";
+import { type CallGuard, type CallOptions, createCallGuard } from "../service/index.js";
+import type { ServiceCodecs } from "../wire/index.js";
+import { expectDefaultBinaryOptions, type Route, routesOf } from "./carrier.js";
+import { errorFromStatus } from "./errors.js";
+import {
+  binaryProblem,
+  type Compression,
+  type HttpRequest,
+  jsonProblem,
+  type Screen,
+  screenCompression,
+  screenRequest,
+} from "./screening.js";
+import { carrierHandler, guardedHandler, type Handler, surround } from "./server-interceptors.js";
+import { safeDefaults } from "./server-options.js";
+
+/** The second argument of {@link withFieldwise}. */
+export interface FieldwiseServerOptions extends CallOptions {
+  /** Generated tables, such as `HypercomputeClusterCodecs`. A service without one is serialized by Connect. */
+  readonly codecs?: readonly ServiceCodecs[] | undefined;
+}
+
+/** What all of Connect's server adapters take. */
+export interface AdapterOptions extends ConnectRouterOptions {
+  routes?: (router: ConnectRouter) => unknown;
+}
+
+/** The options of a router, or of one of its services. Newer versions of Connect have a `requestGate`. */
+type RouterOptions = ConnectRouterOptions & { requestGate?: (context: HandlerContext) => unknown };
+
+/**
+ * The options of a Connect server, changed so that each service in `routes` checks its requests, filters its
+ * responses and uses its generated codecs. Handlers and interceptors stay as they are.
+ *
+ * @example
+ * connectNodeAdapter(withFieldwise({ routes }, { codecs: [HypercomputeClusterCodecs], resources: [clusters] }));
+ */
+export function withFieldwise<Options extends AdapterOptions>(
+  options: Options & Required<Pick<AdapterOptions, "routes">>,
+  fieldwiseOptions: FieldwiseServerOptions = {},
+): Options {
+  const server = new Server(fieldwiseOptions);
+  return {
+    ...server.adapt({ interceptors: [], jsonOptions: {}, ...options }),
+    readMaxBytes: options.readMaxBytes ?? server.defaults.readMaxBytes,
+    // An adapter calls this as a method of its options, to which it has added its default compression algorithms.
+    routes(this: ConnectRouterOptions | undefined, router: ConnectRouter) {
+      options.routes(server.wrap(router, (this ?? options).acceptCompression));
+      // Bad options should fail now, not at the first call.
+      server.guard();
+    },
+  };
+}
+
+/** What the services of one server share. */
+class Server {
+  /** The known types. Connect needs the registry before `routes` has named the services, so it is filled later. */
+  readonly #registry = createMutableRegistry();
+  readonly defaults = safeDefaults(this.#registry);
+  readonly #routes: ReadonlyMap<DescMethod, Route>;
+  readonly #services = new Set<DescService>();
+  #options: CallOptions;
+  #guard: CallGuard | undefined;
+
+  constructor({ codecs = [], ...options }: FieldwiseServerOptions) {
+    this.#routes = routesOf(codecs);
+    this.#options = options;
+  }
+
+  /** One guard serves all the services, as an operation of one can hold a type of another. */
+  guard(): CallGuard {
+    if (this.#guard === undefined) {
+      this.#guard = createCallGuard([...this.#services], this.#options, errorFromStatus);
+      for (const type of this.#guard.registry) this.#registry.add(type);
+    }
+    return this.#guard;
+  }
+
+  /** The options of the router or of one service, with ours merged into those that they set. */
+  adapt<Options extends RouterOptions>(options: Options): Options {
+    const { interceptors, jsonOptions, binaryOptions, requestGate } = options;
+    if (this.#routes.size > 0) expectDefaultBinaryOptions(binaryOptions);
+    if (jsonOptions?.registry !== undefined) {
+      const registry = createRegistry(jsonOptions.registry, this.#options.registry ?? createRegistry());
+      this.#options = { ...this.#options, registry };
+    }
+    const realMethod = ({ method }: HandlerContext): DescMethod => this.#routes.get(method)?.method ?? method;
+    return {
+      ...options,
+      ...("interceptors" in options && {
+        interceptors: surround(interceptors ?? [], this.#routes, () => this.guard()),
+      }),
+      ...("jsonOptions" in options && {
+        jsonOptions: { ...this.defaults.jsonOptions, ...jsonOptions, registry: this.#registry },
+      }),
+      ...(requestGate && {
+        requestGate: (context: HandlerContext) => requestGate({ ...context, method: realMethod(context) }),
+      }),
+    };
+  }
+
+  /** A router that registers each method with `router` in our way. */
+  wrap(router: ConnectRouter, compressions: Compression[] | undefined): ConnectRouter {
+    const wrapper: ConnectRouter = {
+      handlers: router.handlers,
+      service(service, implementation, options) {
+        for (const { method, impl } of Object.values(
+          createServiceImplSpec(service, implementation).methods,
+        )) {
+          wrapper.rpc<DescMethod>(method, impl as never, options);
+        }
+        return wrapper;
+      },
+      rpc: (method, handler, options) => {
+        this.#services.add(method.parent);
+        this.#guard = undefined;
+        router.handlers.push(
+          this.#httpHandler(
+            router,
+            method,
+            guardedHandler(handler),
+            options && this.adapt(options),
+            compressions,
+          ),
+        );
+        return wrapper;
+      },
+    };
+    return wrapper;
+  }
+
+  /** Connect makes one HTTP handler for JSON and one for the binary format. This one picks between them. */
+  #httpHandler(
+    router: ConnectRouter,
+    method: DescMethod,
+    handler: Handler,
+    options: RouterOptions | undefined,
+    compressions: Compression[] | undefined,
+  ): HttpHandler {
+    const stock = buildHandler(router, method, handler, options);
+    const screened = (
+      findProblem: typeof binaryProblem,
+      build: (options: RouterOptions) => HttpHandler,
+    ): ((request: HttpRequest) => ReturnType<HttpHandler>) => {
+      const screen: Screen = (bytes) => {
+        const problem = findProblem(bytes, this.guard().maxMessages);
+        if (problem !== undefined) throw this.guard().refusal(problem);
+      };
+      const accepted = (options?.acceptCompression ?? compressions)?.map((each) =>
+        screenCompression(each, screen),
+      );
+      const built = build({
+        ...options,
+        ...(accepted && { acceptCompression: accepted }),
+        // Given any options for a method, Connect forgets which protocols the router has switched off.
+        connect: stock.protocolNames.includes("connect"),
+        grpc: stock.protocolNames.includes("grpc"),
+        grpcWeb: stock.protocolNames.includes("grpc-web"),
+      });
+      return (request) => built(screenRequest(request, screen));
+    };
+
+    const carrier = this.#routes.get(method)?.carrier;
+    const json = screened(jsonProblem, (options) => buildHandler(router, method, handler, options));
+    const binary = screened(binaryProblem, (options) =>
+      carrier === undefined
+        ? buildHandler(router, method, handler, options)
+        : // The defaults keep unknown fields, whatever the router's own options say.
+          buildHandler(router, carrier, carrierHandler(method, handler), { ...options, binaryOptions: {} }),
+    );
+    return Object.assign(
+      (request: HttpRequest) => (isJson(request) ? json(request) : binary(request)),
+      stock,
+    );
+  }
+}
+
+type HttpHandler = ConnectRouter["handlers"][number];
+
+/** The HTTP handler that a router makes for a method, without leaving it registered. */
+function buildHandler(
+  router: ConnectRouter,
+  method: DescMethod,
+  handler: Handler,
+  options: RouterOptions | undefined,
+): HttpHandler {
+  return router.rpc(method, handler as MethodImpl<DescMethod>, options).handlers.pop() as HttpHandler;
+}
+
+function isJson({ method, url, header }: HttpRequest): boolean {
+  if (method === "GET") return new URL(url).searchParams.get("encoding") !== "proto";
+  return /json/i.test(header.get("Content-Type") ?? "");
+}
