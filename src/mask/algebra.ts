@@ -1,24 +1,35 @@
 // Masks as sets of fields. Each function throws INVALID_MASK for a path that does not fit the schema.
-import type { DescField, DescMessage } from "@bufbuild/protobuf";
+import type { DescField, DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../core/index.js";
 import { isStruct } from "../schema/index.js";
 import { parseValidMask } from "./parse.js";
 import { EACH, type Step } from "./path.js";
 import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";
-import type { Mask } from "./types.js";
+import type { CheckedMask, CheckedPath, Mask } from "./types.js";
 
 /** The same mask in proto names, sorted, without duplicates or paths that another one covers. */
-export function normalizeMask(schema: DescMessage, mask: Mask): string[] {
+export function normalizeMask<Desc extends DescMessage, const M extends Mask = Mask>(
+  schema: Desc,
+  mask: CheckedMask<MessageShape<Desc>, M>,
+): string[] {
   return normalPaths(parseValidMask(schema, mask));
 }
 
 /** The normalized mask of what either mask covers. */
-export function unionMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
+export function unionMasks<
+  Desc extends DescMessage,
+  const A extends Mask = Mask,
+  const B extends Mask = Mask,
+>(schema: Desc, a: CheckedMask<MessageShape<Desc>, A>, b: CheckedMask<MessageShape<Desc>, B>): string[] {
   return normalPaths(union(parseValidMask(schema, a), parseValidMask(schema, b)));
 }
 
 /** The normalized mask of what both masks cover. It may be empty, which an update refuses. */
-export function intersectMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
+export function intersectMasks<
+  Desc extends DescMessage,
+  const A extends Mask = Mask,
+  const B extends Mask = Mask,
+>(schema: Desc, a: CheckedMask<MessageShape<Desc>, A>, b: CheckedMask<MessageShape<Desc>, B>): string[] {
   return normalPaths(intersect(parseValidMask(schema, a), parseValidMask(schema, b)));
 }
 
@@ -26,12 +37,24 @@ export function intersectMasks(schema: DescMessage, a: Mask, b: Mask): string[] 
  * The normalized mask of what `a` covers and `b` does not. A message that loses some fields is replaced by
  * the others. Throws INVALID_MASK when that is every key of a map but some, which no mask can say.
  */
-export function subtractMasks(schema: DescMessage, a: Mask, b: Mask): string[] {
+export function subtractMasks<
+  Desc extends DescMessage,
+  const A extends Mask = Mask,
+  const B extends Mask = Mask,
+>(schema: Desc, a: CheckedMask<MessageShape<Desc>, A>, b: CheckedMask<MessageShape<Desc>, B>): string[] {
   return normalPaths(subtract(parseValidMask(schema, a), parseValidMask(schema, b), schema));
 }
 
 /** Whether a mask covers all of `path`: it names the path or an ancestor, or is `*`. */
-export function maskCovers(schema: DescMessage, mask: Mask, path: string): boolean {
+export function maskCovers<
+  Desc extends DescMessage,
+  const M extends Mask = Mask,
+  Path extends string = string,
+>(
+  schema: Desc,
+  mask: CheckedMask<MessageShape<Desc>, M>,
+  path: CheckedPath<MessageShape<Desc>, Path>,
+): boolean {
   return uncovered(parseValidMask(schema, [path]), parseValidMask(schema, mask)) === undefined;
 }
 
