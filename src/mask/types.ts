@@ -24,20 +24,19 @@ export type Mask<Path = string> = { readonly paths: readonly Path[] } | readonly
  * update(patch, ["lables"]); // does not compile: Cluster has no field lables
  * ```
  */
-export type CheckedMask<T, M extends Mask> =
-  Mask<string & (keyof MaskVerdict<T, M> | MaskReport<T, M>)> | InferredFromArgument<M>;
+export type CheckedMask<T, M extends Mask> = [M] extends [never]
+  ? M // Not taken. It gives the compiler a place to infer M from.
+  : Mask<string & (keyof MaskVerdict<T, M> | MaskReport<T, M>)>;
 
 /** The same as {@link CheckedMask}, for one path. */
-export type CheckedPath<T, Path extends string> =
-  (string & (keyof Verdict<T, Path> | Report<T, Path>)) | InferredFromArgument<Path>;
+export type CheckedPath<T, Path extends string> = [Path] extends [never]
+  ? Path
+  : string & (keyof Verdict<T, Path> | Report<T, Path>);
 
 /** Stands in a compiler error for what is wrong with a path. */
 export interface InvalidPath<Problem> {
   readonly $problem: Problem;
 }
-
-/** Holds no value, and only gives the compiler a place to infer `X` from. */
-type InferredFromArgument<X> = X extends never ? X : never;
 
 /**
  * A type whose keys are every string if the path fits, and none if not. The answer is in its keys because, in
@@ -84,119 +83,143 @@ type MaskReport<T, M> = M extends readonly unknown[]
     : never;
 
 /** What is wrong with a path, or `never`. A schema that is known only at run time has no literal type name. */
-type Problem<T, Path extends string> =
-  T extends Message<infer TypeName>
-    ? string extends TypeName
+type Problem<T, Path extends string> = T extends Typed
+  ? string extends T["$typeName"]
+    ? never
+    : `${Path}` extends "*"
       ? never
-      : `${Path}` extends "*"
-        ? never
-        : InMessage<T, Split<`${Path}`>>
-    : never;
+      : InMessage<T, `${Path}`>
+  : never;
 
-/** A path's first name, and what follows its dot, if it has one. */
-type Step = readonly [name: string, rest: Rest];
+/** A message. It is quicker to compare with than protobuf-es's `Message`. */
+interface Typed {
+  readonly $typeName: string;
+}
+
+/**
+ * What follows a step's dot, or undefined at the end of the path. Steps are passed as a name and a rest, and
+ * not as tuples, for each of which the compiler would build all of Array's methods. Each step ends in
+ * the next one, with no union around it, so that the compiler loops and does not reach its limit of depth.
+ */
 type Rest = string | undefined;
 
-type Split<Path extends string> = Path extends `${infer Name}.${infer Tail}`
-  ? [Name, Tail]
-  : [Path, undefined];
-
-/** Whether text comes from a template with a placeholder, so that it could be anything. */
-type IsOpen<Text extends string> = Record<never, never> extends Record<Text, true> ? true : false;
-
-type InMessage<T extends Message, S extends Step> = T["$typeName"] extends "google.protobuf.Struct"
+type InMessage<T extends Typed, Path extends string> = T["$typeName"] extends "google.protobuf.Struct"
   ? never
-  : IsOpen<S[0]> extends true
+  : Path extends `${infer Name}.${infer Tail}`
+    ? InField<T, Name, PropertyName<T["$typeName"], Name>, Tail>
+    : InField<T, Path, PropertyName<T["$typeName"], Path>, undefined>;
+
+/** protobuf-es adds a `$` to a name such as `toString`. */
+type InField<
+  T extends Typed,
+  Name extends string,
+  Property extends string,
+  Path extends Rest,
+> = Property extends keyof T
+  ? Property extends keyof Message
+    ? NoField<T, Name>
+    : [Cases<T[Property]>] extends [never]
+      ? InValue<NonNullable<T[Property]>, Name, Path>
+      : `${Name} is a oneof; name one of its members`
+  : `${Property}$` extends keyof T
+    ? InValue<NonNullable<T[`${Property}$`]>, Name, Path>
+    : Property extends keyof Members<T>
+      ? InValue<Members<T>[Property], Name, Path>
+      : NoField<T, Name>;
+
+/** The type of each member of a message's oneofs, by its case. */
+type Members<T> = { [Case in Cases<T[keyof T]> as Case["case"]]: Case["value"] };
+
+/** The cases of a oneof, and nothing for any other value. A message may have the fields `case` and `value` too. */
+type Cases<Value> = Value extends { case: string; value: unknown }
+  ? Value extends Typed
     ? never
-    : InField<T, FieldValue<T, PropertyName<T, S[0]>>, S>;
-
-type InField<T extends Message, Found, S extends Step> = [Found] extends [never]
-  ? MissingField<T, S[0]>
-  : [Found] extends [[infer Value]]
-    ? InValue<NonNullable<Value>, S[0], S[1]>
-    : never;
-
-type MissingField<T extends Message, Name extends string> = Name extends ""
-  ? "a field name is missing"
-  : CamelCase<Name> extends keyof Fields<T>
-    ? `${Name} is a oneof; name one of its members`
-    : `${LastName<T["$typeName"]>} has no field ${Name}`;
-
-/** `Name` is the step that led to `Value`. The test for a Struct is that it takes every kind of JSON value. */
-type InValue<Value, Name extends string, Path extends Rest> = Path extends string
-  ? [Value] extends [Message<"google.protobuf.Struct">]
-    ? never
-    : [Value] extends [string | number | bigint | boolean | Uint8Array | Message<`google.protobuf.${string}`>]
-      ? `${Name} is one value, and can only be masked whole`
-      : Value extends Message
-        ? InMessage<Value, Split<Path>>
-        : Value extends readonly (infer Element)[]
-          ? InList<Element, Name, Split<Path>>
-          : JsonObject extends Value
-            ? never
-            : InMap<Value, Name, SplitKey<Path>>
+    : Value
   : never;
 
-type InList<Element, Name extends string, S extends Step> = "*" extends S[0]
-  ? InValue<Element, `${Name}.*`, S[1]>
-  : `${Name} is a list; mask it whole, or use * for every element`;
+/** `Name` is the step that led to `Value`. Of the objects with keys, only a Struct takes any JSON. */
+type InValue<Value, Name extends string, Path extends Rest> = Path extends string
+  ? Value extends Typed
+    ? Value["$typeName"] extends `google.protobuf.${infer Known}`
+      ? Known extends "Struct"
+        ? never
+        : Leaf<Name>
+      : InMessage<Value, Path>
+    : Value extends readonly unknown[]
+      ? InList<Value[number], Name, Path>
+      : Value extends string | number | bigint | boolean | Uint8Array
+        ? Leaf<Name>
+        : JsonObject extends Value
+          ? never
+          : InMap<Value, Name, Path>
+  : never;
 
-/** Only maps with 32-bit keys differ in type from those with string keys. */
-type InMap<Entries, Name extends string, S> = S extends Step
-  ? string extends keyof Entries
-    ? InValue<Entries[keyof Entries], `${Name}.${S[0]}`, S[1]>
-    : IsOpen<S[0]> | (S[0] extends "*" | `${bigint}` | `\`${bigint}\`` ? true : false) extends false
-      ? `${Name} has integer keys, and ${S[0]} is not one`
-      : InValue<Entries[keyof Entries], `${Name}.${S[0]}`, S[1]>
-  : S;
+type InList<Element, Name extends string, Path extends string> = Path extends `${infer Key}.${infer Tail}`
+  ? "*" extends Key
+    ? InValue<Element, `${Name}.*`, Tail>
+    : NoIndex<Name>
+  : "*" extends Path
+    ? never
+    : NoIndex<Name>;
 
-/** Like {@link Split} where a map key comes first, or else the problem with that key. */
-type SplitKey<Path extends string> = Path extends `\`${infer Tail}`
-  ? SplitQuoted<Tail, "`">
-  : Split<Path>[0] extends ""
-    ? "a key is missing"
-    : Split<Path>[0] extends `${string}\`${string}`
-      ? Unenclosed<Path>
-      : Split<Path>;
+type InMap<Entries, Name extends string, Path extends string> = Path extends `\`${infer Tail}`
+  ? InQuotedKey<Entries, Name, "`", Tail>
+  : Path extends `${infer Key}.${infer Tail}`
+    ? InBareKey<Entries, Name, Key, Tail>
+    : InBareKey<Entries, Name, Path, undefined>;
 
-type SplitQuoted<Path extends string, Key extends string> = Path extends `${infer Text}\`${infer After}`
+type InBareKey<Entries, Name extends string, Key extends string, Path extends Rest> = Key extends ""
+  ? "a key is missing"
+  : Key extends `${string}\`${string}`
+    ? Unenclosed<Key>
+    : InEntry<Entries, Name, Key, Path>;
+
+/** `Key` is what has been read of the key, in which a backtick is written twice. */
+type InQuotedKey<
+  Entries,
+  Name extends string,
+  Key extends string,
+  Path extends string,
+> = Path extends `${infer Text}\`${infer After}`
   ? After extends `\`${infer Tail}`
-    ? SplitQuoted<Tail, `${Key}${Text}\`\``>
-    : Split<After>[0] extends ""
-      ? [`${Key}${Text}\``, Split<After>[1]]
-      : Unenclosed<Path>
+    ? InQuotedKey<Entries, Name, `${Key}${Text}\`\``, Tail>
+    : After extends ""
+      ? InEntry<Entries, Name, `${Key}${Text}\``, undefined>
+      : After extends `.${infer Tail}`
+        ? InEntry<Entries, Name, `${Key}${Text}\``, Tail>
+        : Unenclosed<After>
   : Unenclosed<Path>;
 
-type Unenclosed<Path extends string> =
-  IsOpen<Path> extends true ? never : "backticks must enclose a whole key";
+type InEntry<Entries, Name extends string, Key extends string, Path extends Rest> = [
+  KeyProblem<Entries, Name, Key>,
+] extends [never]
+  ? InValue<Entries[keyof Entries], `${Name}.${Key}`, Path>
+  : KeyProblem<Entries, Name, Key>;
 
-/** The type of a field or oneof member, in a tuple so that `never` means that there is none. */
-type FieldValue<T, Property extends string> =
-  | OwnValue<T, Extract<Property | `${Property}$`, keyof Fields<T>>>
-  | MemberValue<T[keyof Fields<T>], Property>;
-
-type OwnValue<T, Key extends keyof T> = Key extends unknown
-  ? [MemberValue<T[Key], string>] extends [never]
-    ? [T[Key]]
-    : never
-  : never;
-
-/** A message may have fields named `case` and `value` too. */
-type MemberValue<Value, Property> = Value extends Message
+/** Only maps with 32-bit keys differ in type from those with string keys. */
+type KeyProblem<Entries, Name extends string, Key extends string> = string extends keyof Entries
   ? never
-  : Value extends { case: infer Case extends string; value: infer Member }
-    ? Case extends Property
-      ? [Member]
-      : never
-    : never;
+  : Key extends "*" | `${bigint}` | `\`${bigint}\``
+    ? never
+    : UnlessOpen<Key, `${Name} has integer keys, and ${Key} is not one`>;
 
-type Fields<T> = Omit<T, keyof Message>;
+type NoField<T extends Typed, Name extends string> = Name extends ""
+  ? "a field name is missing"
+  : UnlessOpen<Name, `${LastName<T["$typeName"]>} has no field ${Name}`>;
+type NoIndex<Name extends string> = `${Name} is a list; mask it whole, or use * for every element`;
+type Leaf<Name extends string> = `${Name} is one value, and can only be masked whole`;
+type Unenclosed<Text extends string> = UnlessOpen<Text, "backticks must enclose a whole key">;
 
-/** The property for a field's proto or JSON name, before protobuf-es escapes one such as `toString` with `$`. */
-type PropertyName<T extends Message, Name extends string> = FieldwiseJsonNames extends {
-  [_ in `${T["$typeName"]}.${Name}`]: infer Property extends string;
-}
-  ? Property
+/** Text from a template with a placeholder could be anything, so it has no problem. */
+type UnlessOpen<Text extends string, Complaint> =
+  Record<never, never> extends Record<Text, true> ? never : Complaint;
+
+/** The property for a field's proto or JSON name. */
+type PropertyName<
+  TypeName extends string,
+  Name extends string,
+> = `${TypeName}.${Name}` extends keyof FieldwiseJsonNames
+  ? FieldwiseJsonNames[`${TypeName}.${Name}`]
   : CamelCase<Name>;
 
 type CamelCase<Name extends string> = Name extends `${infer Head}_${infer Tail}`
