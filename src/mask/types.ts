@@ -25,7 +25,7 @@ export type Mask<Path = string> = { readonly paths: readonly Path[] } | readonly
  * ```
  */
 export type CheckedMask<T, M extends Mask> = [M] extends [never]
-  ? M // Not taken. It gives the compiler a place to infer M from.
+  ? M | Mask // Not taken. It gives the compiler a place to infer M from.
   : Mask<string & (keyof MaskVerdict<T, M> | MaskReport<T, M>)>;
 
 /** The same as {@link CheckedMask}, for one path. */
@@ -103,11 +103,9 @@ interface Typed {
  */
 type Rest = string | undefined;
 
-type InMessage<T extends Typed, Path extends string> = T["$typeName"] extends "google.protobuf.Struct"
-  ? never
-  : Path extends `${infer Name}.${infer Tail}`
-    ? InField<T, Name, PropertyName<T["$typeName"], Name>, Tail>
-    : InField<T, Path, PropertyName<T["$typeName"], Path>, undefined>;
+type InMessage<T extends Typed, Path extends string> = Path extends `${infer Name}.${infer Tail}`
+  ? InField<T, Name, PropertyName<T["$typeName"], Name>, Tail>
+  : InField<T, Path, PropertyName<T["$typeName"], Path>, undefined>;
 
 /** protobuf-es adds a `$` to a name such as `toString`. */
 type InField<
@@ -140,11 +138,11 @@ type Cases<Value> = Value extends { case: string; value: unknown }
 /** `Name` is the step that led to `Value`. Of the objects with keys, only a Struct takes any JSON. */
 type InValue<Value, Name extends string, Path extends Rest> = Path extends string
   ? Value extends Typed
-    ? Value["$typeName"] extends `google.protobuf.${infer Known}`
-      ? Known extends "Struct"
+    ? Value["$typeName"] extends `google.protobuf.${string}`
+      ? Leaf<Name>
+      : Path extends "{}"
         ? never
-        : Leaf<Name>
-      : InMessage<Value, Path>
+        : InMessage<Value, Path>
     : Value extends readonly unknown[]
       ? InList<Value[number], Name, Path>
       : Value extends string | number | bigint | boolean | Uint8Array
