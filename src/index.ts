@@ -8,6 +8,7 @@ export {
   toMaskPaths,
   toPropertyPath,
 } from "./core/index.js";
+export type { CheckedMask, CheckedPath, InvalidPath } from "./mask/index.js";
 export {
   intersectMasks,
   type Mask,

@@ -3,8 +3,9 @@ import { binaryEmitter } from "./binary/emitter.js";
 import type { Emitter, Target } from "./emitter.js";
 import { Imports } from "./imports.js";
 import { jsonEmitter } from "./json/emitter.js";
+import { typesEmitter } from "./types/emitter.js";
 
-const EMITTERS: readonly Emitter[] = [binaryEmitter, jsonEmitter];
+const EMITTERS: readonly Emitter[] = [binaryEmitter, jsonEmitter, typesEmitter];
 /** Options of protoc-gen-es that change only types. They are accepted so that both plugins can share one list. */
 const TYPE_OPTIONS = ["json_types", "valid_types", "erasable_syntax"];
 const EXTENSIONS: Record<Target, string> = { ts: "ts", js: "js", dts: "d.ts" };
