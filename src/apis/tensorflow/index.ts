@@ -1,9 +1,11 @@
 export * from "../../../gen/tensorflow/core/protobuf/cluster_codec.js";
 export * from "../../../gen/tensorflow/core/protobuf/cluster_json.js";
 export * from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
+export type * from "../../../gen/tensorflow/core/protobuf/cluster_types.js";
 export * from "../../../gen/tensorflow/core/protobuf/device_filters_codec.js";
 export * from "../../../gen/tensorflow/core/protobuf/device_filters_json.js";
 export * from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
+export type * from "../../../gen/tensorflow/core/protobuf/device_filters_types.js";
 export { createDeviceFiltersBuilder, type DeviceFiltersBuilder } from "./builder.js";
 export { type DeviceName, formatDeviceName, parseDeviceName } from "./device-name.js";
 export { type DeviceFilterFinding, validateDeviceFilters } from "./validate.js";
