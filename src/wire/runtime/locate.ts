@@ -1,9 +1,11 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { MAX_DEPTH, quote } from "../../core/index.js";
 import { Fault, WHOLE_FIELD } from "./fault.js";
-import { anyTag, load, pos, skip, unload, valueEnd, varint } from "./read/input.js";
+import { load, source, unload } from "./read/input.js";
 import { reader } from "./read/reader.js";
 import { string } from "./read/text.js";
+
+const { anyTag, pos, skip, valueEnd, varint } = source;
 
 const LENGTH_DELIMITED = 2;
 const START_GROUP = 3;

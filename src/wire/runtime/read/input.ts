@@ -5,7 +5,6 @@ import * as bits from "../bits.js";
 import { Fault, malformed, tooDeep } from "../fault.js";
 import { NO_BYTES } from "../message.js";
 
-// The engine folds a module's own constants into the code, but not its imports.
 const { halves, LOW, HIGH } = bits;
 const DEEPEST = MAX_DEPTH;
 
@@ -24,7 +23,7 @@ const stage = new Uint8Array(STAGE_SIZE + STAGE_MARGIN);
 const stageView = new DataView(stage.buffer);
 
 /** The state of the call that is decoding. */
-export const input = {
+const input = {
   bytes: stage as Uint8Array,
   view: stageView as DataView,
   /** The length of the input, or -1 between calls. */
@@ -71,7 +70,7 @@ export function unload(outer: typeof input | undefined): void {
 }
 
 /** Where the last varint or group ended. */
-export function pos(): number {
+function pos(): number {
   return input.pos;
 }
 
@@ -79,7 +78,7 @@ export function pos(): number {
  * Starts a message, and returns the bytes to read it from. A value in it is checked against the end of the input
  * only. One that runs past the end of the message is caught when the message is left.
  */
-export function enter(start: number, end: number, depth: number): Uint8Array {
+function enter(start: number, end: number, depth: number): Uint8Array {
   if (--input.messagesLeft < 0 || depth > DEEPEST || end > input.size) checkEntry(start, end, depth);
   return input.bytes;
 }
@@ -92,17 +91,17 @@ function checkEntry(start: number, end: number, depth: number): void {
 }
 
 /** What stands for the end of a group, which is not known until its closing tag is read. */
-export function groupEnd(fieldNumber: number): number {
+function groupEnd(fieldNumber: number): number {
   return input.size + GROUP_BASE + fieldNumber;
 }
 
 /** Refuses a message whose last value did not stop at `end`. */
-export function overrun(end: number): never {
+function overrun(end: number): never {
   throw malformed("a value runs past the end of what holds it", end - 1);
 }
 
 /** The fault for a value whose one-byte length reaches past the input. */
-export function cutShort(start: number, end: number): Fault {
+function cutShort(start: number, end: number): Fault {
   return tooLong(start - 1, end - start, input.size - start);
 }
 
@@ -111,13 +110,13 @@ function tooLong(offset: number, length: number, left: number): Fault {
 }
 
 /** Checks that `width` bytes can be read at `start`, and returns `start`. */
-export function fixed(start: number, width: number): number {
+function fixed(start: number, width: number): number {
   if (start + width > input.size) throw malformed("the input ends too soon", start);
   return start;
 }
 
 /** Reads a varint into `halves`, and returns the low half. */
-export function varint(start: number): number {
+function varint(start: number): number {
   const { bytes } = input;
   let p = start;
   let low = 0;
@@ -158,14 +157,14 @@ function checkHeader(kind: "tag" | "length", start: number): void {
 }
 
 /** Reads a tag of more than one byte. */
-export function tag(start: number): number {
+function tag(start: number): number {
   const value = longVarint(start);
   if (input.pos - start > 4) checkHeader("tag", start);
   return value >>> 0;
 }
 
 /** Reads the value or the length that follows a tag, where that is a varint of more than one byte. */
-export function afterTag(tag: number, start: number): number {
+function afterTag(tag: number, start: number): number {
   if ((tag & 5) !== 0) return 0;
   const value = longVarint(start);
   if ((tag & 2) !== 0 && (input.pos - start > 4 || value > input.size - input.pos))
@@ -179,21 +178,21 @@ function checkLength(start: number, length: number): void {
 }
 
 /** Reads a tag of any size. */
-export function anyTag(start: number): number {
+function anyTag(start: number): number {
   const byte = input.bytes[start] ?? PAST_END;
   input.pos = start + 1;
   return byte > 0x7f ? tag(start) : byte;
 }
 
 /** Reads a length of any size, and returns where the value after it ends. */
-export function valueEnd(start: number): number {
+function valueEnd(start: number): number {
   const length = varint(start) >>> 0;
   checkLength(start, length);
   return input.pos + length;
 }
 
 /** Returns where the value of a tag ends. `depth` is that of a message in its place. */
-export function skip(tag: number, start: number, depth: number): number {
+function skip(tag: number, start: number, depth: number): number {
   if (tag >>> 3 === 0) throw malformed("a tag has field number 0", start - 1);
   switch (tag & 7) {
     case 0:
@@ -217,3 +216,21 @@ export function skip(tag: number, start: number, depth: number): number {
       throw malformed(`wire type ${tag & 7} does not exist`, start - 1);
   }
 }
+
+// The engine folds a module's constants into the code, but neither its imports nor its exports. So these leave in one
+// object, which other modules take apart.
+export const source = {
+  input,
+  pos,
+  enter,
+  groupEnd,
+  overrun,
+  cutShort,
+  fixed,
+  varint,
+  tag,
+  afterTag,
+  anyTag,
+  valueEnd,
+  skip,
+};

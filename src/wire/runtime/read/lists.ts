@@ -1,6 +1,6 @@
 // Lists. The commonest packed types have a loop each, since the engine compiles a loop for the values it has seen.
 import { Fault, malformed } from "../fault.js";
-import * as source from "./input.js";
+import { source } from "./input.js";
 import * as scalars from "./scalars.js";
 
 const { input, varint, cutShort } = source;

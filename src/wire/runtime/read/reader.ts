@@ -1,10 +1,12 @@
 import { setEntry } from "../../../core/index.js";
-import { afterTag, enter, groupEnd, overrun, pos, skip, tag } from "./input.js";
+import { source } from "./input.js";
 import * as lists from "./lists.js";
 import * as scalars from "./scalars.js";
 import { struct } from "./struct.js";
 import { key, string } from "./text.js";
 import { closedEnums, keep, other } from "./unknown.js";
+
+const { afterTag, enter, groupEnd, overrun, pos, skip, tag } = source;
 
 /** A generated function that decodes the message between two positions. A second occurrence is merged `into` the first. */
 export type Read<Shape> = (start: number, end: number, depth: number, into?: Shape) => Shape;

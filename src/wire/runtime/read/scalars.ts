@@ -1,7 +1,7 @@
 // Single values other than text. A varint arrives as its low 32 bits and its size in bytes.
 import * as bits from "../bits.js";
 import { NO_BYTES } from "../message.js";
-import * as source from "./input.js";
+import { source } from "./input.js";
 
 const { halves, signed, unsigned, LOW, HIGH } = bits;
 const { input, fixed, cutShort } = source;

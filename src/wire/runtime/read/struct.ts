@@ -3,7 +3,7 @@
 import type { JsonObject, JsonValue } from "@bufbuild/protobuf";
 import * as core from "../../../core/index.js";
 import * as tags from "../struct-tags.js";
-import * as source from "./input.js";
+import { source } from "./input.js";
 import * as scalars from "./scalars.js";
 import * as text from "./text.js";
 import { other } from "./unknown.js";

@@ -2,7 +2,7 @@
 // of the input, and ASCII strings are cut from that.
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { decodeText, WINDOW_SIZE } from "../utf8.js";
-import * as source from "./input.js";
+import { source } from "./input.js";
 
 const { input, cutShort } = source;
 // Strings come in many internal forms, so looking the method up on each one would be slow.

@@ -1,8 +1,10 @@
 // What a message has no field for.
 import type { Message } from "@bufbuild/protobuf";
-import { enter, groupEnd, input, skip, varint } from "./input.js";
+import { source } from "./input.js";
 import { int32s } from "./lists.js";
 import { bytes } from "./scalars.js";
+
+const { enter, groupEnd, input, skip, varint } = source;
 
 /**
  * Handles a tag that is no field of the message, and returns where to go on. The tag either closes the group that

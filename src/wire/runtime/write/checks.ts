@@ -2,7 +2,9 @@
 // first writes the tag of the field that is to blame.
 import { Fault, WHOLE_FIELD } from "../fault.js";
 import { describe, isRecord } from "../message.js";
-import { tag } from "./output.js";
+import { target } from "./output.js";
+
+const { tag } = target;
 
 /** What generated code is given to encode. It checks each value as it writes it. */
 // biome-ignore lint/suspicious/noExplicitAny: no type can be trusted here

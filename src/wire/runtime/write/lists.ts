@@ -2,7 +2,7 @@
 // elements of other lists one by one.
 import * as values from "../values.js";
 import { refuse } from "./checks.js";
-import * as target from "./output.js";
+import { target } from "./output.js";
 
 const { output, reserve, varint32, varint64 } = target;
 const { isFloat } = values;

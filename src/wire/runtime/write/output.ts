@@ -3,7 +3,6 @@
 import { MAX_DEPTH } from "../../../core/index.js";
 import { MAX_BYTES, tooDeep, tooLarge } from "../fault.js";
 
-// The engine folds a module's own constants into the code, but not its imports.
 const DEEPEST = MAX_DEPTH;
 
 /** The buffer that is kept between calls. A larger one is dropped after use, so that one huge message does not pin it. */
@@ -31,7 +30,7 @@ const newStarts = (): Int32Array => new Int32Array(2 * MAX_DEPTH + 4);
 const kept = memory(KEPT_CAPACITY);
 
 /** The state of the call that is encoding. */
-export const output = {
+const output = {
   bytes: kept.bytes,
   view: kept.view,
   limit: kept.limit,
@@ -72,7 +71,7 @@ export function remains(end: number): Uint8Array {
 }
 
 /** Makes room for `count` bytes, and for a field after them. */
-export function reserve(p: number, count: number): void {
+function reserve(p: number, count: number): void {
   if (p + count > output.limit) grow(p, count);
 }
 
@@ -85,7 +84,7 @@ function grow(p: number, count: number): void {
 }
 
 /** Makes room for a number, and writes its tag. The elements of a packed list have none, and pass 0. */
-export function tag(p: number, tag: number): number {
+function tag(p: number, tag: number): number {
   if (p > output.limit) grow(p, 0);
   if (tag > 0x7f) return varint32(p, tag | 0);
   output.bytes[p] = tag;
@@ -98,7 +97,7 @@ function spread(value: number): number {
 }
 
 /** Writes 32 bits as an unsigned varint. Up to four bytes take one store, and no branch that depends on their number. */
-export function varint32(p: number, value: number): number {
+function varint32(p: number, value: number): number {
   if (value >>> 28 !== 0) return varint64(p, value, 0);
   const more = ((31 - Math.clz32(value | 1)) * 37) >> 8;
   output.view.setInt32(p, spread(value) | (0x808080 >> (24 - 8 * more)), true);
@@ -106,7 +105,7 @@ export function varint32(p: number, value: number): number {
 }
 
 /** Writes two halves as an unsigned varint. */
-export function varint64(p: number, low: number, high: number): number {
+function varint64(p: number, low: number, high: number): number {
   if (high === 0 && low >>> 28 === 0) return varint32(p, low);
   output.view.setInt32(p, spread(low) | 0x80808080, true);
   const middle = ((low >>> 28) | (high << 4)) & 0xfffffff;
@@ -115,7 +114,7 @@ export function varint64(p: number, low: number, high: number): number {
   return varint32(p + 8, high >>> 24);
 }
 
-export function raw(p: number, bytes: Uint8Array): number {
+function raw(p: number, bytes: Uint8Array): number {
   const { length } = bytes;
   reserve(p, length);
   const target = output.bytes;
@@ -125,31 +124,31 @@ export function raw(p: number, bytes: Uint8Array): number {
 }
 
 /** Starts a length-delimited value. One byte is set aside for its length, which is enough for most. */
-export function open(p: number, fieldTag: number): number {
+function open(p: number, fieldTag: number): number {
   const start = tag(p, fieldTag) + 1;
   output.starts[output.opened++] = start;
   return start;
 }
 
 /** Finishes the value that was opened last. */
-export function close(end: number): number {
+function close(end: number): number {
   return setLength(output.starts[--output.opened] ?? 0, end);
 }
 
 /** Starts a message. The outermost one and a group have no length, and pass 0 for the tag. */
-export function enter(p: number, fieldTag: number, depth: number): number {
+function enter(p: number, fieldTag: number, depth: number): number {
   const start = fieldTag === 0 ? p : open(p, fieldTag);
   if (depth > DEEPEST) throw tooDeep(start);
   return start;
 }
 
 /** Finishes a message. */
-export function leave(end: number, fieldTag: number): number {
+function leave(end: number, fieldTag: number): number {
   return fieldTag === 0 ? end : close(end);
 }
 
 /** Fills in the byte before `start` with the length of what follows it. */
-export function setLength(start: number, end: number): number {
+function setLength(start: number, end: number): number {
   if (end - start > 0x7f) return setLongLength(start, end);
   output.bytes[start - 1] = end - start;
   return end;
@@ -166,3 +165,7 @@ function setLongLength(start: number, end: number): number {
   bytes[p] = rest;
   return end + more;
 }
+
+// The engine folds a module's constants into the code, but neither its imports nor its exports. So these leave in one
+// object, which other modules take apart.
+export const target = { output, reserve, tag, varint32, varint64, raw, open, close, enter, leave, setLength };

@@ -5,7 +5,7 @@ import * as message from "../message.js";
 import * as utf8 from "../utf8.js";
 import * as values from "../values.js";
 import { refuse, refuseField } from "./checks.js";
-import * as target from "./output.js";
+import { target } from "./output.js";
 
 const { halves, signed, LOW, HIGH } = bits;
 const { output, tag, varint32, varint64, raw, reserve, setLength } = target;
@@ -141,8 +141,8 @@ export function isZero(value: unknown): boolean {
 export function string(p: number, fieldTag: number, value: unknown, strict?: false): number {
   const start = tag(p, fieldTag) + 1;
   if (typeof value !== "string") refuse(start - 1, "a string", value);
-  // The template tells the engine that this is a string, so that it reads the length without a lookup.
-  const text = `${value}`;
+  // biome-ignore lint/style/useTemplate: the sum tells the engine that this is a string, at no cost, so it reads the length without a lookup
+  const text = "" + value;
   const { length } = text;
   reserve(start, 3 * length);
   const end = encodeText(text, length, output.bytes, output.view, start);

@@ -1,7 +1,7 @@
 // protobuf-es holds a google.protobuf.Struct field as plain JSON. These write that to the wire directly.
 import * as tags from "../struct-tags.js";
 import * as checks from "./checks.js";
-import * as target from "./output.js";
+import { target } from "./output.js";
 import * as scalars from "./scalars.js";
 
 const { ENTRY, KEY, VALUE, ELEMENT, NULL, NUMBER, STRING, BOOL, STRUCT, LIST } = tags;

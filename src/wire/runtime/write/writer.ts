@@ -2,9 +2,11 @@ import { isBytes } from "../message.js";
 import { boolKey, numberKey } from "../values.js";
 import * as checks from "./checks.js";
 import * as lists from "./lists.js";
-import { close, enter, leave, open, raw, tag } from "./output.js";
+import { target } from "./output.js";
 import * as scalars from "./scalars.js";
 import { struct } from "./struct.js";
+
+const { close, enter, leave, open, raw, tag } = target;
 
 const WIRE_TYPES = [0, 1, 2, 3, 5];
 const MAX_FIELD_NUMBER = 2 ** 29 - 1;
