@@ -15,6 +15,9 @@ export interface Comparison {
   readonly modes: readonly string[];
   /** `fieldwise` and its peers. */
   readonly libraries: readonly string[];
+  /** Those of the libraries that are shown for scale, and are left out of the ratio. */
+  readonly references?: readonly string[];
+  readonly passes?: number;
   /** The title of each figure that is a time. */
   readonly jobs: Record<string, string>;
   /** Each row's name, and the mean size of its inputs. */
@@ -43,10 +46,12 @@ export function compare({
   suite,
   modes,
   libraries,
+  references = [],
+  passes = PASSES,
   jobs,
   rows,
 }: Comparison): (row: string, figure: string) => Record<string, number> {
-  const runs = Array.from({ length: PASSES }, () => modes)
+  const runs = Array.from({ length: passes }, () => modes)
     .flat()
     .flatMap((mode) =>
       libraries.map((library) => ({
@@ -57,14 +62,17 @@ export function compare({
   function best(row: string, figure: string): Record<string, number> {
     const of = (name: string): number[] =>
       runs.filter(({ library }) => library === name).flatMap(({ figures }) => figures[row]?.[figure] ?? []);
-    return Object.fromEntries(libraries.map((name) => [name, Math.min(...of(name))]));
+    return Object.fromEntries(
+      libraries.filter((name) => of(name).length > 0).map((name) => [name, Math.min(...of(name))]),
+    );
   }
 
   const report = Object.entries(jobs).map(([job, title]) => {
     const results = rows.map(({ row, bytes }) => {
       const microseconds = best(row, job);
-      const { fieldwise = Number.NaN, ...peers } = microseconds;
-      return { row, bytes, microseconds, ratio: Math.min(...Object.values(peers)) / fieldwise };
+      const { fieldwise = Number.NaN, ...others } = microseconds;
+      const peers = Object.entries(others).filter(([name]) => !references.includes(name));
+      return { row, bytes, microseconds, ratio: Math.min(...peers.map(([, time]) => time)) / fieldwise };
     });
     const geometricMean = results.reduce((product, { ratio }) => product * ratio, 1) ** (1 / results.length);
     printTable(

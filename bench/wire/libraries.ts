@@ -19,8 +19,8 @@ export interface Subject {
   adopt?(bytes: Uint8Array): Uint8Array;
 }
 
-const load = (...path: string[]) => import(pathToFileURL(join(...path)).href);
-const shortName = (row: Row): string => row.typeName.replace(/.*\./, "");
+export const load = (...path: string[]) => import(pathToFileURL(join(...path)).href);
+export const shortName = (row: Row): string => row.typeName.replace(/.*\./, "");
 const flatName = (row: Row): string => row.file.replaceAll("/", "-");
 
 /** A message as the plain object that one would pass to `create`. */

@@ -14,7 +14,7 @@ const UNREADABLE_BY_PBF =
 /** The order of the fields in an input, by number. */
 type Order = "rising" | "falling";
 
-const protos = join(ownFolder, "proto");
+export const protos = join(ownFolder, "proto");
 const inputsFile = (row: Row, order: Order): string => join(ownFolder, `${row.name}.${order}.json`);
 const run = (program: string, ...args: string[]): Buffer =>
   execFileSync(program, args, { maxBuffer: 2 ** 28 });

@@ -35,7 +35,7 @@ function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$
       case 34: m.pattern = { case: "post", value: r.string(p, (p += n)) }; break;
       case 42: m.pattern = { case: "delete", value: r.string(p, (p += n)) }; break;
       case 50: m.pattern = { case: "patch", value: r.string(p, (p += n)) }; break;
-      case 66: m.pattern = { case: "custom", value: read$CustomHttpPattern(p, (p += n), depth, m.pattern.case === "custom" ? m.pattern.value : undefined) }; break;
+      case 66: m.pattern = { case: "custom", value: read$CustomHttpPattern(p, (p += n), depth, m.pattern.case !== undefined && m.pattern.case === "custom" ? m.pattern.value : undefined) }; break;
       case 58: m.body = r.string(p, (p += n)); break;
       case 98: m.responseBody = r.string(p, (p += n)); break;
       case 90: m.additionalBindings = r.add(m.additionalBindings, read$HttpRule(p, (p += n), depth)); break;
@@ -47,10 +47,10 @@ function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$
 }
 
 function write$HttpRule(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.api.HttpRule") w.message(p, "google.api.HttpRule", m);
+  if (plain ? m?.constructor !== Object : { "google.api.HttpRule": true }[v as "google.api.HttpRule"] !== true) w.message(p, "google.api.HttpRule", m);
   if ((v = m.selector) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = w.oneof(p, "pattern", m.pattern, plain)).case != null) switch (v.case) {
     case "get": p = w.string(p, 18, v.value); break;
@@ -95,10 +95,10 @@ function read$CustomHttpPattern(p: number, end: number, depth: number, m: Custom
 }
 
 function write$CustomHttpPattern(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.api.CustomHttpPattern") w.message(p, "google.api.CustomHttpPattern", m);
+  if (plain ? m?.constructor !== Object : { "google.api.CustomHttpPattern": true }[v as "google.api.CustomHttpPattern"] !== true) w.message(p, "google.api.CustomHttpPattern", m);
   if ((v = m.kind) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.path) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -34,8 +34,8 @@ function read$Operation(p: number, end: number, depth: number, m: Operation = ne
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.metadata = read$Any(p, (p += n), depth, m.metadata); break;
       case 24: m.done = r.bool(n, p - start); break;
-      case 34: m.result = { case: "error", value: read$Status(p, (p += n), depth, m.result.case === "error" ? m.result.value : undefined) }; break;
-      case 42: m.result = { case: "response", value: read$Any(p, (p += n), depth, m.result.case === "response" ? m.result.value : undefined) }; break;
+      case 34: m.result = { case: "error", value: read$Status(p, (p += n), depth, m.result.case !== undefined && m.result.case === "error" ? m.result.value : undefined) }; break;
+      case 42: m.result = { case: "response", value: read$Any(p, (p += n), depth, m.result.case !== undefined && m.result.case === "response" ? m.result.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -44,10 +44,10 @@ function read$Operation(p: number, end: number, depth: number, m: Operation = ne
 }
 
 function write$Operation(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.longrunning.Operation") w.message(p, "google.longrunning.Operation", m);
+  if (plain ? m?.constructor !== Object : { "google.longrunning.Operation": true }[v as "google.longrunning.Operation"] !== true) w.message(p, "google.longrunning.Operation", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.metadata) !== undefined && (v !== null || !plain)) p = write$Any(p, 18, v, depth);
   if ((v = m.done) != null ? v !== false : !plain) p = w.bool(p, 24, v);
@@ -83,10 +83,10 @@ function read$OperationInfo(p: number, end: number, depth: number, m: OperationI
 }
 
 function write$OperationInfo(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.longrunning.OperationInfo") w.message(p, "google.longrunning.OperationInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.longrunning.OperationInfo": true }[v as "google.longrunning.OperationInfo"] !== true) w.message(p, "google.longrunning.OperationInfo", m);
   if ((v = m.responseType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.metadataType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -116,10 +116,10 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
 }
 
 function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as "google.protobuf.Any"] !== true) w.message(p, "google.protobuf.Any", m);
   if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -38,10 +38,10 @@ function read$Status(p: number, end: number, depth: number, m: Status = new$Stat
 }
 
 function write$Status(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.rpc.Status") w.message(p, "google.rpc.Status", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.Status": true }[v as "google.rpc.Status"] !== true) w.message(p, "google.rpc.Status", m);
   if ((v = m.code) != null ? v !== 0 : !plain) p = w.int32(p, 8, v);
   if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   v = w.list(p, 26, m.details, plain);
@@ -73,10 +73,10 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
 }
 
 function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as "google.protobuf.Any"] !== true) w.message(p, "google.protobuf.Any", m);
   if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

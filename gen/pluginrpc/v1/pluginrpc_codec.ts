@@ -50,10 +50,10 @@ function read$Spec(p: number, end: number, depth: number, m: Spec = new$Spec()):
 }
 
 function write$Spec(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "pluginrpc.v1.Spec") w.message(p, "pluginrpc.v1.Spec", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Spec": true }[v as "pluginrpc.v1.Spec"] !== true) w.message(p, "pluginrpc.v1.Spec", m);
   v = w.list(p, 10, m.procedures, plain);
   for (let i = 0; i < v.length; i++) p = write$Procedure(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -82,10 +82,10 @@ function read$Procedure(p: number, end: number, depth: number, m: Procedure = ne
 }
 
 function write$Procedure(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "pluginrpc.v1.Procedure") w.message(p, "pluginrpc.v1.Procedure", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Procedure": true }[v as "pluginrpc.v1.Procedure"] !== true) w.message(p, "pluginrpc.v1.Procedure", m);
   if ((v = m.path) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -113,10 +113,10 @@ function read$Request(p: number, end: number, depth: number, m: Request = new$Re
 }
 
 function write$Request(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "pluginrpc.v1.Request") w.message(p, "pluginrpc.v1.Request", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Request": true }[v as "pluginrpc.v1.Request"] !== true) w.message(p, "pluginrpc.v1.Request", m);
   if ((v = m.value) !== undefined && (v !== null || !plain)) p = write$Any(p, 10, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -145,10 +145,10 @@ function read$Response(p: number, end: number, depth: number, m: Response = new$
 }
 
 function write$Response(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "pluginrpc.v1.Response") w.message(p, "pluginrpc.v1.Response", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Response": true }[v as "pluginrpc.v1.Response"] !== true) w.message(p, "pluginrpc.v1.Response", m);
   if ((v = m.value) !== undefined && (v !== null || !plain)) p = write$Any(p, 10, v, depth);
   if ((v = m.error) !== undefined && (v !== null || !plain)) p = write$Error(p, 18, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -178,10 +178,10 @@ function read$Error(p: number, end: number, depth: number, m: Error = new$Error(
 }
 
 function write$Error(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "pluginrpc.v1.Error") w.message(p, "pluginrpc.v1.Error", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Error": true }[v as "pluginrpc.v1.Error"] !== true) w.message(p, "pluginrpc.v1.Error", m);
   if ((v = m.code) != null ? v !== 0 : !plain) p = w.int32(p, 8, v);
   if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -211,10 +211,10 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
 }
 
 function write$Any(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Any") w.message(p, "google.protobuf.Any", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as "google.protobuf.Any"] !== true) w.message(p, "google.protobuf.Any", m);
   if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

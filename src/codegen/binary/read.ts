@@ -154,7 +154,8 @@ function storeField(scope: BinaryScope, field: DescField): string {
     return isPackable(slot) ? `${property}.push(${item});` : `${property} = r.add(${property}, ${item});`;
   }
   if (field.oneof !== undefined) {
-    const earlier = `${property}.case === ${name} ? ${property}.value : undefined`;
+    // With the first test, the second sees only strings, and compares addresses.
+    const earlier = `${property}.case !== undefined && ${property}.case === ${name} ? ${property}.value : undefined`;
     return `${property} = { case: ${name}, value: ${readValue(scope, slot, earlier)} };`;
   }
   const earlier = isInherited(field) ? `(r.has(m, ${name}) ? ${property} : undefined)` : property;

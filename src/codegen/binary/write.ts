@@ -54,14 +54,15 @@ export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
       { p: "number", tag: "number", m: unchecked, depth: "number" },
       "number",
       [
-        "p = w.enter(p, tag, depth++);",
+        "p = w.open(p, tag, depth++);",
         "let v = m?.$typeName;",
         "const plain = v === undefined;",
-        `if (plain ? m?.constructor !== Object : v !== ${typeName}) w.message(p, ${typeName}, m);`,
+        // The lookup compares addresses, where `===` would compare the name that `create` gives letter by letter.
+        `if (plain ? m?.constructor !== Object : { ${typeName}: true }[v${scope.host.types ? ` as ${typeName}` : ""}] !== true) w.message(p, ${typeName}, m);`,
         ...gather(scope, gathered),
         ...declarations.map(({ call }) => call),
         ...steps.flat(),
-        "if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);",
+        `if (!plain && (v = ${gathered.length > 0 ? "unknown" : "m.$unknown"}) !== undefined) p = w.unknown(p, v);`,
         "return w.leave(p, tag);",
       ],
     ),
@@ -83,10 +84,10 @@ function gather(scope: BinaryScope, fields: readonly DescField[]): string[] {
     (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
   );
   return [
-    `let ${fields.map((field) => variableOf(field) + scope.annotation(unchecked)).join(", ")};`,
+    `let ${[...fields.map(variableOf), "unknown"].map((name) => name + scope.annotation(unchecked)).join(", ")};`,
     ...block("for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
       "switch (names[i]) {",
-      ...indent(cases),
+      ...indent([...cases, 'case "$unknown": unknown = m.$unknown;']),
       "}",
     ]),
   ];
@@ -144,9 +145,19 @@ function writeField(scope: BinaryScope, field: DescField, gathered: readonly Des
 /** Loads a field into `v`. A value of the wrong type counts as set, so that the writer sees it and refuses it. */
 function isSet(field: DescField): string {
   const load = `(v = ${propertyOf(field)})`;
-  const isOwn = isInherited(field) ? ` && w.has(m, ${literal(field.localName)}, plain)` : "";
+  const isOwn = isInherited(field) ? ` && ${ownTest(field)}` : "";
   if (hasPresence(field)) return `${load} !== undefined${isOwn} && (v !== null || !plain)`;
   return `${load} != null${isOwn} ? ${isNotZero(slotOf(field))} : !plain`;
+}
+
+/** A value other than the default cannot have come from the prototype, which saves asking. */
+function ownTest(field: DescField): string {
+  const has = `w.has(m, ${literal(field.localName)}, plain)`;
+  const inheritsZero =
+    field.proto.defaultValue === "" &&
+    field.scalar !== ScalarType.BYTES &&
+    !(field.localName in Object.prototype);
+  return inheritsZero ? `(v !== ${zeroOf(slotOf(field))} || ${has})` : has;
 }
 
 function isNotZero(slot: Slot): string {
@@ -184,15 +195,17 @@ function writeList(scope: BinaryScope, field: DescField & { fieldKind: "list" })
 function writeMap(scope: BinaryScope, field: DescField & { fieldKind: "map" }): string[] {
   const [key, value] = entrySlots(field);
   const tag = tagOf(slotOf(field), LENGTH_DELIMITED);
-  return block(`if ((v = ${propertyOf(field)}) != null || !plain) for (const key of w.keys(p, ${tag}, v))`, [
-    `p = w.open(p, ${tag});`,
-    `p = ${writeValue(scope, key, parsedKey(field.mapKey))};`,
-    `p = w.close(${writeValue(scope, value, "v[key]")});`,
-  ]);
+  return block(
+    `if ((v = ${propertyOf(field)}) != null || !plain) for (const key of w.${methodOf(key).endsWith("32") ? "numberKeys" : "keys"}(p, ${tag}, v))`,
+    [
+      `p = w.open(p, ${tag});`,
+      `p = ${writeValue(scope, key, parsedKey(field.mapKey))};`,
+      `p = w.close(${writeValue(scope, value, "v[key]")});`,
+    ],
+  );
 }
 
 function parsedKey(type: ScalarType): string {
-  if (type === ScalarType.STRING) return "key";
   if (type === ScalarType.BOOL) return "w.boolKey(key)";
-  return isLong(type) ? "w.decimal(p, 0, key)" : "w.numberKey(key)";
+  return isLong(type) ? "w.decimal(p, 0, key)" : "key";
 }

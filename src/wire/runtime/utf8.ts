@@ -1,9 +1,9 @@
 // UTF-8 in JavaScript, for text so short that a call to the platform's encoder or decoder would cost more.
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { Fault, malformed } from "./fault.js";
+import { encodeUtf8Into } from "./platform.js";
 
-/** The most input that one decoded string can keep alive, besides itself. */
-export const WINDOW_SIZE = 1024;
+export { WINDOW_SIZE } from "./platform.js";
 
 /** Up to this many bytes are decoded in JavaScript. Engines are slow at anything but ASCII. */
 const SHORT_INPUT = 128;
@@ -21,7 +21,7 @@ const STRAY_BASE = 0xdc00;
 const STRAY = /[\udc80-\udcff]/u;
 
 /** The longest string of V8, which has the lowest limit among engines. */
-const MAX_TEXT_BYTES = 2 ** 29 - 24;
+export const MAX_TEXT_BYTES = 2 ** 29 - 24;
 
 const decodedUnits = new Uint16Array(SHORT_INPUT);
 /** A list of each length that was needed so far, since `apply` passes all of one. */
@@ -49,14 +49,6 @@ export function decodeUtf8(bytes: Uint8Array): string | undefined {
   if (bytes[0] !== 0xef && !text.includes("\ufffd")) return text;
   const exact = decodeWithStrayBytes(bytes, 0, bytes.length);
   return STRAY.test(exact) ? undefined : exact;
-}
-
-/** Writes text as UTF-8 into `target`, which has three bytes for each character, and returns how many it took. */
-export function encodeUtf8Into(text: string, target: Uint8Array): number {
-  // protobuf-es 2.10 has no `encodeUtf8Into`.
-  const encoding: object & { encodeUtf8Into?(text: string, target: Uint8Array): { written: number } } =
-    getTextEncoding();
-  return encoding.encodeUtf8Into?.(text, target).written ?? encodeRest(text, 0, target, 0);
 }
 
 function decodeWithStrayBytes(input: Uint8Array, start: number, end: number): string {
@@ -114,25 +106,12 @@ export function encodeText(
   text: string,
   length: number,
   buffer: Uint8Array,
-  view: DataView,
+  _view: DataView,
   start: number,
 ): number {
-  if (length > SHORT_TEXT) return start + encodeUtf8Into(text, buffer.subarray(start));
-  let i = 0;
-  for (; i + 3 < length; i += 4) {
-    const a = charCodeAt.call(text, i);
-    const b = charCodeAt.call(text, i + 1);
-    const c = charCodeAt.call(text, i + 2);
-    const d = charCodeAt.call(text, i + 3);
-    if ((a | b | c | d) > 0x7f) return encodeRest(text, i, buffer, start + i);
-    view.setInt32(start + i, a | (b << 8) | (c << 16) | (d << 24), true);
-  }
-  for (; i < length; i++) {
-    const unit = charCodeAt.call(text, i);
-    if (unit > 0x7f) return encodeRest(text, i, buffer, start + i);
-    buffer[start + i] = unit;
-  }
-  return start + length;
+  return length > SHORT_TEXT
+    ? start + encodeUtf8Into(text, buffer.subarray(start))
+    : encodeRest(text, 0, buffer, start);
 }
 
 /** Writes text again if it has stray bytes, over its plain encoding between two offsets. Returns where it ends. */
@@ -147,7 +126,7 @@ export function restoreStrayBytes(text: string, buffer: Uint8Array, start: numbe
 }
 
 /** Writes text from `index` on at `start`, and returns where it ends. Like TextEncoder, this writes U+FFFD for half a surrogate pair. */
-function encodeRest(text: string, index: number, buffer: Uint8Array, start: number): number {
+export function encodeRest(text: string, index: number, buffer: Uint8Array, start: number): number {
   let pos = start;
   for (let i = index, { length } = text; i < length; i++) {
     let code = charCodeAt.call(text, i);
@@ -155,21 +134,29 @@ function encodeRest(text: string, index: number, buffer: Uint8Array, start: numb
       const next = code < 0xdc00 && i + 1 < length ? charCodeAt.call(text, i + 1) : 0;
       code = next >= 0xdc00 && next < 0xe000 ? 0x10000 + ((code & 0x3ff) << 10) + (next & 0x3ff) : 0xfffd;
     }
-    if (code < 0x80) {
-      buffer[pos++] = code;
-      continue;
-    }
-    if (code < 0x800) buffer[pos++] = 0xc0 | (code >> 6);
-    else {
-      if (code < 0x10000) buffer[pos++] = 0xe0 | (code >> 12);
-      else {
-        buffer[pos++] = 0xf0 | (code >> 18);
-        buffer[pos++] = 0x80 | ((code >> 12) & 0x3f);
-        i++;
-      }
-      buffer[pos++] = 0x80 | ((code >> 6) & 0x3f);
-    }
-    buffer[pos++] = 0x80 | (code & 0x3f);
+    if (code < 0x80) buffer[pos++] = code;
+    else pos = encodeCodePoint(code, buffer, pos);
+    if (code > 0xffff) i++;
   }
   return pos;
+}
+
+/** Writes one code point at `start`, and returns where it ends. */
+export function encodeCodePoint(code: number, buffer: Uint8Array, start: number): number {
+  let pos = start;
+  if (code < 0x80) {
+    buffer[pos] = code;
+    return pos + 1;
+  }
+  if (code < 0x800) buffer[pos++] = 0xc0 | (code >> 6);
+  else {
+    if (code < 0x10000) buffer[pos++] = 0xe0 | (code >> 12);
+    else {
+      buffer[pos++] = 0xf0 | (code >> 18);
+      buffer[pos++] = 0x80 | ((code >> 12) & 0x3f);
+    }
+    buffer[pos++] = 0x80 | ((code >> 6) & 0x3f);
+  }
+  buffer[pos] = 0x80 | (code & 0x3f);
+  return pos + 1;
 }

@@ -63,14 +63,14 @@ function read$JobDef$tasks(p: number, end: number, depth: number, map: JobDef["t
 }
 
 function write$JobDef(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "tensorflow.JobDef") w.message(p, "tensorflow.JobDef", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.JobDef": true }[v as "tensorflow.JobDef"] !== true) w.message(p, "tensorflow.JobDef", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
-  if ((v = m.tasks) != null || !plain) for (const key of w.keys(p, 18, v)) {
+  if ((v = m.tasks) != null || !plain) for (const key of w.numberKeys(p, 18, v)) {
     p = w.open(p, 18);
-    p = w.int32(p, 8, w.numberKey(key));
+    p = w.int32(p, 8, key);
     p = w.close(w.string(p, 18, v[key]));
   }
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -99,10 +99,10 @@ function read$ClusterDef(p: number, end: number, depth: number, m: ClusterDef = 
 }
 
 function write$ClusterDef(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "tensorflow.ClusterDef") w.message(p, "tensorflow.ClusterDef", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.ClusterDef": true }[v as "tensorflow.ClusterDef"] !== true) w.message(p, "tensorflow.ClusterDef", m);
   v = w.list(p, 10, m.job, plain);
   for (let i = 0; i < v.length; i++) p = write$JobDef(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -43,10 +43,10 @@ function read$TaskDeviceFilters(p: number, end: number, depth: number, m: TaskDe
 }
 
 function write$TaskDeviceFilters(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "tensorflow.TaskDeviceFilters") w.message(p, "tensorflow.TaskDeviceFilters", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.TaskDeviceFilters": true }[v as "tensorflow.TaskDeviceFilters"] !== true) w.message(p, "tensorflow.TaskDeviceFilters", m);
   v = w.list(p, 10, m.deviceFilters, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -98,14 +98,14 @@ function read$JobDeviceFilters$tasks(p: number, end: number, depth: number, map:
 }
 
 function write$JobDeviceFilters(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "tensorflow.JobDeviceFilters") w.message(p, "tensorflow.JobDeviceFilters", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.JobDeviceFilters": true }[v as "tensorflow.JobDeviceFilters"] !== true) w.message(p, "tensorflow.JobDeviceFilters", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
-  if ((v = m.tasks) != null || !plain) for (const key of w.keys(p, 18, v)) {
+  if ((v = m.tasks) != null || !plain) for (const key of w.numberKeys(p, 18, v)) {
     p = w.open(p, 18);
-    p = w.int32(p, 8, w.numberKey(key));
+    p = w.int32(p, 8, key);
     p = w.close(write$TaskDeviceFilters(p, 18, v[key], depth));
   }
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -134,10 +134,10 @@ function read$ClusterDeviceFilters(p: number, end: number, depth: number, m: Clu
 }
 
 function write$ClusterDeviceFilters(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "tensorflow.ClusterDeviceFilters") w.message(p, "tensorflow.ClusterDeviceFilters", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.ClusterDeviceFilters": true }[v as "tensorflow.ClusterDeviceFilters"] !== true) w.message(p, "tensorflow.ClusterDeviceFilters", m);
   v = w.list(p, 10, m.jobs, plain);
   for (let i = 0; i < v.length; i++) p = write$JobDeviceFilters(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

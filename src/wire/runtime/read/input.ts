@@ -4,6 +4,7 @@ import { MAX_DEPTH } from "../../../core/index.js";
 import * as bits from "../bits.js";
 import { Fault, malformed, tooDeep } from "../fault.js";
 import { NO_BYTES } from "../message.js";
+import { textView } from "../platform.js";
 
 const { halves, LOW, HIGH } = bits;
 const DEEPEST = MAX_DEPTH;
@@ -21,11 +22,13 @@ const GROUP_BASE = 256;
 
 const stage = new Uint8Array(STAGE_SIZE + STAGE_MARGIN);
 const stageView = new DataView(stage.buffer);
+const stageText = textView(stage);
 
 /** The state of the call that is decoding. */
 const input = {
   bytes: stage as Uint8Array,
   view: stageView as DataView,
+  text: stageText,
   /** The length of the input, or -1 between calls. */
   size: -1,
   /** Where the last varint or group ended, for a function that has another value to return. */
@@ -55,6 +58,7 @@ export function load(bytes: Uint8Array, maxMessages: number): typeof input | und
     // A plain view, because the `slice` of a Node.js Buffer does not copy.
     input.bytes = new Uint8Array(source.buffer, source.byteOffset, size);
     input.view = new DataView(source.buffer, source.byteOffset, size);
+    input.text = textView(input.bytes);
     return outer;
   }
   if (size > 0) stage.set(bytes);
@@ -64,7 +68,7 @@ export function load(bytes: Uint8Array, maxMessages: number): typeof input | und
 
 /** Lets go of the input. */
 export function unload(outer: typeof input | undefined): void {
-  if (input.size > STAGE_SIZE) Object.assign(input, { bytes: stage, view: stageView });
+  if (input.size > STAGE_SIZE) Object.assign(input, { bytes: stage, view: stageView, text: stageText });
   input.size = -1;
   if (outer !== undefined) Object.assign(input, outer);
 }

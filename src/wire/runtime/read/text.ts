@@ -1,7 +1,7 @@
 // Strings and map keys. A call to a text decoder costs as much as ten short strings do, so one call decodes a window
 // of the input, and ASCII strings are cut from that.
-import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { decodeText, WINDOW_SIZE } from "../utf8.js";
+import { WINDOW_SIZE } from "../platform.js";
+import { decodeText } from "../utf8.js";
 import { source } from "./input.js";
 
 const { input, cutShort } = source;
@@ -10,15 +10,6 @@ const { substring } = String.prototype;
 
 /** A longer string is decoded by itself. */
 const WINDOW_MAX_TEXT = 256;
-const LOW_BITS = 0x7f7f7f7f;
-
-const windowBytes = new Uint8Array(WINDOW_SIZE);
-const windowWords = new Int32Array(windowBytes.buffer);
-const windowView = new DataView(windowBytes.buffer);
-/** The first 0, 16, 32… bytes of the window. Making a view would cost a fifth of the call that it is for. */
-const windowPrefixes = Array.from({ length: WINDOW_SIZE / 16 + 1 }, (_, i) =>
-  windowBytes.subarray(0, 16 * i),
-);
 
 /** Reads text. Where the schema asks for no validation, `strict` is false and the text may have stray bytes. */
 export function string(start: number, end: number, strict?: false): string {
@@ -42,22 +33,10 @@ function isAscii(start: number, end: number): boolean {
   return (bits & 0x80808080) === 0;
 }
 
-/** The window has one character for each byte. High bits are dropped, so that tags and numbers decode as ASCII too. */
 function moveWindow(start: number): void {
-  const { view } = input;
-  const length = Math.min(WINDOW_SIZE, input.size - start);
-  let i = 0;
-  for (; i + 16 <= length; i += 16) {
-    windowWords[i >> 2] = view.getInt32(start + i, true) & LOW_BITS;
-    windowWords[(i >> 2) + 1] = view.getInt32(start + i + 4, true) & LOW_BITS;
-    windowWords[(i >> 2) + 2] = view.getInt32(start + i + 8, true) & LOW_BITS;
-    windowWords[(i >> 2) + 3] = view.getInt32(start + i + 12, true) & LOW_BITS;
-  }
-  for (; i + 4 <= length; i += 4) windowView.setInt32(i, view.getInt32(start + i, true) & LOW_BITS, true);
-  for (; i < length; i++) windowBytes[i] = view.getUint8(start + i) & 0x7f;
-  input.window = getTextEncoding().decodeUtf8(windowPrefixes[(length + 15) >> 4] ?? windowBytes);
   input.windowStart = start;
-  input.windowEnd = start + length;
+  input.windowEnd = Math.min(start + WINDOW_SIZE, input.size);
+  input.window = input.text.latin1Slice(start, input.windowEnd);
 }
 
 /** Longer keys are not remembered. V8 copies text up to this long, so none of them keeps a window alive. */

@@ -2,6 +2,7 @@
 // first writes the tag of the field that is to blame.
 import { Fault, WHOLE_FIELD } from "../fault.js";
 import { describe, isRecord } from "../message.js";
+import { numberKey } from "../values.js";
 import { target } from "./output.js";
 
 const { tag } = target;
@@ -53,6 +54,13 @@ export function keys(p: number, fieldTag: number, map: unknown): string[] {
   const keys = typeof map === "object" && map !== null && !indexed ? Object.keys(map) : [];
   if (keys.length === 0 && !isRecord(map)) refuseField(p, fieldTag, "a plain object", map);
   return keys;
+}
+
+/** The keys of a map field as numbers. One that spells no number is left as it is, to be refused. */
+export function numberKeys(p: number, fieldTag: number, map: unknown): (number | string)[] {
+  const names = keys(p, fieldTag, map);
+  // An object lists its indexes first and in order, so the last key tells whether they are 0, 1, 2 and so on.
+  return names.at(-1) === `${names.length - 1}` ? names.map((_, index) => index) : names.map(numberKey);
 }
 
 /** Whether a field is set, where a prototype could answer for one that is not. */

@@ -2,6 +2,7 @@
 // and returns the next. The rest of the state is one constant object, whose fields the engine can fold into the code.
 import { MAX_DEPTH } from "../../../core/index.js";
 import { MAX_BYTES, tooDeep, tooLarge } from "../fault.js";
+import { type TextView, textView } from "../platform.js";
 
 const DEEPEST = MAX_DEPTH;
 
@@ -15,13 +16,14 @@ const FIELD_ROOM = 24;
 interface Memory {
   bytes: Uint8Array<ArrayBuffer>;
   view: DataView;
+  text: TextView;
   /** The last position at which there is still {@link FIELD_ROOM}. */
   limit: number;
 }
 
 function memory(capacity: number): Memory {
-  const buffer = new ArrayBuffer(capacity);
-  return { bytes: new Uint8Array(buffer), view: new DataView(buffer), limit: capacity - FIELD_ROOM };
+  const bytes = new Uint8Array(capacity);
+  return { bytes, view: new DataView(bytes.buffer), text: textView(bytes), limit: capacity - FIELD_ROOM };
 }
 
 /** A level of nesting can open a map entry and its value. */
@@ -33,6 +35,7 @@ const kept = memory(KEPT_CAPACITY);
 const output = {
   bytes: kept.bytes,
   view: kept.view,
+  text: kept.text,
   limit: kept.limit,
   /** Where each open length-delimited value starts. */
   starts: newStarts(),
@@ -123,43 +126,45 @@ function raw(p: number, bytes: Uint8Array): number {
   return p + length;
 }
 
-/** Starts a length-delimited value. One byte is set aside for its length, which is enough for most. */
-function open(p: number, fieldTag: number): number {
-  const start = tag(p, fieldTag) + 1;
-  output.starts[output.opened++] = start;
+/**
+ * Starts a message or another length-delimited value. One byte is set aside for its length, which is enough for most.
+ * The outermost message and a group have no length, and pass 0 for the tag.
+ */
+function open(p: number, fieldTag: number, depth = 0): number {
+  if (fieldTag > 0x7f || fieldTag === 0 || p > output.limit || depth > DEEPEST)
+    return openAny(p, fieldTag, depth);
+  output.bytes[p] = fieldTag;
+  output.starts[output.opened++] = p + 2;
+  return p + 2;
+}
+
+function openAny(p: number, fieldTag: number, depth: number): number {
+  const start = fieldTag === 0 ? p : tag(p, fieldTag) + 1;
+  if (fieldTag !== 0) output.starts[output.opened++] = start;
+  if (depth > DEEPEST) throw tooDeep(start);
   return start;
 }
 
 /** Finishes the value that was opened last. */
 function close(end: number): number {
-  return setLength(output.starts[--output.opened] ?? 0, end);
+  const start = output.starts[--output.opened] ?? 0;
+  if (end - start > 0x7f) return setLength(start, end);
+  output.bytes[start - 1] = end - start;
+  return end;
 }
 
-/** Starts a message. The outermost one and a group have no length, and pass 0 for the tag. */
-function enter(p: number, fieldTag: number, depth: number): number {
-  const start = fieldTag === 0 ? p : open(p, fieldTag);
-  if (depth > DEEPEST) throw tooDeep(start);
-  return start;
-}
-
-/** Finishes a message. */
+/** Finishes a message that was opened with this tag. */
 function leave(end: number, fieldTag: number): number {
   return fieldTag === 0 ? end : close(end);
 }
 
 /** Fills in the byte before `start` with the length of what follows it. */
 function setLength(start: number, end: number): number {
-  if (end - start > 0x7f) return setLongLength(start, end);
-  output.bytes[start - 1] = end - start;
-  return end;
-}
-
-function setLongLength(start: number, end: number): number {
   reserve(end, 0);
   const { bytes } = output;
   let rest = end - start;
-  const more = ((31 - Math.clz32(rest)) * 37) >> 8;
-  bytes.copyWithin(start + more, start, end);
+  const more = ((31 - Math.clz32(rest | 1)) * 37) >> 8;
+  if (more > 0) bytes.copyWithin(start + more, start, end);
   let p = start - 1;
   for (; rest > 0x7f; rest >>>= 7) bytes[p++] = rest | 0x80;
   bytes[p] = rest;
@@ -168,4 +173,4 @@ function setLongLength(start: number, end: number): number {
 
 // The engine folds a module's constants into the code, but neither its imports nor its exports. So these leave in one
 // object, which other modules take apart.
-export const target = { output, reserve, tag, varint32, varint64, raw, open, close, enter, leave, setLength };
+export const target = { output, reserve, tag, varint32, varint64, raw, open, close, leave, setLength };

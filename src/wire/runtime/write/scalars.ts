@@ -2,15 +2,13 @@
 // after a fault the output ends in the field that is to blame.
 import * as bits from "../bits.js";
 import * as message from "../message.js";
-import * as utf8 from "../utf8.js";
 import * as values from "../values.js";
 import { refuse, refuseField } from "./checks.js";
 import { target } from "./output.js";
 
 const { halves, signed, LOW, HIGH } = bits;
-const { output, tag, varint32, varint64, raw, reserve, setLength } = target;
+const { output, tag, varint32, varint64, raw, reserve } = target;
 const { isBytes } = message;
-const { encodeText, restoreStrayBytes } = utf8;
 const { bytesOf, isFloat, parseDecimal } = values;
 
 export function int32(p: number, fieldTag: number, value: unknown): number {
@@ -135,17 +133,4 @@ export function isEmpty(value: unknown, isPlain: boolean): boolean {
 /** Whether a `float` or `double` without presence is left out. Negative zero is not. */
 export function isZero(value: unknown): boolean {
   return Object.is(value, 0);
-}
-
-/** `strict` is false where the schema asks for no validation, so that the text may have stray bytes. */
-export function string(p: number, fieldTag: number, value: unknown, strict?: false): number {
-  const start = tag(p, fieldTag) + 1;
-  if (typeof value !== "string") refuse(start - 1, "a string", value);
-  // biome-ignore lint/style/useTemplate: the sum tells the engine that this is a string, at no cost, so it reads the length without a lookup
-  const text = "" + value;
-  const { length } = text;
-  reserve(start, 3 * length);
-  const end = encodeText(text, length, output.bytes, output.view, start);
-  const mayHaveStrayBytes = strict === false && end - start !== length;
-  return setLength(start, mayHaveStrayBytes ? restoreStrayBytes(text, output.bytes, start, end) : end);
 }

@@ -1,12 +1,13 @@
 import { isBytes } from "../message.js";
-import { boolKey, numberKey } from "../values.js";
+import { boolKey } from "../values.js";
 import * as checks from "./checks.js";
 import * as lists from "./lists.js";
 import { target } from "./output.js";
 import * as scalars from "./scalars.js";
 import { struct } from "./struct.js";
+import { string } from "./text.js";
 
-const { close, enter, leave, open, raw, tag } = target;
+const { close, leave, open, raw, tag } = target;
 
 const WIRE_TYPES = [0, 1, 2, 3, 5];
 const MAX_FIELD_NUMBER = 2 ** 29 - 1;
@@ -32,10 +33,10 @@ export const writer = {
   ...scalars,
   boolKey,
   close,
-  enter,
+
   leave,
-  numberKey,
   open,
+  string,
   struct,
   tag,
   unknown,

@@ -74,10 +74,10 @@ function read$CheckRequest(p: number, end: number, depth: number, m: CheckReques
 }
 
 function write$CheckRequest(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckRequest") w.message(p, "buf.plugin.check.v1.CheckRequest", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.CheckRequest": true }[v as "buf.plugin.check.v1.CheckRequest"] !== true) w.message(p, "buf.plugin.check.v1.CheckRequest", m);
   v = w.list(p, 10, m.fileDescriptors, plain);
   for (let i = 0; i < v.length; i++) p = write$FileDescriptor(p, 10, v[i], depth);
   v = w.list(p, 18, m.againstFileDescriptors, plain);
@@ -117,12 +117,12 @@ function read$FileDescriptor(p: number, end: number, depth: number, m: FileDescr
 }
 
 function write$FileDescriptor(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileDescriptor") w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.FileDescriptor": true }[v as "buf.plugin.check.v1.FileDescriptor"] !== true) w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
   if ((v = m.fileDescriptorProto) !== undefined && (v !== null || !plain)) p = write$Declarations(p, 10, v, depth);
-  if ((v = m.isImport) !== undefined && w.has(m, "isImport", plain) && (v !== null || !plain)) p = w.bool(p, 16, v);
+  if ((v = m.isImport) !== undefined && (v !== false || w.has(m, "isImport", plain)) && (v !== null || !plain)) p = w.bool(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -165,11 +165,11 @@ function read$Declarations(p: number, end: number, depth: number, m: Declaration
 }
 
 function write$Declarations(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Declarations") w.message(p, "buf.plugin.check.v1.Declarations", m);
-  let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked;
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Declarations": true }[v as "buf.plugin.check.v1.Declarations"] !== true) w.message(p, "buf.plugin.check.v1.Declarations", m);
+  let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
@@ -177,6 +177,7 @@ function write$Declarations(p: number, tag: number, m: Unchecked, depth: number)
       case "options": $options = m.options; break;
       case "syntax": $syntax = m.syntax; break;
       case "edition": $edition = m.edition; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($name !== undefined && ($name !== null || !plain)) p = w.string(p, 10, $name);
@@ -192,7 +193,7 @@ function write$Declarations(p: number, tag: number, m: Unchecked, depth: number)
   if ($options !== undefined && ($options !== null || !plain)) p = write$FileOptions(p, 66, $options, depth);
   if ($syntax !== undefined && ($syntax !== null || !plain)) p = w.string(p, 98, $syntax);
   if ($edition !== undefined && ($edition !== null || !plain)) p = w.int32(p, 112, $edition);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -222,11 +223,11 @@ function read$Option(p: number, end: number, depth: number, m: Option = new$Opti
 }
 
 function write$Option(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Option") w.message(p, "buf.plugin.check.v1.Option", m);
-  if ((v = m.key) !== undefined && w.has(m, "key", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Option": true }[v as "buf.plugin.check.v1.Option"] !== true) w.message(p, "buf.plugin.check.v1.Option", m);
+  if ((v = m.key) !== undefined && (v !== "" || w.has(m, "key", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -253,10 +254,10 @@ function read$CheckResponse(p: number, end: number, depth: number, m: CheckRespo
 }
 
 function write$CheckResponse(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.CheckResponse") w.message(p, "buf.plugin.check.v1.CheckResponse", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.CheckResponse": true }[v as "buf.plugin.check.v1.CheckResponse"] !== true) w.message(p, "buf.plugin.check.v1.CheckResponse", m);
   v = w.list(p, 10, m.annotations, plain);
   for (let i = 0; i < v.length; i++) p = write$Annotation(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -292,12 +293,12 @@ function read$Annotation(p: number, end: number, depth: number, m: Annotation = 
 }
 
 function write$Annotation(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Annotation") w.message(p, "buf.plugin.check.v1.Annotation", m);
-  if ((v = m.ruleId) !== undefined && w.has(m, "ruleId", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
-  if ((v = m.message) !== undefined && w.has(m, "message", plain) && (v !== null || !plain)) p = w.string(p, 18, v);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Annotation": true }[v as "buf.plugin.check.v1.Annotation"] !== true) w.message(p, "buf.plugin.check.v1.Annotation", m);
+  if ((v = m.ruleId) !== undefined && (v !== "" || w.has(m, "ruleId", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.message) !== undefined && (v !== "" || w.has(m, "message", plain)) && (v !== null || !plain)) p = w.string(p, 18, v);
   if ((v = m.fileLocation) !== undefined && (v !== null || !plain)) p = write$FileLocation(p, 26, v, depth);
   if ((v = m.againstFileLocation) !== undefined && (v !== null || !plain)) p = write$FileLocation(p, 34, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -333,11 +334,11 @@ function read$FileLocation(p: number, end: number, depth: number, m: FileLocatio
 }
 
 function write$FileLocation(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.FileLocation") w.message(p, "buf.plugin.check.v1.FileLocation", m);
-  if ((v = m.fileName) !== undefined && w.has(m, "fileName", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.FileLocation": true }[v as "buf.plugin.check.v1.FileLocation"] !== true) w.message(p, "buf.plugin.check.v1.FileLocation", m);
+  if ((v = m.fileName) !== undefined && (v !== "" || w.has(m, "fileName", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = w.list(p, 16, m.sourcePath, plain)).length > 0) p = w.close(w.int32s(w.open(p, 18), v));
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -365,10 +366,10 @@ function read$ListRulesResponse(p: number, end: number, depth: number, m: ListRu
 }
 
 function write$ListRulesResponse(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListRulesResponse") w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.ListRulesResponse": true }[v as "buf.plugin.check.v1.ListRulesResponse"] !== true) w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
   v = w.list(p, 18, m.rules, plain);
   for (let i = 0; i < v.length; i++) p = write$Rule(p, 18, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -406,17 +407,18 @@ function read$Rule(p: number, end: number, depth: number, m: Rule = new$Rule()):
 }
 
 function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Rule") w.message(p, "buf.plugin.check.v1.Rule", m);
-  let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked;
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Rule": true }[v as "buf.plugin.check.v1.Rule"] !== true) w.message(p, "buf.plugin.check.v1.Rule", m);
+  let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "id": $id = m.id; break;
       case "default": $default = m.default; break;
       case "purpose": $purpose = m.purpose; break;
       case "type": $type = m.type; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($id !== undefined && ($id !== null || !plain)) p = w.string(p, 10, $id);
@@ -425,7 +427,7 @@ function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number
   if ($default !== undefined && ($default !== null || !plain)) p = w.bool(p, 24, $default);
   if ($purpose !== undefined && ($purpose !== null || !plain)) p = w.string(p, 34, $purpose);
   if ($type !== undefined && ($type !== null || !plain)) p = w.int32(p, 40, $type);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -451,10 +453,10 @@ function read$ListCategoriesResponse(p: number, end: number, depth: number, m: L
 }
 
 function write$ListCategoriesResponse(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.ListCategoriesResponse") w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.ListCategoriesResponse": true }[v as "buf.plugin.check.v1.ListCategoriesResponse"] !== true) w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
   v = w.list(p, 18, m.categories, plain);
   for (let i = 0; i < v.length; i++) p = write$Category(p, 18, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -488,12 +490,12 @@ function read$Category(p: number, end: number, depth: number, m: Category = new$
 }
 
 function write$Category(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "buf.plugin.check.v1.Category") w.message(p, "buf.plugin.check.v1.Category", m);
-  if ((v = m.id) !== undefined && w.has(m, "id", plain) && (v !== null || !plain)) p = w.string(p, 10, v);
-  if ((v = m.purpose) !== undefined && w.has(m, "purpose", plain) && (v !== null || !plain)) p = w.string(p, 18, v);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Category": true }[v as "buf.plugin.check.v1.Category"] !== true) w.message(p, "buf.plugin.check.v1.Category", m);
+  if ((v = m.id) !== undefined && (v !== "" || w.has(m, "id", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
+  if ((v = m.purpose) !== undefined && (v !== "" || w.has(m, "purpose", plain)) && (v !== null || !plain)) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -542,11 +544,11 @@ function read$DescriptorProto(p: number, end: number, depth: number, m: Descript
 }
 
 function write$DescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto") w.message(p, "google.protobuf.DescriptorProto", m);
-  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto": true }[v as "google.protobuf.DescriptorProto"] !== true) w.message(p, "google.protobuf.DescriptorProto", m);
+  if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   v = w.list(p, 18, m.field, plain);
   for (let i = 0; i < v.length; i++) p = write$FieldDescriptorProto(p, 18, v[i], depth);
   v = w.list(p, 26, m.nestedType, plain);
@@ -564,7 +566,7 @@ function write$DescriptorProto(p: number, tag: number, m: Unchecked, depth: numb
   for (let i = 0; i < v.length; i++) p = write$DescriptorProto_ReservedRange(p, 74, v[i], depth);
   v = w.list(p, 82, m.reservedName, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 82, v[i], false);
-  if ((v = m.visibility) !== undefined && w.has(m, "visibility", plain) && (v !== null || !plain)) p = w.int32(p, 88, v);
+  if ((v = m.visibility) !== undefined && (v !== 0 || w.has(m, "visibility", plain)) && (v !== null || !plain)) p = w.int32(p, 88, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -603,11 +605,11 @@ function read$EnumDescriptorProto(p: number, end: number, depth: number, m: Enum
 }
 
 function write$EnumDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto") w.message(p, "google.protobuf.EnumDescriptorProto", m);
-  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumDescriptorProto": true }[v as "google.protobuf.EnumDescriptorProto"] !== true) w.message(p, "google.protobuf.EnumDescriptorProto", m);
+  if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   v = w.list(p, 18, m.value, plain);
   for (let i = 0; i < v.length; i++) p = write$EnumValueDescriptorProto(p, 18, v[i], depth);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$EnumOptions(p, 26, v, depth);
@@ -615,7 +617,7 @@ function write$EnumDescriptorProto(p: number, tag: number, m: Unchecked, depth: 
   for (let i = 0; i < v.length; i++) p = write$EnumDescriptorProto_EnumReservedRange(p, 34, v[i], depth);
   v = w.list(p, 42, m.reservedName, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 42, v[i], false);
-  if ((v = m.visibility) !== undefined && w.has(m, "visibility", plain) && (v !== null || !plain)) p = w.int32(p, 48, v);
+  if ((v = m.visibility) !== undefined && (v !== 0 || w.has(m, "visibility", plain)) && (v !== null || !plain)) p = w.int32(p, 48, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -649,11 +651,11 @@ function read$ServiceDescriptorProto(p: number, end: number, depth: number, m: S
 }
 
 function write$ServiceDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ServiceDescriptorProto") w.message(p, "google.protobuf.ServiceDescriptorProto", m);
-  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ServiceDescriptorProto": true }[v as "google.protobuf.ServiceDescriptorProto"] !== true) w.message(p, "google.protobuf.ServiceDescriptorProto", m);
+  if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   v = w.list(p, 18, m.method, plain);
   for (let i = 0; i < v.length; i++) p = write$MethodDescriptorProto(p, 18, v[i], depth);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$ServiceOptions(p, 26, v, depth);
@@ -708,11 +710,11 @@ function read$FileOptions(p: number, end: number, depth: number, m: FileOptions 
 }
 
 function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FileOptions") w.message(p, "google.protobuf.FileOptions", m);
-  let $java_package: Unchecked, $java_outer_classname: Unchecked, $optimize_for: Unchecked, $java_multiple_files: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $java_generate_equals_and_hash: Unchecked, $deprecated: Unchecked, $java_string_check_utf8: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FileOptions": true }[v as "google.protobuf.FileOptions"] !== true) w.message(p, "google.protobuf.FileOptions", m);
+  let $java_package: Unchecked, $java_outer_classname: Unchecked, $optimize_for: Unchecked, $java_multiple_files: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $java_generate_equals_and_hash: Unchecked, $deprecated: Unchecked, $java_string_check_utf8: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "javaPackage": $java_package = m.javaPackage; break;
@@ -735,6 +737,7 @@ function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number):
       case "phpMetadataNamespace": $php_metadata_namespace = m.phpMetadataNamespace; break;
       case "rubyPackage": $ruby_package = m.rubyPackage; break;
       case "features": $features = m.features; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($java_package !== undefined && ($java_package !== null || !plain)) p = w.string(p, 10, $java_package, false);
@@ -759,7 +762,7 @@ function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number):
   if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 402, $features, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -803,11 +806,11 @@ function read$FieldDescriptorProto(p: number, end: number, depth: number, m: Fie
 }
 
 function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldDescriptorProto") w.message(p, "google.protobuf.FieldDescriptorProto", m);
-  let $name: Unchecked, $extendee: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $default_value: Unchecked, $options: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $proto3_optional: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldDescriptorProto": true }[v as "google.protobuf.FieldDescriptorProto"] !== true) w.message(p, "google.protobuf.FieldDescriptorProto", m);
+  let $name: Unchecked, $extendee: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $default_value: Unchecked, $options: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $proto3_optional: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
@@ -821,6 +824,7 @@ function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth:
       case "oneofIndex": $oneof_index = m.oneofIndex; break;
       case "jsonName": $json_name = m.jsonName; break;
       case "proto3Optional": $proto3_optional = m.proto3Optional; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($name !== undefined && ($name !== null || !plain)) p = w.string(p, 10, $name, false);
@@ -834,7 +838,7 @@ function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth:
   if ($oneof_index !== undefined && ($oneof_index !== null || !plain)) p = w.int32(p, 72, $oneof_index);
   if ($json_name !== undefined && ($json_name !== null || !plain)) p = w.string(p, 82, $json_name, false);
   if ($proto3_optional !== undefined && ($proto3_optional !== null || !plain)) p = w.bool(p, 136, $proto3_optional);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -866,12 +870,12 @@ function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: numb
 }
 
 function write$DescriptorProto_ExtensionRange(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ExtensionRange") w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
-  if ((v = m.start) !== undefined && w.has(m, "start", plain) && (v !== null || !plain)) p = w.int32(p, 8, v);
-  if ((v = m.end) !== undefined && w.has(m, "end", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto.ExtensionRange": true }[v as "google.protobuf.DescriptorProto.ExtensionRange"] !== true) w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
+  if ((v = m.start) !== undefined && (v !== 0 || w.has(m, "start", plain)) && (v !== null || !plain)) p = w.int32(p, 8, v);
+  if ((v = m.end) !== undefined && (v !== 0 || w.has(m, "end", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$ExtensionRangeOptions(p, 26, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -904,11 +908,11 @@ function read$OneofDescriptorProto(p: number, end: number, depth: number, m: One
 }
 
 function write$OneofDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.OneofDescriptorProto") w.message(p, "google.protobuf.OneofDescriptorProto", m);
-  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.OneofDescriptorProto": true }[v as "google.protobuf.OneofDescriptorProto"] !== true) w.message(p, "google.protobuf.OneofDescriptorProto", m);
+  if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$OneofOptions(p, 18, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -947,11 +951,11 @@ function read$MessageOptions(p: number, end: number, depth: number, m: MessageOp
 }
 
 function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.MessageOptions") w.message(p, "google.protobuf.MessageOptions", m);
-  let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.MessageOptions": true }[v as "google.protobuf.MessageOptions"] !== true) w.message(p, "google.protobuf.MessageOptions", m);
+  let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
@@ -960,6 +964,7 @@ function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: numbe
       case "mapEntry": $map_entry = m.mapEntry; break;
       case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
       case "features": $features = m.features; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($message_set_wire_format !== undefined && ($message_set_wire_format !== null || !plain)) p = w.bool(p, 8, $message_set_wire_format);
@@ -970,7 +975,7 @@ function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: numbe
   if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 98, $features, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1001,12 +1006,12 @@ function read$DescriptorProto_ReservedRange(p: number, end: number, depth: numbe
 }
 
 function write$DescriptorProto_ReservedRange(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.DescriptorProto.ReservedRange") w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
-  if ((v = m.start) !== undefined && w.has(m, "start", plain) && (v !== null || !plain)) p = w.int32(p, 8, v);
-  if ((v = m.end) !== undefined && w.has(m, "end", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto.ReservedRange": true }[v as "google.protobuf.DescriptorProto.ReservedRange"] !== true) w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
+  if ((v = m.start) !== undefined && (v !== 0 || w.has(m, "start", plain)) && (v !== null || !plain)) p = w.int32(p, 8, v);
+  if ((v = m.end) !== undefined && (v !== 0 || w.has(m, "end", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -1043,12 +1048,12 @@ function read$EnumValueDescriptorProto(p: number, end: number, depth: number, m:
 }
 
 function write$EnumValueDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumValueDescriptorProto") w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
-  if ((v = m.name) !== undefined && w.has(m, "name", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
-  if ((v = m.number) !== undefined && w.has(m, "number", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumValueDescriptorProto": true }[v as "google.protobuf.EnumValueDescriptorProto"] !== true) w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
+  if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if ((v = m.number) !== undefined && (v !== 0 || w.has(m, "number", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$EnumValueOptions(p, 26, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1085,17 +1090,18 @@ function read$EnumOptions(p: number, end: number, depth: number, m: EnumOptions 
 }
 
 function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumOptions") w.message(p, "google.protobuf.EnumOptions", m);
-  let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumOptions": true }[v as "google.protobuf.EnumOptions"] !== true) w.message(p, "google.protobuf.EnumOptions", m);
+  let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "allowAlias": $allow_alias = m.allowAlias; break;
       case "deprecated": $deprecated = m.deprecated; break;
       case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
       case "features": $features = m.features; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($allow_alias !== undefined && ($allow_alias !== null || !plain)) p = w.bool(p, 16, $allow_alias);
@@ -1104,7 +1110,7 @@ function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number):
   if ($features !== undefined && ($features !== null || !plain)) p = write$FeatureSet(p, 58, $features, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1135,12 +1141,12 @@ function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, dept
 }
 
 function write$EnumDescriptorProto_EnumReservedRange(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
-  if ((v = m.start) !== undefined && w.has(m, "start", plain) && (v !== null || !plain)) p = w.int32(p, 8, v);
-  if ((v = m.end) !== undefined && w.has(m, "end", plain) && (v !== null || !plain)) p = w.int32(p, 16, v);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumDescriptorProto.EnumReservedRange": true }[v as "google.protobuf.EnumDescriptorProto.EnumReservedRange"] !== true) w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
+  if ((v = m.start) !== undefined && (v !== 0 || w.has(m, "start", plain)) && (v !== null || !plain)) p = w.int32(p, 8, v);
+  if ((v = m.end) !== undefined && (v !== 0 || w.has(m, "end", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -1176,11 +1182,11 @@ function read$MethodDescriptorProto(p: number, end: number, depth: number, m: Me
 }
 
 function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.MethodDescriptorProto") w.message(p, "google.protobuf.MethodDescriptorProto", m);
-  let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.MethodDescriptorProto": true }[v as "google.protobuf.MethodDescriptorProto"] !== true) w.message(p, "google.protobuf.MethodDescriptorProto", m);
+  let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
@@ -1189,6 +1195,7 @@ function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth
       case "options": $options = m.options; break;
       case "clientStreaming": $client_streaming = m.clientStreaming; break;
       case "serverStreaming": $server_streaming = m.serverStreaming; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($name !== undefined && ($name !== null || !plain)) p = w.string(p, 10, $name, false);
@@ -1197,7 +1204,7 @@ function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth
   if ($options !== undefined && ($options !== null || !plain)) p = write$MethodOptions(p, 34, $options, depth);
   if ($client_streaming !== undefined && ($client_streaming !== null || !plain)) p = w.bool(p, 40, $client_streaming);
   if ($server_streaming !== undefined && ($server_streaming !== null || !plain)) p = w.bool(p, 48, $server_streaming);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1230,10 +1237,10 @@ function read$ServiceOptions(p: number, end: number, depth: number, m: ServiceOp
 }
 
 function write$ServiceOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ServiceOptions") w.message(p, "google.protobuf.ServiceOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ServiceOptions": true }[v as "google.protobuf.ServiceOptions"] !== true) w.message(p, "google.protobuf.ServiceOptions", m);
   if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 264, v);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 274, v, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
@@ -1280,11 +1287,11 @@ function read$FeatureSet(p: number, end: number, depth: number, m: FeatureSet = 
 }
 
 function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FeatureSet") w.message(p, "google.protobuf.FeatureSet", m);
-  let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FeatureSet": true }[v as "google.protobuf.FeatureSet"] !== true) w.message(p, "google.protobuf.FeatureSet", m);
+  let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "fieldPresence": $field_presence = m.fieldPresence; break;
@@ -1296,6 +1303,7 @@ function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): 
       case "enforceNamingStyle": $enforce_naming_style = m.enforceNamingStyle; break;
       case "defaultSymbolVisibility": $default_symbol_visibility = m.defaultSymbolVisibility; break;
       case "enforceProtoLimits": $enforce_proto_limits = m.enforceProtoLimits; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($field_presence !== undefined && ($field_presence !== null || !plain)) p = w.int32(p, 8, $field_presence);
@@ -1307,7 +1315,7 @@ function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): 
   if ($enforce_naming_style !== undefined && ($enforce_naming_style !== null || !plain)) p = w.int32(p, 56, $enforce_naming_style);
   if ($default_symbol_visibility !== undefined && ($default_symbol_visibility !== null || !plain)) p = w.int32(p, 64, $default_symbol_visibility);
   if ($enforce_proto_limits !== undefined && ($enforce_proto_limits !== null || !plain)) p = w.int32(p, 72, $enforce_proto_limits);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1344,11 +1352,11 @@ function read$UninterpretedOption(p: number, end: number, depth: number, m: Unin
 }
 
 function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption") w.message(p, "google.protobuf.UninterpretedOption", m);
-  let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption": true }[v as "google.protobuf.UninterpretedOption"] !== true) w.message(p, "google.protobuf.UninterpretedOption", m);
+  let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "identifierValue": $identifier_value = m.identifierValue; break;
@@ -1357,6 +1365,7 @@ function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: 
       case "doubleValue": $double_value = m.doubleValue; break;
       case "stringValue": $string_value = m.stringValue; break;
       case "aggregateValue": $aggregate_value = m.aggregateValue; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   v = w.list(p, 18, m.name, plain);
@@ -1367,7 +1376,7 @@ function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: 
   if ($double_value !== undefined && ($double_value !== null || !plain)) p = w.double(p, 49, $double_value);
   if ($string_value !== undefined && ($string_value !== null || !plain)) p = w.bytes(p, 58, $string_value, plain);
   if ($aggregate_value !== undefined && ($aggregate_value !== null || !plain)) p = w.string(p, 66, $aggregate_value, false);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1422,11 +1431,11 @@ function read$FieldOptions(p: number, end: number, depth: number, m: FieldOption
 }
 
 function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions") w.message(p, "google.protobuf.FieldOptions", m);
-  let $ctype: Unchecked, $packed: Unchecked, $deprecated: Unchecked, $lazy: Unchecked, $jstype: Unchecked, $weak: Unchecked, $unverified_lazy: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions": true }[v as "google.protobuf.FieldOptions"] !== true) w.message(p, "google.protobuf.FieldOptions", m);
+  let $ctype: Unchecked, $packed: Unchecked, $deprecated: Unchecked, $lazy: Unchecked, $jstype: Unchecked, $weak: Unchecked, $unverified_lazy: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "ctype": $ctype = m.ctype; break;
@@ -1440,6 +1449,7 @@ function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number)
       case "retention": $retention = m.retention; break;
       case "features": $features = m.features; break;
       case "featureSupport": $feature_support = m.featureSupport; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($ctype !== undefined && ($ctype !== null || !plain)) p = w.int32(p, 8, $ctype);
@@ -1459,7 +1469,7 @@ function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number)
   if ($feature_support !== undefined && ($feature_support !== null || !plain)) p = write$FieldOptions_FeatureSupport(p, 178, $feature_support, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1494,10 +1504,10 @@ function read$ExtensionRangeOptions(p: number, end: number, depth: number, m: Ex
 }
 
 function write$ExtensionRangeOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions") w.message(p, "google.protobuf.ExtensionRangeOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions": true }[v as "google.protobuf.ExtensionRangeOptions"] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions", m);
   v = w.list(p, 18, m.declaration, plain);
   for (let i = 0; i < v.length; i++) p = write$ExtensionRangeOptions_Declaration(p, 18, v[i], depth);
   if ((v = m.verification) !== undefined && w.has(m, "verification", plain) && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -1536,10 +1546,10 @@ function read$OneofOptions(p: number, end: number, depth: number, m: OneofOption
 }
 
 function write$OneofOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.OneofOptions") w.message(p, "google.protobuf.OneofOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.OneofOptions": true }[v as "google.protobuf.OneofOptions"] !== true) w.message(p, "google.protobuf.OneofOptions", m);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 10, v, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
@@ -1578,10 +1588,10 @@ function read$EnumValueOptions(p: number, end: number, depth: number, m: EnumVal
 }
 
 function write$EnumValueOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.EnumValueOptions") w.message(p, "google.protobuf.EnumValueOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumValueOptions": true }[v as "google.protobuf.EnumValueOptions"] !== true) w.message(p, "google.protobuf.EnumValueOptions", m);
   if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 8, v);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 18, v, depth);
   if ((v = m.debugRedact) !== undefined && w.has(m, "debugRedact", plain) && (v !== null || !plain)) p = w.bool(p, 24, v);
@@ -1622,10 +1632,10 @@ function read$MethodOptions(p: number, end: number, depth: number, m: MethodOpti
 }
 
 function write$MethodOptions(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.MethodOptions") w.message(p, "google.protobuf.MethodOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.MethodOptions": true }[v as "google.protobuf.MethodOptions"] !== true) w.message(p, "google.protobuf.MethodOptions", m);
   if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 264, v);
   if ((v = m.idempotencyLevel) !== undefined && w.has(m, "idempotencyLevel", plain) && (v !== null || !plain)) p = w.int32(p, 272, v);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 282, v, depth);
@@ -1698,13 +1708,13 @@ function read$UninterpretedOption_NamePart(p: number, end: number, depth: number
 }
 
 function write$UninterpretedOption_NamePart(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.UninterpretedOption.NamePart") w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
-  if ((v = m.namePart) !== undefined && w.has(m, "namePart", plain) && (v !== null || !plain)) p = w.string(p, 10, v, false);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption.NamePart": true }[v as "google.protobuf.UninterpretedOption.NamePart"] !== true) w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
+  if ((v = m.namePart) !== undefined && (v !== "" || w.has(m, "namePart", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   else w.refuseField(p, 10, "a required value", undefined);
-  if ((v = m.isExtension) !== undefined && w.has(m, "isExtension", plain) && (v !== null || !plain)) p = w.bool(p, 16, v);
+  if ((v = m.isExtension) !== undefined && (v !== false || w.has(m, "isExtension", plain)) && (v !== null || !plain)) p = w.bool(p, 16, v);
   else w.refuseField(p, 16, "a required value", undefined);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1753,12 +1763,12 @@ function read$FieldOptions_EditionDefault(p: number, end: number, depth: number,
 }
 
 function write$FieldOptions_EditionDefault(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.EditionDefault") w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
-  if ((v = m.value) !== undefined && w.has(m, "value", plain) && (v !== null || !plain)) p = w.string(p, 18, v, false);
-  if ((v = m.edition) !== undefined && w.has(m, "edition", plain) && (v !== null || !plain)) p = w.int32(p, 24, v);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.EditionDefault": true }[v as "google.protobuf.FieldOptions.EditionDefault"] !== true) w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
+  if ((v = m.value) !== undefined && (v !== "" || w.has(m, "value", plain)) && (v !== null || !plain)) p = w.string(p, 18, v, false);
+  if ((v = m.edition) !== undefined && (v !== 0 || w.has(m, "edition", plain)) && (v !== null || !plain)) p = w.int32(p, 24, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
@@ -1793,11 +1803,11 @@ function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number,
 }
 
 function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldOptions.FeatureSupport") w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
-  let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.FeatureSupport": true }[v as "google.protobuf.FieldOptions.FeatureSupport"] !== true) w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
+  let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
@@ -1805,6 +1815,7 @@ function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked,
       case "deprecationWarning": $deprecation_warning = m.deprecationWarning; break;
       case "editionRemoved": $edition_removed = m.editionRemoved; break;
       case "removalError": $removal_error = m.removalError; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($edition_introduced !== undefined && ($edition_introduced !== null || !plain)) p = w.int32(p, 8, $edition_introduced);
@@ -1812,7 +1823,7 @@ function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked,
   if ($deprecation_warning !== undefined && ($deprecation_warning !== null || !plain)) p = w.string(p, 26, $deprecation_warning, false);
   if ($edition_removed !== undefined && ($edition_removed !== null || !plain)) p = w.int32(p, 32, $edition_removed);
   if ($removal_error !== undefined && ($removal_error !== null || !plain)) p = w.string(p, 42, $removal_error, false);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 
@@ -1846,11 +1857,11 @@ function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: n
 }
 
 function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.ExtensionRangeOptions.Declaration") w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
-  let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked;
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions.Declaration": true }[v as "google.protobuf.ExtensionRangeOptions.Declaration"] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
+  let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "number": $number = m.number; break;
@@ -1858,6 +1869,7 @@ function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unch
       case "type": $type = m.type; break;
       case "reserved": $reserved = m.reserved; break;
       case "repeated": $repeated = m.repeated; break;
+      case "$unknown": unknown = m.$unknown;
     }
   }
   if ($number !== undefined && ($number !== null || !plain)) p = w.int32(p, 8, $number);
@@ -1865,7 +1877,7 @@ function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unch
   if ($type !== undefined && ($type !== null || !plain)) p = w.string(p, 26, $type, false);
   if ($reserved !== undefined && ($reserved !== null || !plain)) p = w.bool(p, 40, $reserved);
   if ($repeated !== undefined && ($repeated !== null || !plain)) p = w.bool(p, 48, $repeated);
-  if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
+  if (!plain && (v = unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
 }
 

@@ -41,8 +41,8 @@ function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, m.type.case === "computeTaskExecutionDetails" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      case 10: m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "computeTaskExecutionDetails" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -51,10 +51,10 @@ function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m
 }
 
 function write$BatchTaskExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.BatchTaskExecutionDetails": true }[v as "fieldwise.oci.batch.v1.BatchTaskExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "computeTaskExecutionDetails": p = write$ComputeTaskExecutionDetails(p, 10, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
@@ -94,10 +94,10 @@ function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number,
 }
 
 function write$ComputeTaskExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails": true }[v as "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
   if ((v = m.executionId) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.timeTransitionedToWaitingDependencies) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
   if ((v = m.timeTransitionedToWaitingQueued) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 26, v, depth);
@@ -125,9 +125,9 @@ function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case === "cpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
-      case 18: m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case === "gpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      case 10: m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "cpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
+      case 18: m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "gpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -136,10 +136,10 @@ function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, 
 }
 
 function write$FleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FleetShapeExecutionDetails": true }[v as "fieldwise.oci.batch.v1.FleetShapeExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "cpuFleetShapeExecutionDetails": p = write$CpuFleetShapeExecutionDetails(p, 10, v.value, depth); break;
     case "gpuFleetShapeExecutionDetails": p = write$GpuFleetShapeExecutionDetails(p, 18, v.value, depth); break;
@@ -176,10 +176,10 @@ function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
 }
 
 function write$CpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails": true }[v as "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -216,10 +216,10 @@ function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
 }
 
 function write$GpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails": true }[v as "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -253,10 +253,10 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
 }
 
 function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as "google.protobuf.Timestamp"] !== true) w.message(p, "google.protobuf.Timestamp", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -50,9 +50,9 @@ function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet(
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, m.type.case === "serviceManagedFleet" ? m.type.value : undefined) }; break;
-      case 18: m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, m.type.case === "serviceManagedGpuFleet" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      case 10: m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "serviceManagedFleet" ? m.type.value : undefined) }; break;
+      case 18: m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "serviceManagedGpuFleet" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -61,10 +61,10 @@ function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet(
 }
 
 function write$Fleet(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.Fleet") w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.Fleet": true }[v as "fieldwise.oci.batch.v1.Fleet"] !== true) w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "serviceManagedFleet": p = write$ServiceManagedFleet(p, 10, v.value, depth); break;
     case "serviceManagedGpuFleet": p = write$ServiceManagedGpuFleet(p, 18, v.value, depth); break;
@@ -102,10 +102,10 @@ function read$ServiceManagedFleet(p: number, end: number, depth: number, m: Serv
 }
 
 function write$ServiceManagedFleet(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ServiceManagedFleet": true }[v as "fieldwise.oci.batch.v1.ServiceManagedFleet"] !== true) w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
   if ((v = m.name) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.shape) !== undefined && (v !== null || !plain)) p = write$FleetShape(p, 18, v, depth);
   if ((v = m.maxConcurrentTasks) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -143,10 +143,10 @@ function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, m: S
 }
 
 function write$ServiceManagedGpuFleet(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ServiceManagedGpuFleet": true }[v as "fieldwise.oci.batch.v1.ServiceManagedGpuFleet"] !== true) w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
   if ((v = m.name) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.shape) !== undefined && (v !== null || !plain)) p = write$GpuFleetShape(p, 18, v, depth);
   if ((v = m.maxConcurrentTasks) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -183,10 +183,10 @@ function read$FleetShape(p: number, end: number, depth: number, m: FleetShape = 
 }
 
 function write$FleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FleetShape") w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FleetShape": true }[v as "fieldwise.oci.batch.v1.FleetShape"] !== true) w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -209,8 +209,8 @@ function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetSh
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, m.type.case === "fixedGpuFleetShape" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
+      case 10: m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, m.type.case !== undefined && m.type.case === "fixedGpuFleetShape" ? m.type.value : undefined) }; break;
+      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -219,10 +219,10 @@ function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetSh
 }
 
 function write$GpuFleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.GpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.GpuFleetShape": true }[v as "fieldwise.oci.batch.v1.GpuFleetShape"] !== true) w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "fixedGpuFleetShape": p = write$FixedGpuFleetShape(p, 10, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
@@ -256,10 +256,10 @@ function read$FixedGpuFleetShape(p: number, end: number, depth: number, m: Fixed
 }
 
 function write$FixedGpuFleetShape(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FixedGpuFleetShape": true }[v as "fieldwise.oci.batch.v1.FixedGpuFleetShape"] !== true) w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.diskSizeInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);

@@ -266,10 +266,10 @@ function read$Cluster$compute_resources(p: number, end: number, depth: number, m
 }
 
 function write$Cluster(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.Cluster": true }[v as "google.cloud.hypercomputecluster.v1beta.Cluster"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.createTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
   if ((v = m.updateTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 26, v, depth);
@@ -326,10 +326,10 @@ function read$ListClustersRequest(p: number, end: number, depth: number, m: List
 }
 
 function write$ListClustersRequest(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ListClustersRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.ListClustersRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
   if ((v = m.parent) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.pageSize) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if ((v = m.pageToken) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -363,10 +363,10 @@ function read$ListClustersResponse(p: number, end: number, depth: number, m: Lis
 }
 
 function write$ListClustersResponse(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ListClustersResponse": true }[v as "google.cloud.hypercomputecluster.v1beta.ListClustersResponse"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
   v = w.list(p, 10, m.clusters, plain);
   for (let i = 0; i < v.length; i++) p = write$Cluster(p, 10, v[i], depth);
   if ((v = m.nextPageToken) != null ? v !== "" : !plain) p = w.string(p, 18, v);
@@ -398,10 +398,10 @@ function read$GetClusterRequest(p: number, end: number, depth: number, m: GetClu
 }
 
 function write$GetClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GetClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.GetClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -432,10 +432,10 @@ function read$CreateClusterRequest(p: number, end: number, depth: number, m: Cre
 }
 
 function write$CreateClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
   if ((v = m.parent) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.clusterId) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.cluster) !== undefined && (v !== null || !plain)) p = write$Cluster(p, 26, v, depth);
@@ -468,10 +468,10 @@ function read$UpdateClusterRequest(p: number, end: number, depth: number, m: Upd
 }
 
 function write$UpdateClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
   if ((v = m.updateMask) !== undefined && (v !== null || !plain)) p = write$FieldMask(p, 10, v, depth);
   if ((v = m.cluster) !== undefined && (v !== null || !plain)) p = write$Cluster(p, 18, v, depth);
   if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -502,10 +502,10 @@ function read$DeleteClusterRequest(p: number, end: number, depth: number, m: Del
 }
 
 function write$DeleteClusterRequest(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -525,7 +525,7 @@ function read$NetworkResource(p: number, end: number, depth: number, m: NetworkR
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 26: m.reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, m.reference.case === "network" ? m.reference.value : undefined) }; break;
+      case 26: m.reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "network" ? m.reference.value : undefined) }; break;
       case 18: m.config = read$NetworkResourceConfig(p, (p += n), depth, m.config); break;
       default: p = r.other(m, tag, start, end, depth);
     }
@@ -535,10 +535,10 @@ function read$NetworkResource(p: number, end: number, depth: number, m: NetworkR
 }
 
 function write$NetworkResource(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkResource": true }[v as "google.cloud.hypercomputecluster.v1beta.NetworkResource"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
   if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$NetworkResourceConfig(p, 18, v, depth);
   if ((v = w.oneof(p, "reference", m.reference, plain)).case != null) switch (v.case) {
     case "network": p = write$NetworkReference(p, 26, v.value, depth); break;
@@ -571,10 +571,10 @@ function read$NetworkReference(p: number, end: number, depth: number, m: Network
 }
 
 function write$NetworkReference(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkReference": true }[v as "google.cloud.hypercomputecluster.v1beta.NetworkReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
   if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.subnetwork) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -594,8 +594,8 @@ function read$NetworkResourceConfig(p: number, end: number, depth: number, m: Ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 26: m.config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, m.config.case === "newNetwork" ? m.config.value : undefined) }; break;
-      case 34: m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, m.config.case === "existingNetwork" ? m.config.value : undefined) }; break;
+      case 26: m.config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newNetwork" ? m.config.value : undefined) }; break;
+      case 34: m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingNetwork" ? m.config.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -604,10 +604,10 @@ function read$NetworkResourceConfig(p: number, end: number, depth: number, m: Ne
 }
 
 function write$NetworkResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
   if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newNetwork": p = write$NewNetworkConfig(p, 26, v.value, depth); break;
     case "existingNetwork": p = write$ExistingNetworkConfig(p, 34, v.value, depth); break;
@@ -640,10 +640,10 @@ function read$NewNetworkConfig(p: number, end: number, depth: number, m: NewNetw
 }
 
 function write$NewNetworkConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
   if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -673,10 +673,10 @@ function read$ExistingNetworkConfig(p: number, end: number, depth: number, m: Ex
 }
 
 function write$ExistingNetworkConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
   if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.subnetwork) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -696,9 +696,9 @@ function read$StorageResource(p: number, end: number, depth: number, m: StorageR
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, m.reference.case === "filestore" ? m.reference.value : undefined) }; break;
-      case 18: m.reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, m.reference.case === "bucket" ? m.reference.value : undefined) }; break;
-      case 26: m.reference = { case: "lustre", value: read$LustreReference(p, (p += n), depth, m.reference.case === "lustre" ? m.reference.value : undefined) }; break;
+      case 10: m.reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "filestore" ? m.reference.value : undefined) }; break;
+      case 18: m.reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "bucket" ? m.reference.value : undefined) }; break;
+      case 26: m.reference = { case: "lustre", value: read$LustreReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "lustre" ? m.reference.value : undefined) }; break;
       case 34: m.config = read$StorageResourceConfig(p, (p += n), depth, m.config); break;
       default: p = r.other(m, tag, start, end, depth);
     }
@@ -708,10 +708,10 @@ function read$StorageResource(p: number, end: number, depth: number, m: StorageR
 }
 
 function write$StorageResource(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageResource": true }[v as "google.cloud.hypercomputecluster.v1beta.StorageResource"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
   if ((v = w.oneof(p, "reference", m.reference, plain)).case != null) switch (v.case) {
     case "filestore": p = write$FilestoreReference(p, 10, v.value, depth); break;
     case "bucket": p = write$BucketReference(p, 18, v.value, depth); break;
@@ -745,10 +745,10 @@ function read$FilestoreReference(p: number, end: number, depth: number, m: Files
 }
 
 function write$FilestoreReference(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.FilestoreReference": true }[v as "google.cloud.hypercomputecluster.v1beta.FilestoreReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
   if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -776,10 +776,10 @@ function read$BucketReference(p: number, end: number, depth: number, m: BucketRe
 }
 
 function write$BucketReference(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.BucketReference": true }[v as "google.cloud.hypercomputecluster.v1beta.BucketReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
   if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -807,10 +807,10 @@ function read$LustreReference(p: number, end: number, depth: number, m: LustreRe
 }
 
 function write$LustreReference(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.LustreReference": true }[v as "google.cloud.hypercomputecluster.v1beta.LustreReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
   if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -829,12 +829,12 @@ function read$StorageResourceConfig(p: number, end: number, depth: number, m: St
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, m.config.case === "newFilestore" ? m.config.value : undefined) }; break;
-      case 18: m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, m.config.case === "existingFilestore" ? m.config.value : undefined) }; break;
-      case 26: m.config = { case: "newBucket", value: read$NewBucketConfig(p, (p += n), depth, m.config.case === "newBucket" ? m.config.value : undefined) }; break;
-      case 34: m.config = { case: "existingBucket", value: read$ExistingBucketConfig(p, (p += n), depth, m.config.case === "existingBucket" ? m.config.value : undefined) }; break;
-      case 42: m.config = { case: "newLustre", value: read$NewLustreConfig(p, (p += n), depth, m.config.case === "newLustre" ? m.config.value : undefined) }; break;
-      case 50: m.config = { case: "existingLustre", value: read$ExistingLustreConfig(p, (p += n), depth, m.config.case === "existingLustre" ? m.config.value : undefined) }; break;
+      case 10: m.config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newFilestore" ? m.config.value : undefined) }; break;
+      case 18: m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingFilestore" ? m.config.value : undefined) }; break;
+      case 26: m.config = { case: "newBucket", value: read$NewBucketConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newBucket" ? m.config.value : undefined) }; break;
+      case 34: m.config = { case: "existingBucket", value: read$ExistingBucketConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingBucket" ? m.config.value : undefined) }; break;
+      case 42: m.config = { case: "newLustre", value: read$NewLustreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newLustre" ? m.config.value : undefined) }; break;
+      case 50: m.config = { case: "existingLustre", value: read$ExistingLustreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingLustre" ? m.config.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -843,10 +843,10 @@ function read$StorageResourceConfig(p: number, end: number, depth: number, m: St
 }
 
 function write$StorageResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
   if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newFilestore": p = write$NewFilestoreConfig(p, 10, v.value, depth); break;
     case "existingFilestore": p = write$ExistingFilestoreConfig(p, 18, v.value, depth); break;
@@ -886,10 +886,10 @@ function read$NewFilestoreConfig(p: number, end: number, depth: number, m: NewFi
 }
 
 function write$NewFilestoreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
   if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 18, m.fileShares, plain);
   for (let i = 0; i < v.length; i++) p = write$FileShareConfig(p, 18, v[i], depth);
@@ -923,10 +923,10 @@ function read$FileShareConfig(p: number, end: number, depth: number, m: FileShar
 }
 
 function write$FileShareConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.FileShareConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.FileShareConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
   if ((v = m.capacityGb) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.fileShare) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -955,10 +955,10 @@ function read$ExistingFilestoreConfig(p: number, end: number, depth: number, m: 
 }
 
 function write$ExistingFilestoreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
   if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -977,7 +977,7 @@ function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucke
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 18: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, m.option.case === "autoclass" ? m.option.value : undefined) }; break;
+      case 18: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, m.option.case !== undefined && m.option.case === "autoclass" ? m.option.value : undefined) }; break;
       case 24: m.option = { case: "storageClass", value: n as never }; break;
       case 10: m.bucket = r.string(p, (p += n)); break;
       case 34: m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(p, (p += n), depth, m.hierarchicalNamespace); break;
@@ -989,10 +989,10 @@ function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucke
 }
 
 function write$NewBucketConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewBucketConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewBucketConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
   if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = w.oneof(p, "option", m.option, plain)).case != null) switch (v.case) {
     case "autoclass": p = write$GcsAutoclassConfig(p, 18, v.value, depth); break;
@@ -1027,10 +1027,10 @@ function read$GcsAutoclassConfig(p: number, end: number, depth: number, m: GcsAu
 }
 
 function write$GcsAutoclassConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
   if ((v = m.enabled) != null ? v !== false : !plain) p = w.bool(p, 8, v);
   if ((v = m.terminalStorageClass) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1059,10 +1059,10 @@ function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: numb
 }
 
 function write$GcsHierarchicalNamespaceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
   if ((v = m.enabled) != null ? v !== false : !plain) p = w.bool(p, 8, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1090,10 +1090,10 @@ function read$ExistingBucketConfig(p: number, end: number, depth: number, m: Exi
 }
 
 function write$ExistingBucketConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
   if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1124,10 +1124,10 @@ function read$NewLustreConfig(p: number, end: number, depth: number, m: NewLustr
 }
 
 function write$NewLustreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewLustreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewLustreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
   if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.filesystem) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -1158,10 +1158,10 @@ function read$ExistingLustreConfig(p: number, end: number, depth: number, m: Exi
 }
 
 function write$ExistingLustreConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
   if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1189,10 +1189,10 @@ function read$ComputeResource(p: number, end: number, depth: number, m: ComputeR
 }
 
 function write$ComputeResource(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeResource": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeResource"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
   if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$ComputeResourceConfig(p, 50, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1211,10 +1211,10 @@ function read$ComputeResourceConfig(p: number, end: number, depth: number, m: Co
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, m.config.case === "newOnDemandInstances" ? m.config.value : undefined) }; break;
-      case 18: m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, m.config.case === "newSpotInstances" ? m.config.value : undefined) }; break;
-      case 26: m.config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(p, (p += n), depth, m.config.case === "newReservedInstances" ? m.config.value : undefined) }; break;
-      case 42: m.config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(p, (p += n), depth, m.config.case === "newFlexStartInstances" ? m.config.value : undefined) }; break;
+      case 10: m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newOnDemandInstances" ? m.config.value : undefined) }; break;
+      case 18: m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newSpotInstances" ? m.config.value : undefined) }; break;
+      case 26: m.config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newReservedInstances" ? m.config.value : undefined) }; break;
+      case 42: m.config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newFlexStartInstances" ? m.config.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -1223,10 +1223,10 @@ function read$ComputeResourceConfig(p: number, end: number, depth: number, m: Co
 }
 
 function write$ComputeResourceConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
   if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newOnDemandInstances": p = write$NewOnDemandInstancesConfig(p, 10, v.value, depth); break;
     case "newSpotInstances": p = write$NewSpotInstancesConfig(p, 18, v.value, depth); break;
@@ -1261,10 +1261,10 @@ function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, 
 }
 
 function write$NewOnDemandInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1294,10 +1294,10 @@ function read$NewSpotInstancesConfig(p: number, end: number, depth: number, m: N
 }
 
 function write$NewSpotInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1326,10 +1326,10 @@ function read$NewReservedInstancesConfig(p: number, end: number, depth: number, 
 }
 
 function write$NewReservedInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
   if ((v = w.oneof(p, "source", m.source, plain)).case != null) switch (v.case) {
     case "reservation": p = w.string(p, 10, v.value); break;
     default: w.refuseOneof(p, "source", v);
@@ -1362,10 +1362,10 @@ function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number,
 }
 
 function write$NewFlexStartInstancesConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.maxDuration) !== undefined && (v !== null || !plain)) p = write$Duration(p, 26, v, depth);
@@ -1396,10 +1396,10 @@ function read$BootDisk(p: number, end: number, depth: number, m: BootDisk = new$
 }
 
 function write$BootDisk(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.BootDisk": true }[v as "google.cloud.hypercomputecluster.v1beta.BootDisk"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
   if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.sizeGb) != null ? v !== 0n : !plain) p = w.int64(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1419,7 +1419,7 @@ function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrato
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 10: m.option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, m.option.case === "slurm" ? m.option.value : undefined) }; break;
+      case 10: m.option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, m.option.case !== undefined && m.option.case === "slurm" ? m.option.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
     }
   }
@@ -1428,10 +1428,10 @@ function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrato
 }
 
 function write$Orchestrator(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.Orchestrator": true }[v as "google.cloud.hypercomputecluster.v1beta.Orchestrator"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
   if ((v = w.oneof(p, "option", m.option, plain)).case != null) switch (v.case) {
     case "slurm": p = write$SlurmOrchestrator(p, 10, v.value, depth); break;
     default: w.refuseOneof(p, "option", v);
@@ -1467,10 +1467,10 @@ function read$SlurmOrchestrator(p: number, end: number, depth: number, m: SlurmO
 }
 
 function write$SlurmOrchestrator(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
   v = w.list(p, 10, m.nodeSets, plain);
   for (let i = 0; i < v.length; i++) p = write$SlurmNodeSet(p, 10, v[i], depth);
   v = w.list(p, 18, m.partitions, plain);
@@ -1498,7 +1498,7 @@ function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
     switch (tag) {
-      case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
+      case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
       case 10: m.id = r.string(p, (p += n)); break;
       case 130: m.computeId = r.string(p, (p += n)); break;
       case 26: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(p, (p += n), depth)); break;
@@ -1512,10 +1512,10 @@ function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSe
 }
 
 function write$SlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
   if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 26, m.storageConfigs, plain);
   for (let i = 0; i < v.length; i++) p = write$StorageConfig(p, 26, v[i], depth);
@@ -1576,10 +1576,10 @@ function read$ComputeInstanceSlurmNodeSet$labels(p: number, end: number, depth: 
 }
 
 function write$ComputeInstanceSlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
   if ((v = m.startupScript) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.labels) != null || !plain) for (const key of w.keys(p, 18, v)) {
     p = w.open(p, 18);
@@ -1614,10 +1614,10 @@ function read$SlurmPartition(p: number, end: number, depth: number, m: SlurmPart
 }
 
 function write$SlurmPartition(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmPartition": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmPartition"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
   if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 18, m.nodeSetIds, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
@@ -1678,10 +1678,10 @@ function read$SlurmLoginNodes$labels(p: number, end: number, depth: number, map:
 }
 
 function write$SlurmLoginNodes(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.count) != null ? v !== 0n : !plain) p = w.int64(p, 24, v);
@@ -1725,10 +1725,10 @@ function read$StorageConfig(p: number, end: number, depth: number, m: StorageCon
 }
 
 function write$StorageConfig(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.StorageConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
   if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.localMount) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1757,10 +1757,10 @@ function read$ComputeInstance(p: number, end: number, depth: number, m: ComputeI
 }
 
 function write$ComputeInstance(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeInstance": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeInstance"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
   if ((v = m.instance) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1789,10 +1789,10 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
 }
 
 function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Timestamp") w.message(p, "google.protobuf.Timestamp", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as "google.protobuf.Timestamp"] !== true) w.message(p, "google.protobuf.Timestamp", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1821,10 +1821,10 @@ function read$FieldMask(p: number, end: number, depth: number, m: FieldMask = ne
 }
 
 function write$FieldMask(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.FieldMask") w.message(p, "google.protobuf.FieldMask", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldMask": true }[v as "google.protobuf.FieldMask"] !== true) w.message(p, "google.protobuf.FieldMask", m);
   v = w.list(p, 10, m.paths, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1854,10 +1854,10 @@ function read$Duration(p: number, end: number, depth: number, m: Duration = new$
 }
 
 function write$Duration(p: number, tag: number, m: Unchecked, depth: number): number {
-  p = w.enter(p, tag, depth++);
+  p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : v !== "google.protobuf.Duration") w.message(p, "google.protobuf.Duration", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Duration": true }[v as "google.protobuf.Duration"] !== true) w.message(p, "google.protobuf.Duration", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
