@@ -1,8 +1,7 @@
 // Connect parses a request before any interceptor runs, and two bytes can cost it an object. So 4 KB of gzip can fill
 // the heap. This file looks at each message's bytes on their way to that parser, and changes none of them.
-import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
+import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import type { ConnectRouter, ConnectRouterOptions } from "@connectrpc/connect";
-import { FieldwiseError } from "../core/index.js";
 import { mapStream } from "./messages.js";
 
 /** An HTTP request, as Connect's adapters hand it to a handler. */
@@ -15,48 +14,6 @@ export type Screen = (message: Uint8Array) => void;
 /** A frame starts with a byte of flags and four of length, in all three protocols. */
 const FRAME_HEADER = 5;
 const COMPRESSED_FLAG = 1;
-
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const OPEN_BRACKET = 0x5b;
-const OPEN_BRACE = 0x7b;
-
-/** What is wrong with the outermost fields of a binary message, which are all that Connect parses of a carrier. */
-export function binaryProblem(bytes: Uint8Array, maxMessages: number): FieldwiseError | undefined {
-  const reader = new BinaryReader(bytes);
-  for (let fields = 0; reader.pos < reader.len; fields++) {
-    if (fields === maxMessages) return tooMany(maxMessages, "fields");
-    const offset = reader.pos;
-    try {
-      const [number, wireType] = reader.tag();
-      reader.skip(wireType, number);
-    } catch (cause) {
-      return new FieldwiseError("MALFORMED_BYTES", `the request has a malformed field at byte ${offset}`, {
-        offset,
-        cause,
-      });
-    }
-  }
-  return undefined;
-}
-
-/** Whether JSON text has too many objects and arrays. Connect itself reports text that is malformed. */
-export function jsonProblem(bytes: Uint8Array, maxMessages: number): FieldwiseError | undefined {
-  if (bytes.length <= maxMessages) return undefined;
-  let count = 0;
-  let isInString = false;
-  for (let i = 0; i < bytes.length; i++) {
-    const byte = bytes[i];
-    if (byte === BACKSLASH) i++;
-    else if (byte === QUOTE) isInString = !isInString;
-    else if (!isInString && (byte === OPEN_BRACE || byte === OPEN_BRACKET)) count++;
-  }
-  return count > maxMessages ? tooMany(maxMessages, "objects and arrays") : undefined;
-}
-
-function tooMany(limit: number, things: string): FieldwiseError {
-  return new FieldwiseError("LIMIT_EXCEEDED", `the request has more than ${limit} ${things}`);
-}
 
 /** The algorithm, screening each message that it decompresses. */
 export function screenCompression(compression: Compression, screen: Screen): Compression {

@@ -11,10 +11,8 @@ import type { ServiceCodecs } from "../wire/index.js";
 import { expectDefaultBinaryOptions, type Route, routesOf } from "./carrier.js";
 import { errorFromStatus } from "./errors.js";
 import {
-  binaryProblem,
   type Compression,
   type HttpRequest,
-  jsonProblem,
   type Screen,
   screenCompression,
   screenRequest,
@@ -146,20 +144,15 @@ class Server {
     compressions: Compression[] | undefined,
   ): HttpHandler {
     const stock = buildHandler(router, method, handler, options);
-    const screened = (
-      findProblem: typeof binaryProblem,
-      build: (options: RouterOptions) => HttpHandler,
-    ): ((request: HttpRequest) => ReturnType<HttpHandler>) => {
-      const screen: Screen = (bytes) => {
-        const problem = findProblem(bytes, this.guard().maxMessages);
-        if (problem !== undefined) throw this.guard().refusal(problem);
-      };
+    const screened = (target: DescMethod, handler: Handler, screen: Screen): HandleHttp => {
       const accepted = (options?.acceptCompression ?? compressions)?.map((each) =>
         screenCompression(each, screen),
       );
-      const built = build({
+      const built = buildHandler(router, target, handler, {
         ...options,
         ...(accepted && { acceptCompression: accepted }),
+        // A carrier needs its unknown fields, whatever the router's own options say.
+        ...(target !== method && { binaryOptions: {} }),
         // Given any options for a method, Connect forgets which protocols the router has switched off.
         connect: stock.protocolNames.includes("connect"),
         grpc: stock.protocolNames.includes("grpc"),
@@ -168,21 +161,17 @@ class Server {
       return (request) => built(screenRequest(request, screen));
     };
 
-    const carrier = this.#routes.get(method)?.carrier;
-    const json = screened(jsonProblem, (options) => buildHandler(router, method, handler, options));
-    const binary = screened(binaryProblem, (options) =>
-      carrier === undefined
-        ? buildHandler(router, method, handler, options)
-        : // The defaults keep unknown fields, whatever the router's own options say.
-          buildHandler(router, carrier, carrierHandler(method, handler), { ...options, binaryOptions: {} }),
+    const target = this.#routes.get(method)?.carrier ?? method;
+    const json = screened(method, handler, (bytes) => this.guard().screenJson(bytes));
+    const binary = screened(target, target === method ? handler : carrierHandler(method, handler), (bytes) =>
+      this.guard().screenBinary(target.input, bytes),
     );
-    return Object.assign(
-      (request: HttpRequest) => (isJson(request) ? json(request) : binary(request)),
-      stock,
-    );
+    const handle: HandleHttp = (request) => (isJson(request) ? json(request) : binary(request));
+    return Object.assign(handle, stock);
   }
 }
 
+type HandleHttp = (request: HttpRequest) => ReturnType<HttpHandler>;
 type HttpHandler = ConnectRouter["handlers"][number];
 
 /** The HTTP handler that a router makes for a method, without leaving it registered. */

@@ -10,8 +10,9 @@ import { type Any, AnySchema } from "@bufbuild/protobuf/wkt";
 import type { Status } from "../../gen/google/rpc/status_pb.js";
 import { FieldwiseError, isFieldwiseError } from "../core/index.js";
 import { filterResponse } from "../message/index.js";
-import { messageRules } from "../schema/index.js";
+import { type Annotations, messageRules } from "../schema/index.js";
 import type { Codec } from "../wire/index.js";
+import { ExpansionCounter, encodedPartsCheck, expectJsonWithin } from "./expansion.js";
 import { annotationsOf, type FieldwiseOptions } from "./options.js";
 import { type RequestCheck, requestCheck } from "./request.js";
 import { blame, callersStatus, toStatus } from "./status.js";
@@ -48,9 +49,12 @@ export interface Guard {
  * const response = guard.filterResponse(ClusterSchema, stored);
  */
 export function createGuard(services: readonly DescService[], options: FieldwiseOptions = {}): Guard {
-  const annotations = annotationsOf(services, options);
+  return guardOf(annotationsOf(services, options), options);
+}
+
+function guardOf(annotations: Annotations, options: FieldwiseOptions): Guard {
   const filter = <Value extends object>(schema: DescMessage, response: Value): Value =>
-    filterResponse(messageRules(schema, annotations), response) as Value;
+    filterResponse(messageRules(schema, annotations), response);
   return {
     registry: annotations.types,
     checkRequest: requestCheck(annotations, options),
@@ -84,10 +88,11 @@ export interface CallOptions extends FieldwiseOptions {
 
 /** A guard as the steps of a call. Each step throws the error that the caller should get. */
 export interface CallGuard extends Guard {
-  readonly maxMessages: number;
   decode(codec: Codec, bytes: Uint8Array): Message;
-  /** The error for a request that cannot be read. */
-  refusal(error: FieldwiseError): Error;
+  /** Refuses bytes that would expand too far if protobuf-es decoded them as `schema`. */
+  screenBinary(schema: DescMessage, bytes: Uint8Array): void;
+  /** Refuses JSON text that would expand too far. */
+  screenJson(bytes: Uint8Array): void;
   /** Refuses a request that has violations. `index` is its position in a stream. */
   admit(method: DescMethod, request: Message, index: number): void;
   /** Filters a response. */
@@ -111,7 +116,9 @@ export function createCallGuard(
   toError: (status: Status, cause?: unknown) => Error,
 ): CallGuard {
   if (!(maxMessages >= 1)) throw new FieldwiseError("INVALID_ARGUMENT", "maxMessages must be at least 1");
-  const guard = createGuard(services, options);
+  const annotations = annotationsOf(services, options);
+  const guard = guardOf(annotations, options);
+  const checkEncodedParts = encodedPartsCheck(annotations, maxMessages);
   const { domain } = options;
   const limits = { maxMessages };
 
@@ -125,13 +132,15 @@ export function createCallGuard(
 
   return {
     ...guard,
-    maxMessages,
     decode: (codec, bytes) => blaming("caller", () => codec.fromBinary(bytes, limits)),
-    refusal: (error) => toError(blame("caller", error, domain), error),
+    screenBinary: (schema, bytes) =>
+      blaming("caller", () => new ExpansionCounter(maxMessages).add(schema, bytes)),
+    screenJson: (bytes) => blaming("caller", () => expectJsonWithin(maxMessages, bytes)),
     admit(method, request, index) {
-      const violations = blaming("caller", () =>
-        guard.checkRequest(method, request, { followUp: index > 0 }),
-      );
+      const violations = blaming("caller", () => {
+        checkEncodedParts(method.input, request);
+        return guard.checkRequest(method, request, { followUp: index > 0 });
+      });
       if (violations.length > 0) throw toError(toStatus(violations, { domain }));
     },
     release: (method, response) => blaming("server", () => guard.filterResponse(method.output, response)),

@@ -274,7 +274,7 @@ describe.each(TRANSPORTS.slice(0, 3))("over %s, raw bytes", (_, createTransport)
     "with too many outer fields are refused before Connect parses them",
     async (options) => {
       const error = await send([0, ...Array(40_000).fill([0x78, 0]).flat()], options);
-      expect(error.rawMessage).toBe("the request has more than 100 fields");
+      expect(error.rawMessage).toBe("the request has more than 100 messages or fields");
     },
   );
 });
@@ -307,7 +307,9 @@ describe("the options", () => {
   });
 
   test("check and filter a service that has no codecs", async () => {
-    const client = await connect(serverOf(echo, {}, { codecs: [] }));
+    const client = await connect(serverOf(echo, {}, { codecs: [], maxMessages: 10 }));
+    const wide = { parent: "p", book: { title: "t", volumes: Array(10).fill({ title: "v" }) } };
+    await expect(client.create(wide)).rejects.toThrow("more than 10 messages");
     expect(await client.create(valid)).toEqual(shown);
     await expect(client.create({})).rejects.toMatchObject({ code: Code.InvalidArgument });
   });
