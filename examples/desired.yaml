@@ -1,74 +1,10 @@
-# cluster.json as its owner would keep it: edited, and without the fields that the service fills in.
-name: projects/acme-ml/locations/us-central1/clusters/training
+# What this file mentions is written. The rest of cluster.json stays as it is.
 description: Nightly and weekend training runs
 labels:
-  env: prod
   release: 1.10
-
-networkResources:
-  main:
-    config:
-      newNetwork:
-        network: projects/acme-ml/global/networks/training
-
-storageResources:
-  home:
-    config:
-      newFilestore:
-        filestore: projects/acme-ml/locations/us-central1-a/instances/home
-        fileShares:
-          - { capacityGb: 2048, fileShare: home }
-        tier: ZONAL
-        protocol: NFSV41
-  datasets:
-    config:
-      existingBucket:
-        bucket: acme-ml-datasets
-
-computeResources:
-  gpu:
-    config:
-      newOnDemandInstances: # It was created with newSpotInstances.
-        zone: us-central1-a
-        machineType: a3-highgpu-8g
-  cpu:
-    config:
-      newOnDemandInstances:
-        zone: us-central1-a
-        machineType: n2-standard-32
-
+  team: null
 orchestrator:
   slurm:
-    loginNodes:
-      count: 1
-      zone: us-central1-a
-      machineType: n2-standard-4
-      enableOsLogin: true
-      storageConfigs:
-        - &home { id: home, localMount: /home }
-      bootDisk:
-        type: projects/acme-ml/zones/us-central1-a/diskTypes/pd-balanced
-        sizeGb: 100
     nodeSets:
-      - id: trainers
-        computeId: gpu
-        storageConfigs:
-          - *home
-          - &datasets { id: datasets, localMount: /data }
-        staticNodeCount: 4
-        maxDynamicNodeCount: 6
-        computeInstance:
-          startupScript: |
-            #!/bin/bash
-            nvidia-smi --persistence-mode=1
-          bootDisk:
-            type: projects/acme-ml/zones/us-central1-a/diskTypes/pd-ssd
-            sizeGb: 200
-      - id: loaders
-        computeId: cpu
-        storageConfigs: [*datasets]
-        maxDynamicNodeCount: 4
-    partitions:
-      - { id: train, nodeSetIds: [trainers] }
-      - { id: prepare, nodeSetIds: [loaders] }
-    defaultPartition: train
+      - { id: trainers, staticNodeCount: 4 }
+      - { id: loaders }

@@ -22,6 +22,10 @@ export {
 export { applyReadMask } from "./message/index.js";
 export type {
   Change,
+  JsonPatch,
+  JsonPatchOptions,
+  PartialPlan,
+  PartialPlanOptions,
   Plan,
   PlanOptions,
   Resource,
@@ -32,6 +36,6 @@ export type {
   UpdateResult,
   Validator,
 } from "./resource/index.js";
-export { defineResource } from "./resource/index.js";
+export { defineResource, patchFromJson, planFromJson } from "./resource/index.js";
 export type { NameParts } from "./schema/index.js";
 export { type FieldBehavior, fieldBehaviors, hasBehavior } from "./schema/index.js";

@@ -1,28 +1,66 @@
+// What the flags and the config file ask of a resource's rules.
 import { quote } from "../core/index.js";
-import type { ResourceOptions } from "../schema/index.js";
+import { splitPaths } from "../mask/index.js";
+import type { ResourceOptions } from "../resource/index.js";
+import { FIELD_BEHAVIORS, type FieldBehavior } from "../schema/index.js";
+import { type Config, findChoice, readConfig } from "./config.js";
 import { usageError } from "./errors.js";
-import type { Format } from "./io/format.js";
+import type { Format } from "./io/index.js";
+import type { Schema } from "./schema/load.js";
 
-/** The options of every command that applies a resource's rules. */
-export interface RuleOptions {
-  readonly schema?: string;
+/** The flags that a config file can stand for. */
+export interface RuleFlags extends Pick<Config, "type" | "schema" | "mapKeys"> {
+  readonly config?: string;
   readonly listKey?: readonly string[];
+  readonly behavior?: readonly string[];
+  readonly ignore?: readonly string[];
+}
+
+/** The options that all commands share, once the config file is read. */
+export interface InputOptions extends Readonly<Config> {
+  readonly from?: Format;
   readonly json?: boolean;
 }
 
-/** The options of every command that reads messages. */
-export interface InputOptions extends RuleOptions {
-  readonly type?: string;
-  readonly from?: Format;
+/** Joins the flags to their config file. A flag overrides a single value, and adds to a list. */
+export async function withConfig(flags: RuleFlags): Promise<InputOptions> {
+  const config = flags.config === undefined ? {} : await readConfig(flags.config);
+  const { listKey = [], behavior = [], ignore = [] } = flags;
+  return {
+    ...config,
+    ...flags,
+    listKeys: [...(config.listKeys ?? []), ...listKey.map(parseListKey)],
+    behaviors: [...(config.behaviors ?? []), ...behavior.flatMap(parseBehaviors)],
+    ignore: [...(config.ignore ?? []), ...ignore].flatMap(splitPaths),
+  };
 }
 
-/** What `--list-key` asks of `defineResource`. */
-export function resourceOptions({ listKey = [] }: RuleOptions): ResourceOptions {
-  const pairs = listKey.map((text) => {
-    const [, list, key] = /^([\w.]+)=(\w+)$/.exec(text) ?? [];
-    return list
-      ? [list, key]
-      : usageError(`--list-key takes pkg.Message.list_field=key_field, got ${quote(text)}`);
-  });
-  return { listKeys: Object.fromEntries(pairs) };
+/** What the options ask of `defineResource`. */
+export function resourceOptions(
+  { listKeys = [], behaviors = [] }: InputOptions,
+  schema: Schema,
+): ResourceOptions {
+  const added = new Map<string, FieldBehavior[]>();
+  for (const [field, behavior] of behaviors) added.set(field, [...(added.get(field) ?? []), behavior]);
+  return {
+    listKeys: Object.fromEntries(listKeys),
+    behaviors: Object.fromEntries(added),
+    registry: schema.registry,
+  };
+}
+
+function parseListKey(text: string): [string, string] {
+  const [, list, key] = /^([\w.]+)=(\w+)$/.exec(text) ?? [];
+  return list && key
+    ? [list, key]
+    : usageError(`--list-key takes pkg.Message.list_field=key_field, got ${quote(text)}`);
+}
+
+function parseBehaviors(text: string): [string, FieldBehavior][] {
+  const refuse = (): never =>
+    usageError(
+      `--behavior takes pkg.Message.field= and one of ${FIELD_BEHAVIORS.join(", ")}; got ${quote(text, 200)}`,
+    );
+  const [, field = "", names = ""] = /^([\w.]+)=(.+)$/.exec(text) ?? refuse();
+  return names.split(",").map((name) => [field, findChoice(name.trim(), FIELD_BEHAVIORS) ?? refuse()]);
 }

@@ -6,7 +6,9 @@ import { convert } from "./commands/convert.js";
 import { describe } from "./commands/describe.js";
 import { plan } from "./commands/plan.js";
 import { update } from "./commands/update.js";
+import { MAP_KEYS } from "./config.js";
 import { FORMATS, print } from "./io/index.js";
+import { withConfig } from "./options.js";
 
 const OVERVIEW = `
 Examples:
@@ -17,7 +19,7 @@ Examples:
   fieldwise describe Cluster
 
 A file's format comes from its extension: ${FORMATS.join(", ")}. A file named - is standard input.
-Exit codes: 0 fine, 1 violations, 2 bad input or usage.`;
+Exit codes: 0 fine, 1 violations, 2 bad input or usage. With --detailed-exitcode, 3 something to send.`;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -32,16 +34,46 @@ const OPTIONS = {
     FORMATS,
   ),
   output: new Option("-o, --output <file>", "write to a file, which a failed run leaves as it was"),
-  dropUnknown: new Option("--drop-unknown", "drop unknown fields if the output's format cannot hold them"),
+  dropUnknown: new Option(
+    "--drop-unknown",
+    "allow the loss of fields and values that the schema does not know",
+  ),
+  patchOutput: new Option(
+    "-o, --output <file>",
+    "write the patch to send with the mask, unless the plan is refused",
+  ),
+  whole: new Option(
+    "--whole",
+    "take DESIRED for the whole resource, and remove what it leaves out",
+  ).conflicts("lastApplied"),
+  lastApplied: new Option(
+    "--last-applied <file>",
+    "remove what this earlier file mentions and the new one does not",
+  ).conflicts("mask"),
+  ignore: new Option(
+    "--ignore <paths>",
+    "keep the live value here, as in labels.managed-by or nodes.*.version",
+  )
+    .argParser(collect)
+    .conflicts("mask"),
+  behavior: new Option(
+    "--behavior <field=behavior>",
+    "add a field behavior, as in pkg.Book.isbn=IMMUTABLE",
+  ).argParser(collect),
+  config: new Option(
+    "-c, --config <file>",
+    "a YAML or JSON file with type, schema, listKeys, behaviors, ignore and mapKeys",
+  ),
+  showSecrets: new Option("--show-secrets", "print the values that are hidden only for their names"),
+  detailedExitcode: new Option(
+    "--detailed-exitcode",
+    "exit with 3 if the plan is acceptable and has something to send",
+  ),
   mask: new Option(
     "-m, --mask <paths>",
-    "the fields to update, as in a,b.c or * (default: those that the patch sets)",
+    "the fields to update, as in a,b.c or * (default: all that the patch mentions)",
   ).argParser(collect),
-  mapKeys: new Option("--map-keys <when>", "whether the mask goes down to map keys").choices([
-    "always",
-    "json-safe",
-    "never",
-  ]),
+  mapKeys: new Option("--map-keys <when>", "whether the mask goes down to map keys").choices(MAP_KEYS),
   listKey: new Option(
     "--list-key <list=key>",
     "what tells a list's elements apart, as in pkg.Shelf.books=isbn",
@@ -60,13 +92,29 @@ interface CommandSpec {
   run(...args: never[]): Promise<number>;
 }
 
+const RULES = ["type", "schema", "config", "behavior", "listKey"] as const;
+
 const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "plan <live> <desired>",
-    summary: "show what an edit changes, and the mask to send",
-    options: ["type", "schema", "from", "mapKeys", "listKey", "json"],
+    summary: "show what a short file would change, and the mask to send",
+    options: [
+      ...RULES,
+      "from",
+      "whole",
+      "lastApplied",
+      "ignore",
+      "mapKeys",
+      "dropUnknown",
+      "showSecrets",
+      "patchOutput",
+      "to",
+      "detailedExitcode",
+      "json",
+    ],
     examples: [
       "plan live.json desired.yaml --type Cluster",
+      "plan live.json desired.yaml --config fieldwise.yaml --last-applied old.yaml -o patch.json",
       "plan - desired.yaml --from json --type Cluster --json",
     ],
     run: plan,
@@ -74,8 +122,9 @@ const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "update <stored> <patch>",
     summary: "print the updated resource, or the violations",
-    options: ["type", "schema", "mask", "from", "to", "output", "dropUnknown", "listKey", "json"],
+    options: [...RULES, "mask", "lastApplied", "ignore", "from", "to", "output", "dropUnknown", "json"],
     examples: [
+      "update stored.json patch.yaml --type Cluster",
       "update stored.json patch.yaml --type Cluster --mask description,labels.env",
       "update stored.json desired.yaml --type Cluster --mask '*' -o stored.json",
     ],
@@ -84,7 +133,7 @@ const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "check <files...>",
     summary: "run the checks of a create, and TensorFlow's for device filters",
-    options: ["type", "schema", "from", "cluster", "strict", "json"],
+    options: [...RULES, "from", "cluster", "strict", "json"],
     examples: [
       "check clusters/*.yaml --type Cluster",
       "check filters.txtpb --type ClusterDeviceFilters --cluster cluster.json",
@@ -94,7 +143,7 @@ const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "convert <file>",
     summary: "write a message in another format, losing nothing",
-    options: ["type", "schema", "from", "to", "output", "dropUnknown", "json"],
+    options: ["type", "schema", "config", "from", "to", "output", "dropUnknown", "json"],
     examples: [
       "convert cluster.json --type Cluster --to yaml",
       "convert book.yaml --type Book --schema library.proto -o book.binpb",
@@ -104,7 +153,7 @@ const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "describe <type>",
     summary: "show a type's fields, with their behaviors, oneofs and list keys",
-    options: ["schema", "listKey", "json"],
+    options: ["schema", "config", "behavior", "listKey", "json"],
     examples: ["describe Cluster", "describe library.v1.Book --schema proto/"],
     run: describe,
   },
@@ -119,11 +168,12 @@ export function createProgram(): Command {
     .configureOutput({ writeOut: print, outputError() {} })
     .exitOverride();
   for (const { usage, summary, options, examples, run } of COMMANDS) {
-    const command = program
+    const command: Command = program
       .command(usage)
       .description(summary)
       .addHelpText("after", `\nExamples:${examples.map((example) => `\n  fieldwise ${example}`).join("")}`)
-      .action(async (...args) => {
+      .action(async (): Promise<void> => {
+        const args = [...command.processedArgs, await withConfig(command.opts())];
         process.exitCode = await run(...(args as never[]));
       });
     for (const name of options) command.addOption(OPTIONS[name]);

@@ -1,12 +1,13 @@
 // How findings and failures reach the user, as text or as JSON.
 import { styleText } from "node:util";
 import type { JsonValue } from "@bufbuild/protobuf";
+import type { Path } from "@bufbuild/protobuf/reflect";
 import { printJson } from "../text/index.js";
 import { asFieldwiseError, FileError, type Place, placePrefix } from "./errors.js";
 import { print } from "./files.js";
 
 /** The exit codes. */
-export const Exit = { Fine: 0, Violations: 1, BadInput: 2 } as const;
+export const Exit = { Fine: 0, Violations: 1, BadInput: 2, SomethingToSend: 3 } as const;
 
 /** A violation, or one of TensorFlow's findings, and where it is. */
 export interface Finding extends Place {
@@ -14,6 +15,14 @@ export interface Finding extends Place {
   readonly reason: string;
   readonly message: string;
   readonly severity?: "error" | "warning";
+}
+
+/** A finding with the place of its path in a file. One about a mask has no such path. */
+export function placed(
+  finding: Finding & { readonly fieldPath?: Path },
+  input: { place(path: Path): Place },
+): Finding {
+  return finding.fieldPath === undefined ? finding : { ...finding, ...input.place(finding.fieldPath) };
 }
 
 /** Styles text. */

@@ -19,6 +19,7 @@ export {
   isBlank,
   isEmpty,
   keysOf,
+  mapEntries,
   PatchedMap,
   type RawList,
   type RawMap,

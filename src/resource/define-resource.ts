@@ -1,4 +1,4 @@
-import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, Message, MessageShape } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../core/index.js";
 import {
   copyMessage,
@@ -17,6 +17,8 @@ import { resourceNames } from "./names.js";
 import { plan } from "./plan/plan.js";
 import type { Resource, ResourceOptions } from "./types.js";
 import { Updater } from "./update.js";
+
+const updaters = new WeakMap<object, Updater>();
 
 /**
  * The create, update and read rules that a message type's field behaviors spell out (AIP-203). Call it once per
@@ -51,7 +53,7 @@ export function defineResource<Desc extends DescMessage>(
       field.outputOnly || (field.identifier && actsAs(field.desc, "IDENTIFIER", annotations.behaviorsOf)),
   };
 
-  return {
+  const resource: Resource<MessageShape<Desc>> = {
     schema,
     options,
     name: resourceNames(schema),
@@ -82,4 +84,13 @@ export function defineResource<Desc extends DescMessage>(
     prepareResponse: (stored, readMask) =>
       copyMessage(rules, undefined, filterResponse(rules, selectFields(rules, stored, readMask))),
   };
+  updaters.set(resource, updater);
+  return resource;
+}
+
+/** The updater behind a resource. A resource from another copy of this package is defined again. */
+export function updaterOf<T extends Message>(resource: Resource<T>): Updater {
+  const updater = updaters.get(resource) ?? updaterOf(defineResource(resource.schema, resource.options));
+  updaters.set(resource, updater);
+  return updater;
 }

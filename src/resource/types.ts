@@ -73,7 +73,7 @@ export interface PlanOptions {
    * Whether `paths` go down to map keys. `"always"` is the default. `"never"` stops at the map, for servers
    * that take no keys. `"json-safe"` stops there only for keys that FieldMask's JSON form cannot carry.
    */
-  readonly mapKeys?: "always" | "json-safe" | "never";
+  readonly mapKeys?: "always" | "json-safe" | "never" | undefined;
 }
 
 /** The create, update and read rules of one resource type. No method changes or keeps its arguments. */

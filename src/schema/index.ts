@@ -23,6 +23,7 @@ export {
 export {
   actsAs,
   type BehaviorLookup,
+  FIELD_BEHAVIORS,
   type FieldBehavior,
   fieldBehaviors,
   hasBehavior,

@@ -1,4 +1,5 @@
 import { create, type DescMessage, isMessage, type Message } from "@bufbuild/protobuf";
+import { pathToString } from "@bufbuild/protobuf/reflect";
 import { type ClusterDef, ClusterDefSchema } from "../../../gen/tensorflow/core/protobuf/cluster_pb.js";
 import {
   type ClusterDeviceFilters,
@@ -8,16 +9,17 @@ import {
   TaskDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
 import { type DeviceFilterFinding, validateDeviceFilters } from "../../apis/tensorflow/validate.js";
+import { withFieldPath } from "../../core/index.js";
 import { usageError } from "../errors.js";
 import { formatOf, openFiles, readInput } from "../io/index.js";
 import type { InputOptions } from "../options.js";
 import { loadSchema } from "../schema/load.js";
 
-/** The types that have TensorFlow's checks, and where each stands in a ClusterDeviceFilters. */
-const PREFIXES = new Map<string, string>([
-  [ClusterDeviceFiltersSchema.typeName, ""],
-  [JobDeviceFiltersSchema.typeName, "jobs[0]."],
-  [TaskDeviceFiltersSchema.typeName, "jobs[0].tasks[0]."],
+/** The types that have TensorFlow's checks, and the steps that lead to each, as in `jobs[0].tasks[0]`. */
+const DEPTHS = new Map<string, number>([
+  [ClusterDeviceFiltersSchema.typeName, 0],
+  [JobDeviceFiltersSchema.typeName, 2],
+  [TaskDeviceFiltersSchema.typeName, 4],
 ]);
 
 /** TensorFlow's checks for messages of a type, or none if it holds no device filters. */
@@ -25,8 +27,8 @@ export async function filterChecks(
   desc: DescMessage,
   options: InputOptions & { readonly cluster?: string },
 ): Promise<(message: Message) => DeviceFilterFinding[]> {
-  const prefix = PREFIXES.get(desc.typeName);
-  if (prefix === undefined) {
+  const depth = DEPTHS.get(desc.typeName);
+  if (depth === undefined) {
     return options.cluster === undefined
       ? () => []
       : usageError("--cluster is only for TensorFlow's device filters");
@@ -34,12 +36,13 @@ export async function filterChecks(
   const cluster = options.cluster === undefined ? undefined : await readCluster(options.cluster, options);
   return (message) =>
     validateDeviceFilters(enclose(message), cluster)
-      .filter(({ path }) => path.startsWith(prefix))
-      .map((found) => ({
-        ...found,
-        path: found.path.slice(prefix.length),
-        message: found.message.slice(prefix.length),
-      }));
+      .filter(({ fieldPath }) => fieldPath.length > depth)
+      .map((found) => {
+        const fieldPath = found.fieldPath.slice(depth);
+        const path = pathToString(fieldPath);
+        const message = path + found.message.slice(found.path.length);
+        return withFieldPath({ ...found, path, message }, () => fieldPath);
+      });
 }
 
 function enclose(message: Message): ClusterDeviceFilters {

@@ -7,6 +7,7 @@ import {
   type Finding,
   findingLine,
   paintFor,
+  placed,
   printFailure,
   printLines,
   printReport,
@@ -22,7 +23,7 @@ interface CheckOptions extends InputOptions {
 export async function check(paths: readonly string[], options: CheckOptions): Promise<number> {
   const sources = await openFiles(paths, options);
   const schema = await schemaFor(sources, options);
-  const resource = defineResource(schema.desc, resourceOptions(options));
+  const resource = defineResource(schema.desc, resourceOptions(options, schema));
   const checkFilters = await filterChecks(schema.desc, options);
   const paint = paintFor(process.stdout);
   const files: object[] = [];
@@ -31,10 +32,11 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   for (const source of sources) {
     const { file } = source;
     try {
-      const { message, place } = readInput(source, schema);
+      const input = readInput(source, schema);
+      const { message } = input;
       const created = resource.prepareCreate(message);
       const violations: Finding[] = [...(created.ok ? [] : created.violations), ...checkFilters(message)].map(
-        (finding) => ({ ...finding, ...place(finding.path) }),
+        (finding) => placed(finding, input),
       );
       const ok = violations.every(({ severity }) => severity === "warning" && !options.strict);
       if (!ok) exit = Math.max(exit, Exit.Violations);

@@ -3,14 +3,15 @@ import { printable } from "../../core/index.js";
 import { messageBelow } from "../../mask/index.js";
 import { type Annotations, identifierField, reachable, resolveOptions } from "../../schema/index.js";
 import { sample } from "../../text/index.js";
-import { type RuleOptions, resourceOptions } from "../options.js";
+import { type InputOptions, resourceOptions } from "../options.js";
 import { Exit, type Paint, paintFor, printLines, printReport } from "../report.js";
 import { loadSchema } from "../schema/load.js";
 
 /** `fieldwise describe`. Gives the exit code. */
-export async function describe(typeName: string, options: RuleOptions): Promise<number> {
-  const { desc } = await loadSchema(typeName, options.schema);
-  const annotations = resolveOptions(desc, resourceOptions(options));
+export async function describe(typeName: string, options: InputOptions): Promise<number> {
+  const schema = await loadSchema(typeName, options.schema);
+  const { desc } = schema;
+  const annotations = resolveOptions(desc, resourceOptions(options, schema));
   if (options.json) printReport(report(desc, annotations));
   else printLines(process.stdout, tree(desc, annotations, paintFor(process.stdout)));
   return Exit.Fine;

@@ -1,34 +1,48 @@
-import { defineResource } from "../../resource/index.js";
-import { splitPaths } from "../../text/index.js";
+import { splitPaths } from "../../mask/index.js";
+import { applyDocument, defineResource } from "../../resource/index.js";
 import { usageError } from "../errors.js";
-import { asJson, type OutputOptions, openFiles, readInput, schemaFor, writeMessage } from "../io/index.js";
+import {
+  asJson,
+  type OutputOptions,
+  openFiles,
+  readInput,
+  schemaFor,
+  warnOfUnknown,
+  writeMessage,
+} from "../io/index.js";
 import { type InputOptions, resourceOptions } from "../options.js";
-import { counted, Exit, findingLine, paintFor, printLines, printReport } from "../report.js";
+import { hideSecretsInViolation } from "../plan/secrets.js";
+import { counted, Exit, findingLine, paintFor, placed, printLines, printReport } from "../report.js";
 
 interface UpdateOptions extends InputOptions, OutputOptions {
   readonly mask?: readonly string[];
+  readonly lastApplied?: string;
 }
 
 /** `fieldwise update`. Gives the exit code. */
 export async function update(storedPath: string, patchPath: string, options: UpdateOptions): Promise<number> {
   const mask = options.mask?.flatMap(splitPaths);
-  // An empty shell variable must not turn "change nothing" into "change all that the patch sets".
-  if (mask?.length === 0)
-    usageError("--mask is empty; leave it out to apply every field that the patch sets");
+  // An empty shell variable must not turn "change nothing" into "change all that the patch mentions".
+  if (mask?.length === 0) usageError("--mask is empty; leave it out to apply all that the patch mentions");
   const reportsValue = options.json && (options.output ?? "-") === "-";
   if (reportsValue && (options.to ?? "json") !== "json")
     usageError(`--json with --to ${options.to} needs -o FILE`);
-  const [storedSource, patchSource] = await openFiles([storedPath, patchPath], options);
-  const schema = await schemaFor([storedSource, patchSource], options);
-  const resource = defineResource(schema.desc, resourceOptions(options));
-  const skipUnknown = options.dropUnknown;
-  const stored = readInput(storedSource, schema, { skipUnknown });
-  const patch = readInput(patchSource, schema, { skipUnknown });
-  const result = resource.applyUpdate(stored.message, patch.message, mask);
+  const earlierPaths = options.lastApplied === undefined ? [] : [options.lastApplied];
+  const files = await openFiles([storedPath, patchPath, ...earlierPaths], options);
+  const schema = await schemaFor(files, options);
+  const resource = defineResource(schema.desc, resourceOptions(options, schema));
+  const stored = readInput(files[0], schema, { skipUnknown: options.dropUnknown });
+  warnOfUnknown(stored.skipped, "is dropped");
+  // An unknown key in a text patch is a typo, while unknown fields in a binary one never reach the result.
+  const patch = readInput(files[1], schema, { partial: !mask, skipUnknown: files[1].format === "binpb" });
+  const lastApplied = files[2] && readInput(files[2], schema, { partial: true });
+  const result = mask
+    ? resource.applyUpdate(stored.message, patch.message, mask)
+    : applyDocument(resource, stored.message, patch, { lastApplied, ignore: options.ignore });
 
   if (!result.ok) {
     const violations = result.violations.map((violation) =>
-      violation.reason === "INVALID_MASK" ? violation : { ...violation, ...patch.place(violation.path) },
+      placed(hideSecretsInViolation(violation, [stored.message, patch.message]), patch),
     );
     if (options.json) printReport({ ok: false, violations });
     else {
@@ -41,7 +55,7 @@ export async function update(storedPath: string, patchPath: string, options: Upd
   if (reportsValue) {
     printReport({ ok: true, violations: [], value: asJson(result.value, schema, options) });
   } else {
-    await writeMessage(result.value, schema, options, storedSource.format);
+    await writeMessage(result.value, schema, options, files[0].format);
     if (options.json) printReport({ ok: true, violations: [] });
   }
   return Exit.Fine;

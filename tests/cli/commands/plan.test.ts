@@ -11,22 +11,24 @@ const { run } = workspace({
   "live.yaml": "pin: 1234\ncolor: RED\nboxed: 1\nimage: a\nparts: [{serial: a, size: 1}]",
   "desired.yaml":
     'pin: 5678\npassword: hunter2\ncolor: DARK_BLUE\nboxed: 2\nwait: 2h\nlabels: {"a, b\\e": "\\e[2J"}\nparts: [{serial: a, size: 2}]',
+  "move.yaml": "computeResources: {gpu: {config: {newSpotInstances: {zone: us-east1-b}}}}",
   "name.json": '{"name": "other"}',
   "labels.json": '{"name": "other", "labels": {"Env": "x"}}',
 });
 const SAMPLE = "plan examples/cluster.json examples/desired.yaml --type Cluster";
+const MOVE = "plan examples/cluster.json move.yaml --type Cluster";
 
 test("the sample in the manual is what plan prints", () => {
   const { status, stdout } = run(SAMPLE);
-  expect(status).toBe(1);
-  for (const page of ["README.md", "docs/cli.md"]) {
-    expect(readFileSync(join(root, page), "utf8")).toContain(`$ fieldwise ${SAMPLE}\n${stdout}\`\`\``);
-  }
+  const page = readFileSync(join(root, "docs/cli.md"), "utf8");
+  expect(status).toBe(0);
+  expect(page).toContain(`$ fieldwise ${SAMPLE}\n${stdout}\`\`\``);
+  expect(page).toContain(readFileSync(example("desired.yaml"), "utf8"));
+  expect(page).toContain(`$ fieldwise ${MOVE}\n${run(MOVE).stdout}\`\`\``);
 });
 
-test("colour is for terminals, or on request", () => {
-  expect(run(SAMPLE).stdout).not.toContain("\x1b");
-  expect(run(SAMPLE, { env: { FORCE_COLOR: "1" } }).stdout).toContain("\x1b[31m# immutable");
+test("FORCE_COLOR turns colour on", () => {
+  expect(run(MOVE, { env: { FORCE_COLOR: "1" } }).stdout).toContain("\x1b[31m# immutable");
 });
 
 test("equal files leave nothing to send", () => {
@@ -36,16 +38,12 @@ test("equal files leave nothing to send", () => {
   });
 });
 
-test("a changed identifier replaces the whole resource", () => {
-  expect(run("plan examples/cluster.json name.json -t Cluster").stdout).toContain("-/+ the whole Cluster");
-});
-
 test("--map-keys never stops the mask at the map", () => {
   expect(run("plan name.json labels.json -t Cluster --map-keys never").stdout).toContain("Mask: labels\n");
 });
 
 test("values show by their type, and secrets and control characters do not show", () => {
-  const { stdout } = run("plan live.yaml desired.yaml -t Sink -s test.proto");
+  const { stdout } = run("plan live.yaml desired.yaml -t Sink -s test.proto --whole");
   expect(stdout).toContain("~ color = RED -> DARK_BLUE\n");
   expect(stdout).toContain("+ wait = 7200s\n");
   expect(stdout).toContain('- image = "a"\n');

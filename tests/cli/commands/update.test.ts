@@ -6,14 +6,24 @@ const { run, read } = workspace({
   "patch.yaml": "description: new\nlabels: {d: 3}",
   "switch.json": `{ "compute_resources": { "gpu": { "config": {
     "newOnDemandInstances": { "zone": "us-central1-a", "machineType": "a3-highgpu-8g" } } } } }`,
+  "clear.txtpb": 'description: ""',
+  "old.yaml": "labels: {c: 2}",
   "kept.json": "old",
   "newer.binpb": Buffer.from("f80301", "hex"),
 });
 const update = (...args) => run(["update", "--type", "Cluster", ...args]);
 
-test("with no mask, the patch's fields apply, and the result has the stored file's format", () => {
+test("with no mask, what the patch mentions applies, and the result has the stored file's format", () => {
   const { status, stdout } = update("stored.json", "patch.yaml");
-  expect([status, JSON.parse(stdout)]).toEqual([0, { description: "new", labels: { d: "3" } }]);
+  expect([status, JSON.parse(stdout)]).toEqual([
+    0,
+    { description: "new", labels: { "a, b": "1", c: "2", d: "3" } },
+  ]);
+});
+
+test("a zero is written, and what the last applied file had goes", () => {
+  const { stdout } = update("stored.json", "clear.txtpb", "--last-applied", "old.yaml");
+  expect(JSON.parse(stdout)).toEqual({ labels: { "a, b": "1" } });
 });
 
 test("a mask may have spaces after its commas, commas in its keys, and come in parts", () => {

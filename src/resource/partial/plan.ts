@@ -1,0 +1,150 @@
+// Plans and updates from partial documents, given the live resource.
+import type { Message } from "@bufbuild/protobuf";
+import { appendStep, FieldwiseError, quote } from "../../core/index.js";
+import { type Mask, type MaskTree, parseValidMask, WHOLE } from "../../mask/index.js";
+import { copyMessage, INPUT_FIELDS, omit, type RawMessage } from "../../message/index.js";
+import type { MessageRules } from "../../schema/index.js";
+import { updaterOf } from "../define-resource.js";
+import { plan } from "../plan/plan.js";
+import type { Change, Plan, PlanOptions, Resource, Result } from "../types.js";
+import { sendClearedSecrets } from "./cleared-secrets.js";
+import { partsWithEditedElements } from "./edited-elements.js";
+import { isMentioned, type MessageMention, mentionsIn, type PartialDocument, valuesIn } from "./mentions.js";
+import { overlayMessage } from "./overlay.js";
+import { readPartialJson } from "./read-json.js";
+
+/** Options of `planFromJson`. */
+export interface PartialPlanOptions<Document = unknown> extends PlanOptions {
+  /** The document that was applied last. What it mentions and the new one does not is cleared. */
+  readonly lastApplied?: Document | undefined;
+  /** What keeps its live value whatever the documents say, because the server or another tool rewrites it. */
+  readonly ignore?: Mask | undefined;
+}
+
+/** A plan from a partial document. An edit to a keyless element is among its `changes` field by field. */
+export interface PartialPlan<T extends Message = Message> extends Plan<T> {
+  /** The IMMUTABLE values that would go only because the document leaves them out. They put nothing in `replace`. */
+  readonly leftOut: string[];
+}
+
+/** Options for a document that has been read. */
+interface DocumentOptions extends PartialPlanOptions<PartialDocument> {
+  /** The document is the whole resource, so that what it leaves out is removed. */
+  readonly whole?: boolean;
+}
+
+/**
+ * What to send so that a live resource gets what a parsed JSON or YAML document mentions, and keeps the rest.
+ * Throws MALFORMED_TEXT for a document that does not fit the schema.
+ *
+ * @example
+ * const { patch, paths, violations } = planFromJson(clusters, live, { labels: { env: "prod", team: null } });
+ */
+export function planFromJson<T extends Message>(
+  resource: Resource<T>,
+  live: T,
+  document: unknown,
+  { lastApplied, ignore, mapKeys, ...others }: PartialPlanOptions = {},
+): PartialPlan<T> {
+  for (const name of Object.keys(others)) {
+    throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: there is no option ${quote(name)}`);
+  }
+  const { rules } = updaterOf(resource);
+  return planDocument(resource, live, readPartialJson(rules, document), {
+    lastApplied: lastApplied === undefined ? undefined : readPartialJson(rules, lastApplied),
+    ignore,
+    mapKeys,
+  });
+}
+
+/** {@link planFromJson} for a document that has been read. */
+export function planDocument<T extends Message>(
+  resource: Resource<T>,
+  live: T,
+  document: PartialDocument,
+  options: DocumentOptions = {},
+): PartialPlan<T> {
+  const updater = updaterOf(resource);
+  const { rules } = updater;
+  const given = mentionsIn(rules, document);
+  const { desired, mask } = options.whole
+    ? wholeOverLive(rules, live, document.message, options.ignore)
+    : partOverLive(rules, live, given, options);
+  const found = plan(updater, live, desired, options, { mask, partsOf: partsWithEditedElements });
+  sendClearedSecrets(found, rules, { live, desired, mask }, options.mapKeys);
+  return Object.assign(found, advice(found, given));
+}
+
+/** Applies a partial document to a stored resource, as a server would apply its plan. */
+export function applyDocument<T extends Message>(
+  resource: Resource<T>,
+  stored: T,
+  document: PartialDocument,
+  options: PartialPlanOptions<PartialDocument>,
+): Result<T> {
+  const updater = updaterOf(resource);
+  const { rules } = updater;
+  const { desired, mask } = partOverLive(rules, stored, mentionsIn(rules, document), options);
+  const stale = updater.checkEtag(stored, desired);
+  if (stale !== undefined) return { ok: false, violations: [stale] };
+  const { draft, violations } = updater.evaluate(stored, desired, mask, {});
+  return violations.length > 0
+    ? { ok: false, violations }
+    : { ok: true, value: copyMessage(rules, undefined, draft) };
+}
+
+interface Request {
+  readonly desired: RawMessage;
+  readonly mask: MaskTree;
+}
+
+function partOverLive(
+  rules: MessageRules,
+  live: RawMessage,
+  given: MessageMention,
+  { lastApplied, ignore = [] }: PartialPlanOptions<PartialDocument>,
+): Request {
+  const earlier = lastApplied && mentionsIn(rules, lastApplied);
+  const layers = { given, earlier, ignored: parseValidMask(rules.desc, ignore) };
+  const { value, mask } = overlayMessage(rules, undefined, asClientSees(rules, live), layers);
+  return { desired: copyMessage(rules, undefined, value), mask };
+}
+
+function wholeOverLive(rules: MessageRules, live: RawMessage, whole: RawMessage, ignore: Mask = []): Request {
+  const ignored = parseValidMask(rules.desc, ignore);
+  if (ignored.children?.size === 0) return { desired: whole, mask: WHOLE };
+  // A whole document removes all that live has and it has not, as if live had been applied last.
+  const visible = asClientSees(rules, live);
+  const layers = { given: valuesIn(rules, whole), earlier: valuesIn(rules, visible), ignored };
+  return {
+    desired: copyMessage(rules, undefined, overlayMessage(rules, undefined, visible, layers).value),
+    mask: WHOLE,
+  };
+}
+
+/** Without its secrets, so that none passes from one element to another. */
+function asClientSees(rules: MessageRules, live: RawMessage): RawMessage {
+  return omit(rules, undefined, live, INPUT_FIELDS);
+}
+
+/** Splits the refused changes into those that the document asks for, and those that it only leaves out. */
+function advice({ changes, replace }: Plan, given: MessageMention): Pick<PartialPlan, "leftOut" | "replace"> {
+  const targets = new Set(replace);
+  const asked = new Set<string>();
+  const leftOut: string[] = [];
+  for (const change of replace.length > 0 ? changes.filter(({ immutable }) => immutable) : []) {
+    if (change.kind === "remove" && !isMentioned(given, change.fieldPath)) leftOut.push(change.path);
+    else asked.add(nearestAround(change, targets));
+  }
+  return { leftOut, replace: replace.filter((path) => asked.has(path)) };
+}
+
+function nearestAround({ fieldPath }: Change, paths: ReadonlySet<string>): string {
+  let prefix = "";
+  let nearest = "";
+  for (const step of fieldPath.slice(0, -1)) {
+    prefix = appendStep(prefix, step);
+    if (paths.has(prefix)) nearest = prefix;
+  }
+  return nearest;
+}

@@ -1,0 +1,63 @@
+import { expect, test } from "@jest/globals";
+import { workspace } from "../support.js";
+
+const { run } = workspace({
+  "app.proto": `syntax = "proto3";
+    import "google/api/field_behavior.proto";
+    import "google/protobuf/any.proto";
+    import "google/protobuf/struct.proto";
+    message App {
+      string admin_token = 1 [(google.api.field_behavior) = IMMUTABLE];
+      map<string, string> vars = 2 [(google.api.field_behavior) = IMMUTABLE];
+      repeated Env env = 3;
+      Login login = 4;
+      google.protobuf.Struct config = 5;
+      google.protobuf.Any extra = 6;
+      string seed = 7 [(google.api.field_behavior) = INPUT_ONLY];
+      string custom_label_0 = 8;
+    }
+    message Env { string name = 1; string value = 2; }
+    message Login { string user = 1; string password = 2; int64 max_tokens = 3; string pin = 4 [debug_redact = true]; }`,
+  "live.yaml": `adminToken: hush1
+vars: {DB_PASSWORD: hush2}
+env: [{name: API_KEY, value: hush3}]
+config: {db: {host: a, port: 1, password: hush4}}`,
+  "want.yaml": `adminToken: hush5
+vars: {DB_PASSWORD: hush6}
+env: [{name: API_KEY, value: hush7}, {name: clientSecret, value: hush8}]
+login: {user: ann, password: hush9, maxTokens: 5}
+config: {db: {host: b, password: hush10}}
+extra: {"@type": type.googleapis.com/Login, user: bob, password: hush11, pin: annotated}
+customLabel0: x`,
+  "seed.yaml": "seed: hush",
+});
+const APP = "-t App -s app.proto";
+
+test("text with a secret's name is not printed, wherever it stands", () => {
+  const { stdout } = run(`plan live.yaml want.yaml ${APP}`);
+  for (const line of [
+    '~ config["db"]["host"] = "a" -> "b"',
+    '~ config["db"]["password"] = (sensitive)',
+    "+ user: ann",
+    '+ max_tokens: "5"',
+    "+ user: bob",
+  ]) {
+    expect(stdout).toContain(`${line}\n`);
+  }
+  const report = run(`plan live.yaml want.yaml ${APP} --json --map-keys json-safe`).stdout;
+  expect(JSON.parse(report).paths).toContain("custom_label0");
+  expect(stdout + report + run(`update live.yaml want.yaml ${APP}`).stderr).not.toMatch(/hush|annotated/);
+});
+
+test("--show-secrets prints them, but none that the schema annotates", () => {
+  const { stdout } = run(`plan live.yaml want.yaml ${APP} --show-secrets`);
+  expect(new Set(stdout.match(/hush\d+/g)).size).toBe(11);
+  expect(stdout).not.toContain("annotated");
+});
+
+test("an input-only value is something to send", () => {
+  expect(run(`plan live.yaml seed.yaml ${APP} --detailed-exitcode`)).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining("Plan: only input-only values to send.\nMask: seed\n"),
+  });
+});
