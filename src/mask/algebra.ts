@@ -76,8 +76,8 @@ export function uncovered(tree: MaskTree, cover: MaskTree | undefined): MaskTree
 
 function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree | undefined {
   if (a === undefined || b === undefined) return undefined;
-  if (a.children === undefined) return b;
   if (b.children === undefined) return a;
+  if (a.children === undefined) return withoutNames(b);
   const [first, second] = [a.children, b.children];
   const meet = (x: Step, y: Step): MaskTree | undefined => intersect(first.get(x), second.get(y));
   // `below` would intersect the two wildcards again behind every key, which doubles the work at every map.
@@ -85,6 +85,12 @@ function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree |
     step,
     union(meet(step, step), typeof step === "string" ? union(meet(step, EACH), meet(EACH, step)) : undefined),
   ]);
+}
+
+function withoutNames({ children }: MaskTree): MaskTree {
+  return children
+    ? branch(new Map(Array.from(children, ([step, child]) => [step, withoutNames(child)])), false)
+    : WHOLE;
 }
 
 /** `place` is the message, Struct, list or map that both trees stand at. */

@@ -5,6 +5,7 @@ import { mayBeRespelled } from "./json-form.js";
 import { EACH, type ParsedPath, parsePath, type Step } from "./path.js";
 import type { MaskTree } from "./tree.js";
 import type { Mask } from "./types.js";
+import { unnamedIn } from "./unnamed.js";
 
 const MAX_PATHS = 250_000;
 const MAX_CHARACTERS = 2 ** 24;
@@ -24,6 +25,7 @@ export interface ParsedMask {
 
 interface GrowingTree extends MaskTree {
   children: Map<Step, GrowingTree> | undefined;
+  isNamed: boolean;
   sources: string[] | undefined;
 }
 
@@ -57,6 +59,7 @@ export function parseMask(schema: DescMessage, paths: readonly string[]): Parsed
   const tree: GrowingTree = { children: new Map(), isNamed: false, sources: undefined };
   const problems = new Map<string, string>();
   const distinct = paths.length > 1 ? [...new Set(paths)].sort() : paths;
+  const unnamed = unnamedIn(paths);
   let dependsOnValues = false;
   let wildcards = 0;
   let wildcardKeys = 0;
@@ -77,7 +80,7 @@ export function parseMask(schema: DescMessage, paths: readonly string[]): Parsed
       }
       dependsOnValues ||=
         wildcard >= 0 || steps.some((step) => typeof step === "string" && mayBeRespelled(step));
-      insert(tree, parsed, path);
+      insert(tree, parsed, path, !unnamed?.has(path));
     }
   }
   return { tree, problems, dependsOnValues };
@@ -116,9 +119,9 @@ export function parseValidMask(schema: DescMessage, mask: Mask): MaskTree {
   return tree;
 }
 
-function insert(tree: GrowingTree, { steps, coversAll }: ParsedPath, source: string): void {
+function insert(tree: GrowingTree, { steps, coversAll }: ParsedPath, source: string, names: boolean): void {
   let node = tree;
-  let isNamed = true;
+  let isNamed = names;
   let remaining = steps.length;
   for (const step of steps) {
     if (node.children === undefined) return;
@@ -133,6 +136,7 @@ function insert(tree: GrowingTree, { steps, coversAll }: ParsedPath, source: str
       };
       node.children.set(step, child);
     }
+    child.isNamed ||= isNamed;
     child.sources?.push(source);
     node = child;
   }

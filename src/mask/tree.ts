@@ -1,4 +1,5 @@
 import { EACH, formatPath, NO_FIELDS, type Step } from "./path.js";
+import { markUnnamed } from "./unnamed.js";
 
 /** A parsed mask. A path that another one covers leaves no trace in it. */
 export interface MaskTree {
@@ -38,7 +39,7 @@ export function covers(tree: MaskTree | undefined, [step, ...rest]: readonly Ste
 /** What either mask covers. */
 export function union(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree | undefined {
   if (a === undefined || b === undefined) return a ?? b;
-  if (a.children === undefined || b.children === undefined) return WHOLE;
+  if (a.children === undefined || b.children === undefined) return a.isNamed && b.isNamed ? NAMED : WHOLE;
   const children = new Map(a.children);
   for (const [step, child] of b.children) children.set(step, union(children.get(step), child) ?? child);
   return branch(children, a.isNamed || b.isNamed);
@@ -49,15 +50,23 @@ export function namedKeys(tree: MaskTree): string[] {
   return [...(tree.children?.keys() ?? [])].filter((step) => typeof step === "string");
 }
 
-/** A mask's paths, canonically spelled and sorted. */
+/** A mask's paths, canonically spelled and sorted. Parsing the array again names only what the tree names. */
 export function treePaths(tree: MaskTree | undefined): string[] {
   const paths: string[] = [];
-  const collect = ({ children }: MaskTree, steps: readonly Step[]): void => {
-    if (children === undefined) paths.push(formatPath(steps));
-    else if (children.size === 0 && steps.length > 0) paths.push(`${formatPath(steps)}.${NO_FIELDS}`);
-    else for (const [step, child] of children) collect(child, [...steps, step]);
+  const unnamed = new Set<string>();
+  const collect = ({ children, isNamed }: MaskTree, steps: readonly Step[]): void => {
+    if (children === undefined) {
+      const path = formatPath(steps);
+      paths.push(path);
+      if (!isNamed && steps.length > 0 && !steps.includes(EACH)) unnamed.add(path);
+    } else if (children.size === 0 && steps.length > 0) {
+      paths.push(`${formatPath(steps)}.${NO_FIELDS}`);
+    } else {
+      for (const [step, child] of children) collect(child, [...steps, step]);
+    }
   };
   if (tree !== undefined) collect(tree, []);
+  markUnnamed(paths, unnamed);
   return paths.sort();
 }
 

@@ -12,16 +12,20 @@ import {
   type Step,
 } from "../mask/index.js";
 import type { MessageRules } from "../schema/index.js";
-import { messageRules } from "../schema/index.js";
+import { messageRules, resolveOptions } from "../schema/index.js";
 import { copyMessage } from "./copy.js";
 import { expectMessage, Location, type Parent } from "./location.js";
+import { INPUT_FIELDS, omit } from "./omit.js";
 import { getEntry, type RawMap, type RawMessage, type RawValue, read, shallowCopy, write } from "./raw.js";
 import { overlayStruct } from "./struct.js";
 
+const rulesBySchema = new WeakMap<DescMessage, MessageRules>();
+
 /**
- * A copy of a message with only the fields that a read mask covers (AIP-157). No mask, or a FieldMask with no
- * paths, keeps every field; an empty array keeps none. Throws INVALID_MASK for a path that does not fit the schema
- * or leads to an INPUT_ONLY field. To drop those from a stored resource too, use `prepareResponse`.
+ * A copy of a message with only the fields that a read mask covers (AIP-157), and no INPUT_ONLY or unknown ones.
+ * No mask, or a FieldMask with no paths, covers every field; an empty array covers none. Throws INVALID_MASK for a
+ * path that does not fit the schema or names an INPUT_ONLY field. `prepareResponse` takes a read mask too, and
+ * also applies the options of a resource.
  *
  * @example
  * applyReadMask(ClusterSchema, cluster, ["name", "labels.env"]);
@@ -31,8 +35,13 @@ export function applyReadMask<Desc extends DescMessage, const M extends Mask = M
   message: MessageShape<Desc>,
   mask: CheckedMask<MessageShape<Desc>, M> | undefined,
 ): MessageShape<Desc> {
-  const rules = messageRules(schema);
-  return copyMessage(rules, undefined, selectFields(rules, message, mask));
+  const rules = rulesBySchema.get(schema) ?? messageRules(schema, resolveOptions(schema, {}));
+  rulesBySchema.set(schema, rules);
+  return copyMessage(
+    rules,
+    undefined,
+    omit(rules, undefined, selectFields(rules, message, mask), INPUT_FIELDS),
+  );
 }
 
 /** A draft of `message` with only the fields that a read mask covers. */
@@ -46,7 +55,7 @@ export function selectFields(rules: MessageRules, message: RawMessage, mask: Mas
 function refuseInputOnly(rules: MessageRules | undefined, mask: MaskTree, steps: readonly Step[]): void {
   for (const [step, child] of mask.children ?? []) {
     const field = rules?.fields.get(step);
-    if (field?.inputOnly) {
+    if (field?.inputOnly && (child.isNamed || steps.includes(EACH))) {
       const path = formatPath([...steps, step]);
       throw new FieldwiseError(
         "INVALID_MASK",

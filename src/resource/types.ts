@@ -88,10 +88,10 @@ export interface Resource<T extends Message> {
    * and REQUIRED messages need no `!`.
    *
    * @example
-   * const result = clusters.prepareCreate(request.cluster);
+   * const result = clusters.prepareCreate<ClusterChecked>(request.cluster);
    * if (!result.ok) throw toConnectError(result.violations);
    */
-  prepareCreate<Checked extends T = T>(input: T): Result<Checked>;
+  prepareCreate<Checked extends T = T>(input: T): Result<NoInfer<Checked>>;
   /** The violations that `applyUpdate` would give, at the cost of what the mask touches. */
   validateUpdate<const M extends Mask = Mask, const W extends Mask = Mask>(
     stored: T,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { defineResource } from "fieldwise";
 import { isOpen, picker } from "../resource/instances.js";
-import { LAWS } from "../resource/laws.js";
+import { LAWS, tryLaw } from "../resource/laws.js";
 import { bufBuild, root } from "../support/compile.js";
 
 const googleapis = join(root, "node_modules/google-proto-files");
@@ -23,22 +23,26 @@ export function updatableResources(...folders) {
   return [...new Set(taken)];
 }
 
-/** Tries every law on `runs` cases for each type. Gives the failures, and how many cases tested each law. */
+/** Tries every law `runs` times on each type that it applies to. Gives the failures, and the counts for each law. */
 export function sweep(schemas, runs) {
   const failures = [];
-  const tested = Object.fromEntries(Object.keys(LAWS).map((name) => [name, 0]));
+  const counts = LAWS.map(({ name }) => ({ name, runs: 0, informative: 0 }));
   for (const [index, schema] of schemas.entries()) {
     const resource = defineResource(schema);
-    for (const [name, law] of Object.entries(LAWS)) {
+    for (const [i, law] of LAWS.entries()) {
+      if (law.applies?.(schema) === false) continue;
       for (let seed = index * runs; seed < (index + 1) * runs; seed++) {
+        counts[i].runs++;
         try {
-          if (law(picker(seed), schema, resource)) tested[name]++;
+          if (tryLaw(law, picker(seed), resource)) counts[i].informative++;
         } catch (error) {
-          failures.push(`${schema.typeName}, seed ${seed}: ${name}\n${error.message}`);
+          failures.push(`${schema.typeName}, seed ${seed}: ${law.name}\n${error.message}`);
           break;
         }
       }
     }
   }
-  return { failures, tested };
+  const untested = counts.filter(({ runs, informative }) => informative <= 0.7 * runs);
+  failures.push(...untested.map(({ name }) => `too few informative cases: ${name}`));
+  return { failures, counts };
 }

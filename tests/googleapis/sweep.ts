@@ -2,8 +2,9 @@
 import { sweep, updatableResources } from "./resources.js";
 
 const schemas = updatableResources();
-const { failures, tested } = sweep(schemas, 20);
+const { failures, counts } = sweep(schemas, Number(process.env.RUNS ?? 10));
 for (const failure of failures) console.error(`${failure.slice(0, 2000)}\n`);
-for (const [law, cases] of Object.entries(tested)) console.log(`${String(cases).padStart(7)} cases: ${law}`);
+for (const { name, runs, informative } of counts)
+  console.log(`${informative} of ${runs} informative: ${name}`);
 console.log(`${schemas.length} resource types, ${failures.length} failures`);
 process.exitCode = failures.length === 0 && schemas.length > 1000 ? 0 : 1;

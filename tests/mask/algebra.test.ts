@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "fieldwise";
-import { Corners, Widget } from "../resource/schemas.js";
+import { Corners, Server, update, Widget } from "../resource/schemas.js";
 
 test.each([
   [
@@ -90,4 +90,14 @@ test("the operations agree with sets of leaves", () => {
     expect(covers(subtractMasks(Widget, a, b), leaf)).toBe(inA && !inB);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test.each([
+  [() => subtractMasks(Server, ["*"], ["logins"]), "p"],
+  [() => intersectMasks(Server, ["*"], ["note", "root_password"]), "p"],
+  [() => unionMasks(Server, intersectMasks(Server, ["*"], ["root_password"]), ["note"]), "p"],
+  [() => intersectMasks(Server, ["note", "root_password"], ["*"]), undefined],
+  [() => normalizeMask(Server, ["note", "rootPassword"]), undefined],
+])("a narrowed mask clears a secret only if the request named it: %#", (mask, rootPassword) => {
+  expect(update(Server, { rootPassword: "p" }, { note: "n" }, mask())).toEqual({ note: "n", rootPassword });
 });

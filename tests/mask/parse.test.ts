@@ -18,7 +18,8 @@ test.each([
   ['labels["a"]', "a mask has no brackets"],
   ["parts[0].note", "a mask has no brackets"],
   ["note,labels", "give each path by itself"],
-  ["metadata.a", "metadata is one value"],
+  ["expire_time.seconds", "expire_time is one value"],
+  ["metadata.*.a", "* can only end a path"],
   ["parts.0", "is a list"],
   ["slots.-0", "not a plain decimal int32"],
   ["slots.-2147483649", "not a plain decimal int32"],
@@ -67,4 +68,18 @@ test.each([
 
 test.each(["note", [1], null, {}].map((mask) => [mask]))("%j is not a mask", (mask) => {
   expect(() => validateMask(Widget, mask)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
+});
+
+test("an empty array is no update mask, but a FieldMask without paths is", () => {
+  expect(validateMask(Widget, [])).toMatchObject([{ path: "", reason: "INVALID_MASK" }]);
+  expect(validateMask(Widget, { paths: [] })).toEqual([]);
+});
+
+test("at most 1,000 invalid paths are reported", () => {
+  expect(
+    validateMask(
+      Widget,
+      Array.from({ length: 2000 }, (_, i) => `nope${i}`),
+    ),
+  ).toHaveLength(1000);
 });

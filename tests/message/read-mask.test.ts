@@ -1,6 +1,6 @@
 import { toJson } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
-import { applyReadMask } from "fieldwise";
+import { applyReadMask, defineResource, subtractMasks } from "fieldwise";
 import { message, Widget } from "../resource/schemas.js";
 
 const widget = {
@@ -15,6 +15,7 @@ const read = (mask) => toJson(Widget, applyReadMask(Widget, message(Widget, widg
 test.each([
   [undefined, widget],
   [["*"], widget],
+  [{ paths: [] }, widget],
   [[], {}],
   [["title", "limits.state"], { title: "t", limits: { state: "s" } }],
   [["labels.a", "labels.constructor"], { labels: { a: "1" } }],
@@ -28,4 +29,26 @@ test("an invalid mask throws with its path", () => {
   expect(() => read(["title", "nope"])).toThrow(
     expect.objectContaining({ code: "INVALID_MASK", path: "nope" }),
   );
+});
+
+test.each([["secret"], ["parts.*.token"], ["slots.1.token"]])(
+  "%s is INPUT_ONLY, and cannot be read",
+  (path) => {
+    expect(() => read([path])).toThrow(expect.objectContaining({ code: "INVALID_MASK", path }));
+  },
+);
+
+test("a mask that only covers an INPUT_ONLY field leaves it out", () => {
+  const stored = message(Widget, { title: "t", note: "n", secret: "s" });
+  expect(applyReadMask(Widget, stored, subtractMasks(Widget, ["*"], ["note"]))).toEqual(
+    message(Widget, { title: "t" }),
+  );
+});
+
+test("prepareResponse takes a read mask, and knows the resource's own secrets", () => {
+  const widgets = defineResource(Widget, { behaviors: { "widgets.v1.Widget.note": ["INPUT_ONLY"] } });
+  expect(widgets.prepareResponse(message(Widget, widget), ["title"])).toEqual(
+    message(Widget, { title: "t" }),
+  );
+  expect(() => widgets.prepareResponse(message(Widget, widget), ["note"])).toThrow("note: is INPUT_ONLY");
 });

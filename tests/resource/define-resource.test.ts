@@ -1,4 +1,4 @@
-// The expected values in cases.json are model-labelled from the update rules.
+// The expected values in the two files of cases are model-labelled from the update rules.
 import { readFileSync } from "node:fs";
 import { create, createRegistry } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
@@ -7,19 +7,26 @@ import { ClusterSchema } from "fieldwise/hypercompute";
 import { Corners, labels, message, Widget, widgets } from "./schemas.js";
 
 const registry = createRegistry(widgets, ClusterSchema.file);
-const cases = JSON.parse(readFileSync(new URL("cases.json", import.meta.url), "utf8"));
+const cases = ["cases.json", "safety-cases.json"].flatMap((name) =>
+  JSON.parse(readFileSync(new URL(name, import.meta.url), "utf8")),
+);
 const failure = (code) => expect.objectContaining({ name: "FieldwiseError", code });
 
 test.each(cases)(
   "$id",
-  ({ op, type, options, mask, violations, result, plan, neverShown = [], ...inputs }) => {
+  ({ op, type, options, mask, violations, result, plan, sends, neverShown = [], ...inputs }) => {
     const schema = registry.getMessage(type);
     const resource = defineResource(schema, options);
     const [first, second] = Object.values(inputs)
       .slice(1)
       .map((json) => message(schema, json));
     if (op === "plan") {
-      const { changes: _, ...actual } = resource.planUpdate(first, second);
+      const planned = resource.planUpdate(first, second);
+      const { changes: _, ...actual } = planned;
+      if (sends)
+        expect(resource.applyUpdate(first, planned.patch, planned.paths).value).toEqual(
+          message(schema, sends),
+        );
       expect({ ...actual, paths: actual.paths.sort(), violations: labels(actual.violations) }).toEqual({
         ...plan,
         paths: plan.paths.toSorted(),
@@ -31,7 +38,7 @@ test.each(cases)(
       update: () => resource.applyUpdate(first, second, mask),
       respond: () => ({ ok: true, value: resource.prepareResponse(first) }),
     }[op]();
-    if (violations === undefined) expect(actual).toEqual({ ok: true, value: message(schema, result) });
+    if (violations === undefined) expect(actual.value ?? actual).toEqual(message(schema, result));
     else expect(labels(actual.violations).sort()).toEqual(violations.toSorted());
     for (const secret of neverShown) expect(JSON.stringify(actual)).not.toContain(secret);
   },

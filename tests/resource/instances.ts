@@ -1,8 +1,8 @@
 // Random resources, edits and masks for any schema. `pick(n)` gives an integer below n.
 // Values come from small pools, so that keys collide and edits often change nothing.
-import { clone, ScalarType } from "@bufbuild/protobuf";
+import { clone, create, fromBinary, ScalarType, setExtension, toBinary } from "@bufbuild/protobuf";
 import { reflect } from "@bufbuild/protobuf/reflect";
-import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
+import { AnySchema, FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
 import { hasBehavior, quoteMaskKey } from "fieldwise";
 
 const STRINGS = ["a", "b", "Env", "_env", "k8s.io/x", "a`b", "*", "constructor", "__proto__", ""];
@@ -24,7 +24,27 @@ function scalar(pick, type, filled) {
   return ScalarType[type].endsWith("64") ? from([1n, 2n ** 60n, 0n]) : from([1, 7, 0]);
 }
 
+const isAny = (field) => field.message.typeName === AnySchema.typeName;
+
+/** An Any of a type from the file of the field that holds it. */
+function packed(pick, field, depth) {
+  const desc = oneOf(pick, field.parent.file.messages);
+  const value = toBinary(desc, fill(pick, reflect(desc), depth + 2, false).message);
+  return reflect(
+    field.message,
+    create(field.message, { typeUrl: `type.googleapis.com/${desc.typeName}`, value }),
+  );
+}
+
+/** The message that a value of `field` stands for: itself, or what an Any holds. */
+export function unpack(field, value) {
+  const { typeUrl = "" } = isAny(field) ? value.message : {};
+  const desc = field.parent.file.messages.find(({ typeName }) => typeUrl.endsWith(`/${typeName}`));
+  return desc ? reflect(desc, fromBinary(desc, value.message.value)) : value;
+}
+
 function value(pick, field, depth, filled) {
+  if (field.message && isAny(field)) return packed(pick, field, depth);
   if (field.message) return fill(pick, reflect(field.message), depth + 1, filled);
   if (!field.enum) return scalar(pick, field.scalar, filled);
   const { values } = field.enum;
@@ -59,6 +79,10 @@ function fill(pick, message, depth, filled) {
   if (isOpen(message.desc) && pick(12) === 0) {
     message.setUnknown([{ no: 18_999, wireType: 0, data: Uint8Array.of(1) }]);
   }
+  for (const extension of message.desc.file.extensions) {
+    if (extension.extendee !== message.desc || extension.fieldKind !== "scalar" || pick(2) === 0) continue;
+    setExtension(message.message, extension, scalar(pick, extension.scalar, true));
+  }
   return message;
 }
 
@@ -75,11 +99,13 @@ export function childrenOf(message, field) {
     : [...message.get(field).entries()];
 }
 
-function editOnce(pick, message, depth) {
-  const nested = message.fields.flatMap((field) => childrenOf(message, field));
-  if (nested.length > 0 && pick(3) > 0) return editOnce(pick, oneOf(pick, nested)[1], depth + 1);
-  if (message.fields.length === 0) return;
-  const field = oneOf(pick, message.fields);
+/** Changes one field, at any depth, among those that `mayEdit` picks. */
+export function editOnce(pick, message, depth, mayEdit = () => true) {
+  const fields = message.fields.filter(mayEdit);
+  const nested = fields.flatMap((field) => childrenOf(message, field));
+  if (nested.length > 0 && pick(3) > 0) return editOnce(pick, oneOf(pick, nested)[1], depth + 1, mayEdit);
+  if (fields.length === 0) return;
+  const field = oneOf(pick, fields);
   const raw = message.message[field.localName];
   const action = pick(4);
   if (action === 0) message.clear(field);
@@ -113,8 +139,8 @@ function randomPath(pick, message) {
 
 /** A few paths that fit the schema, and mostly lead to what `message` has. */
 export function randomMask(pick, schema, message) {
-  const length = schema.fields.length === 0 ? 0 : 1 + pick(4);
-  return Array.from({ length }, () => randomPath(pick, reflect(schema, message)));
+  if (schema.fields.length === 0) return ["*"];
+  return Array.from({ length: 1 + pick(4) }, () => randomPath(pick, reflect(schema, message)));
 }
 
 /** A `pick` that follows from a seed (a linear congruential generator, read from its high bits). */

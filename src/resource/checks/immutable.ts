@@ -13,12 +13,15 @@ export function isImmutable({ at, displaces }: Edit): boolean {
  */
 export function forbiddenEdits(edits: readonly Edit[], least: Significance, found: Edit[] = []): Edit[] {
   for (const edit of edits) {
-    if (edit.significance < least) continue;
     const isWhole = isCollection(edit) || !isDivisible(edit);
-    if (isWhole && isImmutable(edit)) found.push(edit);
-    else if (isDivisible(edit)) forbiddenEdits(edit.parts, least, found);
-    // An Any can hold IMMUTABLE fields, but it is one value, so it is reported once.
-    else if (edit.parts.length > 0) found.push(...forbiddenEdits(edit.parts, least).slice(0, 1));
+    if (isWhole && isImmutable(edit)) {
+      if (edit.significance >= least) found.push(edit);
+    } else if (isDivisible(edit)) {
+      forbiddenEdits(edit.parts, least, found);
+    } else if (edit.parts.length > 0) {
+      // An Any can hold IMMUTABLE fields, but it is one value, so it is reported once.
+      found.push(...forbiddenEdits(edit.parts, least).slice(0, 1));
+    }
   }
   return found;
 }

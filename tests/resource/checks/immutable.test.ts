@@ -51,17 +51,24 @@ test.each([
     { fixedRules: [{ name: "r", exceptions: [{ name: "e", match: "b" }] }] },
     'fixed_rules: cannot change [0].exceptions[0].match from "a" to "b" after creation',
   ],
-  [Corners, { main: { token: "t" } }, {}, "main: cannot change after creation"],
+  [Corners, { main: { token: "t" } }, {}, "main: cannot change from {} to unset after creation"],
   [Corners, { pin: "1234" }, { pin: "9999" }, "pin: cannot change after creation"],
-  [Corners, {}, { main: { match: "m", exceptions: [{ token: "t" }] } }, "main: cannot change after creation"],
+  [
+    Corners,
+    {},
+    { main: { match: "m", exceptions: [{ token: "t" }] } },
+    'main: cannot change from unset to {match: "m", exceptions: [{}]} after creation',
+  ],
   [Corners, {}, { main: { match: "m" } }, 'main: cannot change from unset to {match: "m"} after creation'],
 ])("a message says what changed, unless that is secret: %#", (schema, stored, patch, expected) => {
   expect(messages(schema, message(schema, stored), message(schema, patch))).toEqual([expected]);
 });
 
-test("an Any may hold a secret, and is not shown", () => {
+test("the payload of an unknown Any may hold a secret, and is not shown", () => {
   const patch = create(Corners, { payload: { typeUrl: "t/x", value: Uint8Array.of(1) } });
-  expect(messages(Corners, create(Corners), patch)).toEqual(["payload: cannot change after creation"]);
+  expect(messages(Corners, create(Corners), patch)).toEqual([
+    'payload: cannot change from unset to {type_url: "t/x"} after creation',
+  ]);
 });
 
 test("a message stays short and printable, while the path is exact", () => {

@@ -1,5 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
+import { missingFields } from "../../../src/resource/index.js";
+import { messageRules } from "../../../src/schema/index.js";
 import { compile } from "../../support/compile.js";
 import { message } from "../schemas.js";
 
@@ -83,12 +85,16 @@ test("a create does not ask for an IDENTIFIER that proto2 requires", () => {
   expect(defineResource(Named).prepareCreate(message(Named, { name: "n" })).ok).toBe(true);
 });
 
-test("a request with more violations than the limit throws, and names the first", () => {
+test("the search stops at 1,000 violations", () => {
   const job = message(Job, valid);
-  job.steps = Array(250_001).fill(message(Job.field.steps.message, {}));
-  expect(() => defineResource(Job).prepareCreate(job)).toThrow(
-    expect.objectContaining({ code: "LIMIT_EXCEEDED", message: expect.stringContaining("steps[0].command") }),
-  );
-  job.steps.pop();
-  expect(defineResource(Job).prepareCreate(job).violations).toHaveLength(250_000);
+  job.steps = Array(1001).fill(message(Job.field.steps.message, {}));
+  const unreached = {
+    $typeName: job.steps[0].$typeName,
+    get command() {
+      throw new Error("the search went on");
+    },
+  };
+  job.steps[1000] = unreached;
+  const violations = missingFields(messageRules(Job), job);
+  expect([violations.length, violations.at(-1).path]).toEqual([1000, "steps[999].command"]);
 });

@@ -1,14 +1,8 @@
-import { create, isFieldSet, toBinary, toJson } from "@bufbuild/protobuf";
+import { create, isFieldSet, toBinary } from "@bufbuild/protobuf";
 import { FieldMaskSchema } from "@bufbuild/protobuf/wkt";
 import { describe, expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
-import { Corners, Editions, labels, message, Proto2, Widget } from "../schemas.js";
-
-/** The result as JSON, or the violations. */
-function update(schema, stored, patch, mask) {
-  const result = defineResource(schema).applyUpdate(message(schema, stored), message(schema, patch), mask);
-  return result.ok ? toJson(schema, result.value) : labels(result.violations);
-}
+import { Corners, Editions, labels, message, Proto2, update, Widget } from "../schemas.js";
 
 describe("masks", () => {
   test("a FieldMask works like its paths", () => {

@@ -1,5 +1,6 @@
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
+import { compile } from "../../support/compile.js";
 import { Corners, labels, message, Widget } from "../schemas.js";
 
 const plan = (schema, live, desired, options) =>
@@ -44,13 +45,13 @@ test("a switched oneof is sent as its new member, and a cleared one as its old",
   expect(plan(Widget, { git: { url: "u" } }, {}).paths).toEqual(["git"]);
 });
 
-test("secrets, and values that hold one, are withheld", () => {
+test("secrets are withheld, and a value that holds one is shown without it", () => {
   const result = plan(
     Corners,
     { credentials: { a: "old-secret" } },
     { credentials: { a: "new-secret" }, pin: "pin-secret", rules: [{ token: "rule-secret" }] },
   );
-  expect(result.changes.map(({ redacted }) => redacted)).toEqual([true, true, true]);
+  expect(result.changes.map(({ redacted }) => redacted)).toEqual([false, true, true]);
   expect(JSON.stringify(result)).not.toContain("secret");
 });
 
@@ -67,11 +68,12 @@ test("an INPUT_ONLY field that live hides is unverifiable, even below an immutab
   );
   expect(result).toEqual({
     changes: [],
-    paths: [],
+    paths: ["rules", "credentials", "password"],
     violations: [],
     replace: [],
     unverifiable: ["rules[0].token", "credentials", "password", "main.token"],
   });
+  expect(result.patch).toMatchObject({ main: { token: "" }, rules: [{ token: "t" }], auth: { value: "p" } });
 });
 
 test("an INPUT_ONLY member that displaces a writable one is a change", () => {
@@ -116,4 +118,37 @@ test("a stale etag is the only violation, and the changes are still listed", () 
   expect(labels(result.violations)).toEqual(["ETAG_MISMATCH etag"]);
   expect(result.replace).toEqual([]);
   expect(summary(result)).toEqual(["change region!"]);
+});
+
+test("json-safe spells a field so that the mask's JSON form can carry it", () => {
+  expect(plan(Widget, {}, { addressLine1: "a" }, { mapKeys: "json-safe" }).paths).toEqual(["address_line1"]);
+});
+
+test("another identifier replaces nothing, and the patch keeps live's", () => {
+  const result = plan(Widget, { name: "a", region: "a" }, { name: "b", region: "b" });
+  expect([result.replace, result.patch.name]).toEqual([[], "a"]);
+});
+
+describe("REQUIRED secrets that live does not show", () => {
+  const Link = compile(`
+    message Link {
+      Auth auth = 1 [@REQUIRED];
+      oneof key { string pem = 2 [@REQUIRED, @INPUT_ONLY]; string ref = 3 [@REQUIRED]; }
+      repeated Link links = 4;
+    }
+    message Auth { string token = 1 [@REQUIRED, @INPUT_ONLY]; }`).getMessage("test.Link");
+  const missing = (live, desired) => labels(plan(Link, live, desired).violations);
+
+  test("are not missing from a message that survives", () => {
+    expect(missing({ auth: {} }, { auth: {} })).toEqual([]);
+  });
+
+  test("are missing from a new message, and from a oneof that the plan clears", () => {
+    expect(missing({ auth: {}, ref: "r" }, { auth: {}, links: [{ auth: {} }] })).toEqual([
+      "REQUIRED key",
+      "REQUIRED links[0].auth",
+      "REQUIRED links[0].auth.token",
+      "REQUIRED links[0].key",
+    ]);
+  });
 });
