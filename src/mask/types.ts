@@ -25,7 +25,7 @@ export type Mask<Path = string> = { readonly paths: readonly Path[] } | readonly
  * ```
  */
 export type CheckedMask<T, M extends Mask> = [M] extends [never]
-  ? M | Mask // Not taken. It gives the compiler a place to infer M from.
+  ? M | Mask // The compiler infers M from this branch. In generic code, an argument has to fit it too.
   : Mask<string & (keyof MaskVerdict<T, M> | MaskReport<T, M>)>;
 
 /** The same as {@link CheckedMask}, for one path. */
@@ -96,12 +96,12 @@ interface Typed {
   readonly $typeName: string;
 }
 
-/**
- * What follows a step's dot, or undefined at the end of the path. Steps are passed as a name and a rest, and
- * not as tuples, for each of which the compiler would build all of Array's methods. Each step ends in
- * the next one, with no union around it, so that the compiler loops and does not reach its limit of depth.
- */
+/** What follows a step's dot, or undefined at the end of the path. */
 type Rest = string | undefined;
+
+// Each of the `In…` types checks one step, and is then the type for the next one. With no union around that, the
+// compiler loops and does not reach its limit of depth. They pass no tuples, each of which it would give all of
+// Array's methods.
 
 type InMessage<T extends Typed, Path extends string> = Path extends `${infer Name}.${infer Tail}`
   ? InField<T, Name, PropertyName<T["$typeName"], Name>, Tail>
@@ -148,7 +148,7 @@ type InValue<Value, Name extends string, Path extends Rest> = Path extends strin
       : Value extends string | number | bigint | boolean | Uint8Array
         ? Leaf<Name>
         : JsonObject extends Value
-          ? never
+          ? InStruct<Name, Path>
           : InMap<Value, Name, Path>
   : never;
 
@@ -159,6 +159,10 @@ type InList<Element, Name extends string, Path extends string> = Path extends `$
   : "*" extends Path
     ? never
     : NoIndex<Name>;
+
+type InStruct<Name extends string, Path extends string> = Path extends `*.${string}`
+  ? "within a Struct, * can only end a path"
+  : InMap<Record<string, JsonObject>, Name, Path>;
 
 type InMap<Entries, Name extends string, Path extends string> = Path extends `\`${infer Tail}`
   ? InQuotedKey<Entries, Name, "`", Tail>

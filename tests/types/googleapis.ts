@@ -30,7 +30,10 @@ export function sweep(folders, { target = "ts", ...compilerOptions } = {}) {
       if (file.messages.length > 0)
         project.write(`${file.name.replaceAll("/", "-")}.ts`, claims(file, counts));
     }
-    return { errors: project.check(["*.ts", "gen"], compilerOptions), ...counts };
+    const errors = project
+      .check(["*.ts", "gen"], compilerOptions)
+      .map((error) => error + project.codeAt(error));
+    return { errors, ...counts };
   } finally {
     project.remove();
   }

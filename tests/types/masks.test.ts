@@ -103,6 +103,8 @@ const invalid = {
   "nothing.x": "Nothing has no field x",
   "{}": "Node has no field {}",
   "child.{}.flag": "Node has no field {}",
+  "extra.a.*.b": "within a Struct, * can only end a path",
+  "extra..a": "a key is missing",
   "child.*": "Node has no field *",
   "*.flag": "Node has no field *",
   $typeName: "Node has no field $typeName",

@@ -79,6 +79,13 @@ export class Project {
     };
   }
 
+  /** The line that an error is about, and the next one. */
+  codeAt(error) {
+    const [, name, line] = /^(.+?)\((\d+),/.exec(error) ?? [];
+    const lines = name ? readFileSync(join(this.folder, name), "utf8").split("\n") : [];
+    return lines.slice(line - 1, Number(line) + 1).join("\n");
+  }
+
   remove() {
     rmSync(this.folder, { recursive: true });
   }

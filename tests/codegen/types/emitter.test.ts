@@ -72,7 +72,7 @@ const project = new Project({
 const prelude = (gen) => `
   import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
   import type { Client, ServiceImpl } from "@connectrpc/connect";
-  import { defineResource, normalizeMask } from "fieldwise";
+  import { defineResource, normalizeMask, type Result } from "fieldwise";
   import { type Db, DbSchema, type Dbs, type Strict, StrictSchema } from "./${gen}/app/db_pb.js";
   import type * as t from "./${gen}/app/db_types.js";
   import type { OldChecked, OldInput, OldOutput } from "./${gen}/app/old_types.js";
@@ -147,6 +147,10 @@ const refused = {
   ],
   "an OUTPUT_ONLY member of a oneof": [dbWith(`source: { case: "found", value: "a" }`), /"found"/],
   "a stored message as an Output": ["const value: t.DbOutput = db;", /to type 'DbOutput'/],
+  "a created resource as an Output": [
+    "const unwrap = <T>(result: Result<T>): T => null as never; const value: t.DbOutput = unwrap(dbs.prepareCreate(db));",
+    /to type 'DbOutput'/,
+  ],
   "an unchecked message as Checked": ["const value: t.DbChecked = db;", /'main'/],
   "using an INPUT_ONLY field of an Output": ["output.password.length;", /'never'/],
   "a typo after a custom JSON name": [
