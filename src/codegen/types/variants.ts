@@ -1,4 +1,4 @@
-// What each generated type makes of a field's behaviors. Each follows the run-time check of the same name.
+// What each generated type makes of a field's behaviors. They follow `prepareCreate` and `prepareResponse`.
 import {
   type FieldRules,
   fieldsOf,

@@ -16,6 +16,7 @@ const project = new Project({
   "proto/vendor/key.proto": file(
     "vendor",
     `message Part { Key key = 1 [@REQUIRED]; string pin = 2 [@INPUT_ONLY]; string uid = 3 [@OUTPUT_ONLY]; }
+     message DbInput { string id = 1 [@REQUIRED]; }
      message Key { string id = 1 [json_name = "keyID"]; }`,
   ),
   "proto/app/part.proto": file(
@@ -62,6 +63,7 @@ const project = new Project({
      message JobInput { string uri = 1 [@REQUIRED]; }
      message Extract { oneof kind { string a = 1; string b = 2 [@OUTPUT_ONLY]; } }
      message Omit {}
+     message Part { parts.Part other = 1; vendor.DbInput input = 2; }
      message CreateDbRequest { Db db = 1 [@REQUIRED]; }
      message UpdateDbRequest { Db db = 1 [@REQUIRED]; google.protobuf.FieldMask update_mask = 2; }
      message DeleteDbRequest { string etag = 1 [@REQUIRED]; }
@@ -99,6 +101,7 @@ const accepted = {
     "const requests: t.UpdateDbRequestInput[] = [{ db: {} }, { db }];",
   "a type with no behaviors is the stock type": `is<import("./gen/app/db_pb.js").Omit>()({} as t.OmitOutput);`,
   "a schema's own JobInput keeps its name": `const job: t.JobInput$ = { id: "a", input: { uri: "u" } satisfies t.JobInputInput };`,
+  "names that other packages have too": `const value: t.PartInput = { other: part, input: { id: "a" } };`,
   "Checked and Output go where a message goes": `const messages: Db[] = [checked, output]; toBinary(DbSchema, output);
     create(DbSchema, output); dbs.applyUpdate(checked, output); const loose: Record<string, unknown> = output;`,
   "a checked create needs no !": `const result = dbs.prepareCreate<t.DbChecked>(db);
