@@ -19,6 +19,16 @@ export function scratchFolder(files = {}) {
   return folder;
 }
 
+const googleapis = join(root, "node_modules/google-proto-files");
+
+/** The arguments that make buf read these folders of googleapis, or all of it. */
+export function googleapisInput(folders = []) {
+  // The package's google/protobuf holds test files that do not compile; buf brings its own well-known types.
+  const config = { version: "v2", modules: [{ path: ".", excludes: ["google/protobuf"] }] };
+  const chosen = folders.flatMap((folder) => ["--path", join(googleapis, folder)]);
+  return [googleapis, "--config", JSON.stringify(config), ...chosen];
+}
+
 /** The registry for whatever `buf build` makes of `args`. */
 export function bufBuild(...args) {
   const image = execFileSync(buf, ["build", ...args, "--exclude-source-info", "-o", "-"], {

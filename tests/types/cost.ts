@@ -1,7 +1,7 @@
 // Times the compiler on 100 literal paths of GKE's Cluster, against the same calls with paths that it cannot check.
 import { validateMask } from "fieldwise";
-import { bufBuild } from "../support/compile.js";
-import { candidatePaths, googleapisInput } from "./googleapis.js";
+import { bufBuild, googleapisInput } from "../support/compile.js";
+import { candidatePaths } from "./googleapis.js";
 import { Project } from "./project.js";
 
 const PATHS = 100;

@@ -1,20 +1,10 @@
 // Asks the compiler about every message of some Google APIs. What it should say comes from the run-time checks.
-import { join } from "node:path";
 import { create } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import { safeIdentifier } from "@bufbuild/protoplugin";
 import { defineResource, hasBehavior, validateMask } from "fieldwise";
-import { bufBuild, root } from "../support/compile.js";
+import { bufBuild, googleapisInput } from "../support/compile.js";
 import { Project } from "./project.js";
-
-const googleapis = join(root, "node_modules/google-proto-files");
-
-/** The arguments that make buf read these folders of googleapis. */
-export function googleapisInput(folders) {
-  const config = { version: "v2", modules: [{ path: ".", excludes: ["google/protobuf"] }] };
-  const chosen = folders.flatMap((folder) => ["--path", join(googleapis, folder)]);
-  return [googleapis, "--config", JSON.stringify(config), ...chosen];
-}
 
 /** Generates the folders' bindings and checks them. Gives the compiler's errors, and how much it was asked. */
 export function sweep(folders, { target = "ts", ...compilerOptions } = {}) {
