@@ -1,7 +1,6 @@
-export { splitPaths } from "../mask/index.js";
 export { atPath, type PathError } from "./path-error.js";
 export type { Skipped } from "./read/message-reader.js";
-export { type Reading, type ReadOptions, readDocument, readText } from "./read/read-text.js";
+export { type ReadOptions, readDocument, readText } from "./read/read-text.js";
 export { readString } from "./read/scalars.js";
 export { isSecretName, namesSecret } from "./sensitive.js";
 export { advice, isNear, nearest, sample } from "./suggest.js";

@@ -1,5 +1,5 @@
 import type { Message } from "@bufbuild/protobuf";
-import { type Path, parsePath } from "@bufbuild/protobuf/reflect";
+import type { Path } from "@bufbuild/protobuf/reflect";
 import { isOciModel } from "../../apis/oci/internal.js";
 import { appendLabel, quote } from "../../core/index.js";
 import * as text from "../../text/index.js";
@@ -23,7 +23,7 @@ export interface Input {
   /** With `skipUnknown`, all that was passed over. Binary keeps its unknown fields in the message. */
   readonly skipped: readonly Unknown[];
   /** Where a path is, or else its nearest ancestor. Binary gives no line. */
-  place(path: Path | string): Place;
+  place(path: Path): Place;
 }
 
 /** What a file may hold. */
@@ -49,17 +49,9 @@ export function readInput(input: InputFile, schema: Schema, options: ReadOptions
       message: read.message,
       emptied: read.emptied,
       skipped: read.skipped.map(({ line, column, ...rest }) => ({ ...rest, place: { file, line, column } })),
-      place: (path) => ({ file, ...read.locate(typeof path === "string" ? stepsOf(schema, path) : path) }),
+      place: (path) => ({ file, ...read.locate(path) }),
     };
   });
-}
-
-function stepsOf({ desc, registry }: Schema, path: string): Path {
-  try {
-    return parsePath(desc, path, { registry });
-  } catch {
-    return [];
-  }
 }
 
 /** Says in words what was skipped, as in `parts[0]: unknown key "weight"`. */
