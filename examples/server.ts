@@ -1,90 +1,42 @@
-// The HypercomputeCluster service over Connect, gRPC and gRPC-Web, with its state in memory.
-import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http2";
-import type { AddressInfo } from "node:net";
-import { create, fromJsonString } from "@bufbuild/protobuf";
-import { type Any, anyPack, EmptySchema, timestampNow } from "@bufbuild/protobuf/wkt";
-import { Code, ConnectError, type ServiceImpl } from "@connectrpc/connect";
+// A database-hosting API: npm run example:server
+//
+//   PORT       8080                          Connect, gRPC-Web and REST, over HTTP/1.1
+//   GRPC_PORT  8081                          Connect and gRPC, over HTTP/2
+//   DATA_FILE  .cache/example/hosting.db
+//
+// It has no authentication and no TLS, so it listens on loopback only.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createServer as createHttp2Server } from "node:http2";
+import type { AddressInfo, Server } from "node:net";
+import { createClient, createRouterTransport } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
-import { defineResource, type Result } from "fieldwise";
-import { createServerOptions, toConnectError } from "fieldwise/connect";
-import {
-  type Cluster,
-  ClusterSchema,
-  HypercomputeCluster,
-  type Operation,
-  OperationSchema,
-} from "fieldwise/hypercompute";
+import { withFieldwise } from "fieldwise/connect";
+import { HostingServiceCodecs } from "./gen/acme/hosting/v1/hosting_codec.js";
+import { HostingService } from "./gen/acme/hosting/v1/hosting_pb.js";
+import { createHandlers, databases } from "./handlers.js";
+import { servePatch } from "./rest.js";
+import { Store } from "./store.js";
 
-const clusters = defineResource(ClusterSchema);
-const seed = fromJsonString(ClusterSchema, readFileSync(new URL("cluster.json", import.meta.url), "utf8"));
-const store = new Map([[seed.name, seed]]);
+const { PORT = "8080", GRPC_PORT = "8081", DATA_FILE = ".cache/example/hosting.db" } = process.env;
 
-// The interceptor has refused any request that lacks a REQUIRED field, such as `cluster`, by now.
-const service: ServiceImpl<typeof HypercomputeCluster> = {
-  createCluster({ parent, clusterId, cluster = create(ClusterSchema) }) {
-    const name = `${parent}/clusters/${clusterId}`;
-    if (!/^projects\/[\w-]+\/locations\/[\w-]+\/clusters\/[a-z][a-z\d-]{0,62}$/.test(name)) {
-      throw new ConnectError("parent or cluster_id is malformed", Code.InvalidArgument);
-    }
-    if (store.has(name)) throw new ConnectError("the cluster exists", Code.AlreadyExists);
-    return save({ ...accepted(clusters.prepareCreate(cluster)), name, createTime: timestampNow() });
-  },
+const store = await Store.open(DATA_FILE);
+const options = withFieldwise(
+  // Authentication goes into `interceptors`, where it covers the REST route too.
+  { routes: (router) => router.service(HostingService, createHandlers(store)), interceptors: [] },
+  { codecs: [HostingServiceCodecs], resources: [databases] },
+);
+const rpc = connectNodeAdapter(options);
+const inProcess = createClient(HostingService, createRouterTransport(options.routes, { router: options }));
 
-  getCluster: ({ name }) => load(name),
+const http1 = createServer((request, response) =>
+  request.method === "PATCH" ? servePatch(inProcess, request, response) : rpc(request, response),
+);
+const [url, grpcUrl] = await Promise.all([listen(http1, PORT), listen(createHttp2Server(rpc), GRPC_PORT)]);
+console.log(`Listening on ${url}, and for gRPC on ${grpcUrl}`);
 
-  listClusters({ parent, pageSize, pageToken, filter, orderBy }) {
-    if (filter || orderBy)
-      throw new ConnectError("filter and order_by are not supported", Code.Unimplemented);
-    const names = [...store.keys()]
-      .filter((name) => name.startsWith(`${parent}/`) && name > pageToken)
-      .sort();
-    const page = names.slice(0, pageSize > 0 ? pageSize : 50);
-    return { clusters: page.map(load), nextPageToken: page.length < names.length ? (page.at(-1) ?? "") : "" };
-  },
-
-  // Nothing is awaited between load and save, so no update is lost. With a database, use a transaction.
-  updateCluster({ cluster = create(ClusterSchema), updateMask }) {
-    return save(accepted(clusters.applyUpdate(load(cluster.name), cluster, updateMask)));
-  },
-
-  deleteCluster({ name }) {
-    store.delete(load(name).name);
-    return finished(anyPack(EmptySchema, create(EmptySchema)));
-  },
-};
-
-function accepted(result: Result<Cluster>): Cluster {
-  if (!result.ok) throw toConnectError(result.violations, { prefix: "cluster" });
-  return result.value;
+async function listen(server: Server, port: string): Promise<string> {
+  await once(server.listen(Number(port), "127.0.0.1"), "listening");
+  const bound = server.address() as AddressInfo;
+  return `http://${bound.address}:${bound.port}`;
 }
-
-function load(name: string): Cluster {
-  const cluster = store.get(name);
-  if (cluster === undefined) throw new ConnectError("no such cluster", Code.NotFound);
-  return cluster;
-}
-
-function save(cluster: Cluster): Operation {
-  cluster.updateTime = timestampNow();
-  store.set(cluster.name, cluster);
-  return finished(anyPack(ClusterSchema, cluster));
-}
-
-function finished(value: Any): Operation {
-  return create(OperationSchema, {
-    name: `operations/${randomUUID()}`,
-    done: true,
-    result: { case: "response", value },
-  });
-}
-
-export const server = createServer(
-  connectNodeAdapter({
-    routes: (router) => router.service(HypercomputeCluster, service),
-    ...createServerOptions([HypercomputeCluster]),
-  }),
-).listen(Number(process.env.PORT ?? 8080), "127.0.0.1", () => {
-  console.log(`Listening on http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-});
