@@ -33,6 +33,7 @@ export async function servePatch(
   } catch (thrown) {
     const error = ConnectError.from(thrown, isFieldwiseError(thrown) ? Code.InvalidArgument : Code.Internal);
     response.statusCode = HTTP_STATUS[error.code] ?? 500;
+    if (response.statusCode === 500) console.error(thrown);
     const message = response.statusCode === 500 ? "internal error" : error.rawMessage;
     response.end(
       JSON.stringify({ error: { code: response.statusCode, message, ...fromConnectError(error) } }),
