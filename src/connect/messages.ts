@@ -7,17 +7,16 @@ export type RequestOrResponse = UnaryRequest | StreamRequest | UnaryResponse | S
 /** Converts a message. `index` is its position in a stream. */
 export type Convert = (message: Message, index: number) => object;
 
-/** A copy of a request or response for `method`, with its one message or each of its stream converted. */
+/** The request or response for `method`, with its message or stream converted. The argument is not changed. */
 export function mapMessages<Part extends RequestOrResponse>(
   part: Part,
   method: DescMethod,
   convert: Convert,
 ): Part {
-  return {
-    ...part,
-    method,
-    message: part.stream ? mapStream(part.message, convert) : convert(part.message, 0),
-  };
+  const message = part.stream ? mapStream(part.message, convert) : convert(part.message, 0);
+  if (message === part.message && method === part.method) return part;
+  // Not a spread, which is several times slower once it has seen many shapes.
+  return Object.assign({}, part, { method, message });
 }
 
 /**

@@ -6,6 +6,7 @@ import {
   type HandlerContext,
   type MethodImpl,
 } from "@connectrpc/connect";
+import { FieldwiseError } from "../core/index.js";
 import { type CallGuard, type CallOptions, createCallGuard } from "../service/index.js";
 import type { ServiceCodecs } from "../wire/index.js";
 import { expectDefaultBinaryOptions, type Route, routesOf } from "./carrier.js";
@@ -45,6 +46,11 @@ export function withFieldwise<Options extends AdapterOptions>(
   options: Options & Required<Pick<AdapterOptions, "routes">>,
   fieldwiseOptions: FieldwiseServerOptions = {},
 ): Options {
+  // Connect would ignore these, and a secret that only a resource knows of would be sent.
+  const misplaced = ["codecs", "resources", "behaviors"].find((name) => name in options);
+  if (misplaced !== undefined) {
+    throw new FieldwiseError("INVALID_ARGUMENT", `withFieldwise takes ${misplaced} in its second argument`);
+  }
   const server = new Server(fieldwiseOptions);
   return {
     ...server.adapt({ interceptors: [], jsonOptions: {}, ...options }),
@@ -107,30 +113,23 @@ class Server {
 
   /** A router that registers each method with `router` in our way. */
   wrap(router: ConnectRouter, compressions: Compression[] | undefined): ConnectRouter {
+    const register = (
+      handlers: readonly { method: DescMethod; impl: Handler }[],
+      given?: RouterOptions,
+    ): ConnectRouter => {
+      const options = given && this.adapt(given);
+      for (const { method, impl } of handlers) {
+        this.#services.add(method.parent);
+        router.handlers.push(this.#httpHandler(router, method, guardedHandler(impl), options, compressions));
+      }
+      this.#guard = undefined;
+      return wrapper;
+    };
     const wrapper: ConnectRouter = {
       handlers: router.handlers,
-      service(service, implementation, options) {
-        for (const { method, impl } of Object.values(
-          createServiceImplSpec(service, implementation).methods,
-        )) {
-          wrapper.rpc<DescMethod>(method, impl as never, options);
-        }
-        return wrapper;
-      },
-      rpc: (method, handler, options) => {
-        this.#services.add(method.parent);
-        this.#guard = undefined;
-        router.handlers.push(
-          this.#httpHandler(
-            router,
-            method,
-            guardedHandler(handler),
-            options && this.adapt(options),
-            compressions,
-          ),
-        );
-        return wrapper;
-      },
+      service: (service, impl, options) =>
+        register(Object.values(createServiceImplSpec(service, impl).methods), options),
+      rpc: (method, impl, options) => register([{ method, impl }], options),
     };
     return wrapper;
   }

@@ -34,11 +34,17 @@ export async function respondOnce(
   call: Call,
   callback: sendUnaryData<MessageData>,
 ): Promise<void> {
+  const { method, guard } = context;
   let isAnswered = false;
   const answer: sendUnaryData<MessageData> = (error, response, trailers, flags) => {
     if (isAnswered) return;
+    // An empty message in place of a missing one would pass for a real response.
+    if (!error && !response && method.output.fields.length > 0) {
+      fail(new Error(`the handler of ${method.name} gave no response`));
+      return;
+    }
     isAnswered = true;
-    const filtered = filterTrailers(context.guard, trailers);
+    const filtered = filterTrailers(guard, trailers);
     if (error) callback(releaseError(context, error), null, filtered);
     else callback(null, response ?? {}, filtered, flags);
   };
@@ -46,11 +52,9 @@ export async function respondOnce(
   try {
     admitRequests(context, call, fail);
     const response = await handler(call, answer);
-    // What a handler with a callback returns is an accident, such as a timer.
-    if (handler.length > 1) return;
-    if (typeof response === "object" && response !== null) answer(null, response as MessageData);
-    else if (handler.length === 1)
-      throw new Error(`the handler of ${context.method.name} returned no response`);
+    // What a handler with a callback returns is an accident, such as a timer. One with no parameters may be a wrapper.
+    const mayCallBack = handler.length > 1 || (handler.length === 0 && response === undefined);
+    if (!mayCallBack) answer(null, response as MessageData | undefined);
   } catch (error) {
     fail(error);
   }

@@ -44,12 +44,21 @@ export function classifyMethod(
   behaviorsOf: BehaviorLookup = fieldBehaviors,
 ): MethodKind {
   const request = method.kind === "rpc" ? method.input : method;
+  // BigQuery's PatchTable and UpdateTable share a request type, so only the method's name tells them apart.
+  const isPatchMethod = method.kind === "rpc" && /^Patch(?![a-z])/.test(method.name);
+  const patchesIn = (message: DescMessage): DescField[] =>
+    isPatchMethod && message === request
+      ? updatedFields(message, behaviorsOf)
+      : patchFields(message, behaviorsOf);
   const messages = [
-    ...reachable([request], (field) => !patchFields(field.parent, behaviorsOf).includes(field)),
+    ...reachable(
+      [request],
+      (field) => field.message !== undefined && !patchesIn(field.parent).includes(field),
+    ),
   ];
   return {
     creates: [...new Set(messages.flatMap((message) => createdFields(message, behaviorsOf)))],
-    patches: messages.flatMap((message) => patchFields(message, behaviorsOf)),
+    patches: messages.flatMap(patchesIn),
     masks: messages.flatMap((message) => updateMask(message, behaviorsOf) ?? []),
     batch: batchField(request),
     session: method.kind === "rpc" && opensSession(method, behaviorsOf),
@@ -63,11 +72,15 @@ export function patchFields(message: DescMessage, behaviorsOf: BehaviorLookup = 
     PATCH_REQUEST.test(name) ||
     fields.some((field) => /^(update|set|edit)_mask$/.test(field.name)) ||
     (UPDATE_REQUEST.test(name) && fields.some((field) => isFieldMask(field) && field.name !== "read_mask"));
+  if (isUpdate) return updatedFields(message, behaviorsOf);
+  // A mask of its own, as `config_mask` beside `config`, makes a field partial in any message.
+  const masked = fields.flatMap((field) => /^(.+)_mask$/.exec(field.name)?.[1] ?? []);
+  return messageFields(message).filter((field) => masked.includes(field.name));
+}
+
+/** The patches of a message that is known to be an update. */
+function updatedFields(message: DescMessage, behaviorsOf: BehaviorLookup): DescField[] {
   const candidates = messageFields(message);
-  if (!isUpdate) {
-    // A mask of its own, as `config_mask` beside `config`, makes a field partial in any message.
-    return candidates.filter((field) => fields.some((mask) => mask.name === `${field.name}_mask`));
-  }
   const subject = subjectField(message, behaviorsOf);
   if (subject !== undefined) return [subject];
   return candidates.length === 1

@@ -411,6 +411,10 @@ describe("the options", () => {
     },
   );
 
+  test("refuse resources among Connect's own", () => {
+    expect(() => serverOf(echo, { resources: [] })).toThrow("second argument");
+  });
+
   test("never let binary options empty a message", async () => {
     const binaryOptions = { readUnknownFields: false, writeUnknownFields: false };
     expect(() => serverOf(echo, { binaryOptions })).toThrow("binaryOptions.readUnknownFields");

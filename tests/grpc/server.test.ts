@@ -198,7 +198,7 @@ describe("an error", () => {
       "Create: hunter2",
       "Watch: hunter2",
       expect.stringMatching(/^Fetch: .*other\.Vault/),
-      "Upload: the handler of Upload returned no response",
+      "Upload: the handler of Upload gave no response",
     ]);
   });
 

@@ -82,6 +82,8 @@ export const library = compile(`
     rpc Chat(stream CreateBookRequest) returns (stream Book);
     rpc ReadAloud(stream ReadAloudRequest) returns (stream Book);
     rpc ReadMany(stream ReadAloudRequest) returns (stream Book);
+    rpc Replace(UpdateWholeBookRequest) returns (Book);
+    rpc PatchBook(UpdateWholeBookRequest) returns (Book);
     rpc Sign(stream SignRequest) returns (stream Book);
   }`);
 

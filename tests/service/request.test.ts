@@ -116,6 +116,15 @@ test("a method's kind can be overridden, for that method alone", () => {
   expect(run(sign, messageOf("SignRequest", {}))).toMatchObject([{ path: "text" }]);
 });
 
+test("a method named Patch takes a patch, in a request that another method takes whole", () => {
+  const [run, partial] = [
+    createRequestCheck(),
+    messageOf("UpdateWholeBookRequest", { book: { name: "n", etag: "e" } }),
+  ];
+  expect(run(Library.method.patchBook, partial)).toEqual([]);
+  expect(run(Library.method.replace, partial)).toMatchObject([{ path: "book.title" }]);
+});
+
 test("the check stops at 1,000 violations", () => {
   expect(check("BatchUpdateBooksRequest", { requests: Array(3000).fill({ updateMask: "x" }) })).toHaveLength(
     1000,
