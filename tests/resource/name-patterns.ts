@@ -1,19 +1,14 @@
 // Checks resource names against the patterns in googleapis. Run as a script, it takes all of them.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { getOption } from "@bufbuild/protobuf";
 import { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { resource, resource_definition } from "../../gen/google/api/resource_pb.js";
 import { resourceNames } from "../../src/resource/names.js";
-import { bufBuild, root } from "../support/compile.js";
-
-const googleapis = join(root, "node_modules/google-proto-files");
+import { bufBuild, googleapisInput } from "../support/compile.js";
 
 /** Checks every pattern in these folders, or in all, and returns how many there were. */
 export function checkPatterns(...folders) {
-  const config = { version: "v2", modules: [{ path: ".", excludes: ["google/protobuf"] }] };
-  const paths = folders.flatMap((folder) => ["--path", join(googleapis, folder)]);
-  const registry = bufBuild(googleapis, "--config", JSON.stringify(config), ...paths);
+  const registry = bufBuild(...googleapisInput(folders));
   const ofMessages = [...registry]
     .filter(({ kind }) => kind === "message")
     .map((schema) => {
