@@ -45,7 +45,7 @@ export function emitRead(scope: BinaryScope, message: DescMessage): string[] {
       { ...POSITIONS, [`m = ${scope.local("new", message)}()`]: shape },
       shape,
       [
-        "const b = r.enter(p, end, depth++);",
+        "r.enter(p, end, depth++);",
         ...fieldLoop(cases, "p = r.other(m, tag, start, end, depth);"),
         "return m;",
       ],
@@ -61,13 +61,14 @@ function fieldLoop(cases: readonly Case[], otherwise: string): string[] {
   // The first byte of a fixed-width value is as good as random, so a test of it would often be mispredicted.
   const isVarint = cases.some(({ tag }) => tag % 2 === 1) ? "tag % 2 === 0 && " : "";
   return [
+    "const b = r.input.bytes;",
     "while (p < end) {",
     ...indent([
       "let tag = b[p++] ?? 255;",
-      "if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }",
+      "if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }",
       "const start = p;",
       "let n = b[p++] ?? 255;",
-      `if (${isVarint}n > 127) { n = r.afterTag(tag, start); p = r.pos(); }`,
+      `if (${isVarint}n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }`,
       "switch (tag) {",
       ...indent([
         ...cases.map(({ tag, statements }) => `case ${tag}: ${statements} break;`),
@@ -133,7 +134,11 @@ function casesOf(scope: BinaryScope, field: DescField): Case[] {
 
 /** Adds the step past the value, for the kinds that have no varint to go by. */
 function caseOf(slot: Slot, store: string): Case {
-  const step = isGroup(slot) ? " p = r.pos();" : widthOf(slot) > 0 ? ` p = start + ${widthOf(slot)};` : "";
+  const step = isGroup(slot)
+    ? " p = r.input.pos;"
+    : widthOf(slot) > 0
+      ? ` p = start + ${widthOf(slot)};`
+      : "";
   return { tag: tagOf(slot), statements: store + step };
 }
 
@@ -221,7 +226,7 @@ function emitReadEntry(scope: BinaryScope, field: MapField): string[] {
     caseOf(value, `value = ${readValue(scope, value, "value")};`),
   ];
   return declare(scope, entryFunction(scope, field), { ...POSITIONS, map: mapType }, "boolean", [
-    "const b = r.enter(p, end, 0);",
+    "r.enter(p, end, 0);",
     `let key = ${zeroValue(scope, key)};`,
     `let value${declaration};`,
     "let fits = true;",

@@ -12,7 +12,7 @@ import { type BinaryScope, declare } from "./scope.js";
 /** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
 const MAX_FIELDS = 128;
 /** The packed types for which the runtime has a loop of their own. */
-const OWN_LOOPS = ["int32", "sint32", "float", "double"];
+const OWN_LOOPS = ["int32", "sint32", "int64", "float", "double"];
 
 const unchecked = (types: Types): string => types.runtime("Unchecked");
 

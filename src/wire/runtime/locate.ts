@@ -5,7 +5,7 @@ import { load, source, unload } from "./read/input.js";
 import { reader } from "./read/reader.js";
 import { string } from "./read/text.js";
 
-const { anyTag, pos, skip, valueEnd, varint } = source;
+const { anyTag, input, skip, valueEnd, varint } = source;
 
 const LENGTH_DELIMITED = 2;
 const START_GROUP = 3;
@@ -68,7 +68,7 @@ function find(bytes: Uint8Array, span: Span, offset: number): Occurrence[] {
     for (let p = 0; span.start + p < span.end && span.start + p <= offset; ) {
       level.last = undefined;
       const tag = anyTag(p);
-      p = pos();
+      p = input.pos;
       const open = levels.at(-1);
       if (open?.last?.tag === tag - 1) {
         level = open;
@@ -83,7 +83,7 @@ function find(bytes: Uint8Array, span: Span, offset: number): Occurrence[] {
         level = { counts: new Map() };
       } else if ((tag & 7) === LENGTH_DELIMITED) {
         p = valueEnd(p);
-        found.contents = { start: span.start + pos(), end: span.start + p };
+        found.contents = { start: span.start + input.pos, end: span.start + p };
       } else p = skip(tag, p, 1);
     }
   });
@@ -100,7 +100,7 @@ function subscript(field: DescField, { tag, index, contents }: Occurrence, bytes
   if (field.fieldKind !== "map" || contents === undefined) return "";
   let key = "";
   readAsFarAsPossible(bytes, contents, () => {
-    if (anyTag(0) >>> 3 === 1) key = `[${keyAt(pos(), field.mapKey)}]`;
+    if (anyTag(0) >>> 3 === 1) key = `[${keyAt(input.pos, field.mapKey)}]`;
   });
   return key;
 }
@@ -110,11 +110,11 @@ function keyAt(start: number, type: ScalarType): string | number | bigint | bool
   if (method.includes("fixed")) return reader[method as "fixed32"](start);
   if (type === ScalarType.STRING) {
     const end = valueEnd(start);
-    return quote(string(pos(), end));
+    return quote(string(input.pos, end));
   }
   const low = varint(start);
   if (type === ScalarType.INT32) return low;
-  return type === ScalarType.UINT32 ? low >>> 0 : reader[method as "int64"](low, pos() - start);
+  return type === ScalarType.UINT32 ? low >>> 0 : reader[method as "int64"](low, input.pos - start);
 }
 
 function readAsFarAsPossible(bytes: Uint8Array, { start, end }: Span, read: () => void): void {

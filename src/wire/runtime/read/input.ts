@@ -1,12 +1,10 @@
 // The bytes that are being decoded, and the varints in them. Positions are passed as arguments, so that they stay
 // in registers. The rest of the state is one constant object, whose fields the engine can fold into the code.
 import { MAX_DEPTH } from "../../../core/index.js";
-import * as bits from "../bits.js";
 import { Fault, malformed, tooDeep } from "../fault.js";
 import { NO_BYTES } from "../message.js";
 import { textView } from "../platform.js";
 
-const { halves, LOW, HIGH } = bits;
 const DEEPEST = MAX_DEPTH;
 
 /** What a byte past the end of the input reads as. It leads off every fast path, to the code that checks. */
@@ -14,8 +12,8 @@ const PAST_END = 0xff;
 
 /** Input up to this size is copied to the stage, so that `input.bytes` stays the same array. */
 const STAGE_SIZE = 512 * 1024;
-/** Room after staged input for enough of {@link PAST_END} to stop the longest varint. */
-const STAGE_MARGIN = 12;
+/** Room after staged input for a word of {@link PAST_END}. */
+const STAGE_MARGIN = 4;
 
 /** A one-byte length cannot reach this far past the input, so an end beyond that can stand for an open group. */
 const GROUP_BASE = 256;
@@ -33,6 +31,8 @@ const input = {
   size: -1,
   /** Where the last varint or group ended, for a function that has another value to return. */
   pos: 0,
+  /** The high 32 bits of the last varint that had five bytes or more. */
+  high: 0,
   /** How many more messages the input may expand into. */
   messagesLeft: 0,
   /** Decoded input, from which ASCII strings are cut. */
@@ -62,7 +62,7 @@ export function load(bytes: Uint8Array, maxMessages: number): typeof input | und
     return outer;
   }
   if (size > 0) stage.set(bytes);
-  for (let i = 0; i < STAGE_MARGIN; i += 4) stageView.setInt32(size + i, -1);
+  stageView.setInt32(size, -1);
   return undefined;
 }
 
@@ -73,31 +73,23 @@ export function unload(outer: typeof input | undefined): void {
   if (outer !== undefined) Object.assign(input, outer);
 }
 
-/** Where the last varint or group ended. */
-function pos(): number {
-  return input.pos;
-}
-
 /**
- * Starts a message, and returns the bytes to read it from. A value in it is checked against the end of the input
+ * Starts a message. A value in it is checked against the end of the input
  * only. One that runs past the end of the message is caught when the message is left.
  */
-function enter(start: number, end: number, depth: number): Uint8Array {
+const enter = (start: number, end: number, depth: number): void => {
   if (--input.messagesLeft < 0 || depth > DEEPEST || end > input.size) checkEntry(start, end, depth);
-  return input.bytes;
-}
+};
 
-function checkEntry(start: number, end: number, depth: number): void {
+const checkEntry = (start: number, end: number, depth: number): void => {
   if (end > input.size && end < input.size + GROUP_BASE) throw cutShort(start, end);
   if (depth > DEEPEST) throw tooDeep(start - 1);
   if (input.messagesLeft >= 0) return;
   throw new Fault("LIMIT_EXCEEDED", "the input holds more messages than maxMessages allows", start - 1);
-}
+};
 
 /** What stands for the end of a group, which is not known until its closing tag is read. */
-function groupEnd(fieldNumber: number): number {
-  return input.size + GROUP_BASE + fieldNumber;
-}
+const groupEnd = (fieldNumber: number): number => input.size + GROUP_BASE + fieldNumber;
 
 /** Refuses a message whose last value did not stop at `end`. */
 function overrun(end: number): never {
@@ -105,98 +97,106 @@ function overrun(end: number): never {
 }
 
 /** The fault for a value whose one-byte length reaches past the input. */
-function cutShort(start: number, end: number): Fault {
-  return tooLong(start - 1, end - start, input.size - start);
-}
+const cutShort = (start: number, end: number): Fault => tooLong(start - 1, end - start, input.size - start);
 
-function tooLong(offset: number, length: number, left: number): Fault {
-  return malformed(`the length is ${length}, but the input ends after ${left}`, offset);
-}
+const tooLong = (offset: number, length: number, left: number): Fault =>
+  malformed(`the length is ${length}, but the input ends after ${left}`, offset);
 
 /** Checks that `width` bytes can be read at `start`, and returns `start`. */
-function fixed(start: number, width: number): number {
+const fixed = (start: number, width: number): number => {
   if (start + width > input.size) throw malformed("the input ends too soon", start);
   return start;
-}
+};
 
-/** Reads a varint into `halves`, and returns the low half. */
-function varint(start: number): number {
-  const { bytes } = input;
-  let p = start;
-  let low = 0;
-  let high = 0;
-  let byte = PAST_END;
-  for (let shift = 0; shift < 35 && byte > 0x7f; shift += 7) {
-    byte = bytes[p++] ?? PAST_END;
-    low |= (byte & 0x7f) << shift;
-  }
-  if (p - start === 5) high = (byte & 0x7f) >> 4;
-  for (let shift = 3; shift < 38 && byte > 0x7f; shift += 7) {
-    byte = bytes[p++] ?? PAST_END;
-    high |= (byte & 0x7f) << shift;
-  }
-  if (byte > 0x7f) {
-    throw malformed(p > input.size ? "the input ends too soon" : "a varint is longer than 10 bytes", start);
-  }
-  input.pos = p;
-  halves[LOW] = low;
-  halves[HIGH] = high;
-  return low;
-}
+/** The four bytes at `p`, lowest first. */
+const word = (p: number): number => (p + 4 <= input.size ? input.view.getInt32(p, true) : lastWord(p));
 
-/** Reads a varint whose first byte has more after it, and returns its low 32 bits. From five bytes on it fills `halves`. */
-function longVarint(start: number): number {
-  const { bytes } = input;
-  const second = bytes[start + 1] ?? PAST_END;
-  if (second > 0x7f) return varint(start);
-  input.pos = start + 2;
-  return ((bytes[start] ?? 0) & 0x7f) | (second << 7);
-}
+const lastWord = (p: number): number => {
+  let value = 0;
+  for (let i = p + 3; i >= p; i--) value = (value << 8) | (i < input.size ? (input.bytes[i] ?? 0) : PAST_END);
+  return value;
+};
+
+/** The 28 bits of a word that are not continuation bits. */
+const gather = (word: number): number =>
+  (word & 0x7f) | ((word >> 1) & 0x3f80) | ((word >> 2) & 0x1fc000) | ((word >> 3) & 0xfe00000);
+
+/** Ends a varint in the word at `p`, which has a byte without a continuation bit. Returns the word's share of the value. */
+const lastPart = (p: number, word: number): number => {
+  const stops = ~word & 0x80808080;
+  const used = stops ^ ((stops - 1) | 0);
+  input.pos = p + 4 - (Math.clz32(used) >> 3);
+  return gather(word & used);
+};
+
+/** Reads a varint, a word at a time, and returns its low 32 bits. With five bytes or more, the rest is in `input.high`. */
+const varint = (start: number): number => {
+  const first = word(start);
+  return (~first & 0x80808080) !== 0 ? lastPart(start, first) : longVarint(start, gather(first));
+};
+
+const longVarint = (start: number, low: number): number => {
+  const second = word(start + 4);
+  const continues = (~second & 0x80808080) === 0;
+  const middle = continues ? gather(second) : lastPart(start + 4, second);
+  input.high = (middle >> 4) | (continues ? topByte(start) << 24 : 0);
+  return low | (middle << 28);
+};
+
+/** What the ninth and tenth byte of a varint hold. */
+const topByte = (start: number): number => {
+  const third = word(start + 8);
+  if ((~third & 0x8080) !== 0) return lastPart(start + 8, third);
+  throw malformed(
+    start + 10 > input.size ? "the input ends too soon" : "a varint is longer than 10 bytes",
+    start,
+  );
+};
 
 /** A tag or a length, unlike a value, may not lose bits. */
-function checkHeader(kind: "tag" | "length", start: number): void {
+const checkHeader = (kind: "tag" | "length", start: number): void => {
   const size = input.pos - start;
-  if (size > 5 || (size === 5 && halves[HIGH] !== 0))
+  if (size > 5 || (size === 5 && input.high !== 0))
     throw malformed(`a ${kind} is longer than 32 bits`, start);
-}
+};
 
 /** Reads a tag of more than one byte. */
-function tag(start: number): number {
-  const value = longVarint(start);
+const tag = (start: number): number => {
+  const value = varint(start);
   if (input.pos - start > 4) checkHeader("tag", start);
   return value >>> 0;
-}
+};
 
 /** Reads the value or the length that follows a tag, where that is a varint of more than one byte. */
-function afterTag(tag: number, start: number): number {
+const afterTag = (tag: number, start: number): number => {
   if ((tag & 5) !== 0) return 0;
-  const value = longVarint(start);
+  const value = varint(start);
   if ((tag & 2) !== 0 && (input.pos - start > 4 || value > input.size - input.pos))
     checkLength(start, value >>> 0);
   return value;
-}
+};
 
-function checkLength(start: number, length: number): void {
+const checkLength = (start: number, length: number): void => {
   checkHeader("length", start);
   if (length > input.size - input.pos) throw tooLong(start, length, input.size - input.pos);
-}
+};
 
 /** Reads a tag of any size. */
-function anyTag(start: number): number {
+const anyTag = (start: number): number => {
   const byte = input.bytes[start] ?? PAST_END;
   input.pos = start + 1;
   return byte > 0x7f ? tag(start) : byte;
-}
+};
 
 /** Reads a length of any size, and returns where the value after it ends. */
-function valueEnd(start: number): number {
+const valueEnd = (start: number): number => {
   const length = varint(start) >>> 0;
   checkLength(start, length);
   return input.pos + length;
-}
+};
 
 /** Returns where the value of a tag ends. `depth` is that of a message in its place. */
-function skip(tag: number, start: number, depth: number): number {
+const skip = (tag: number, start: number, depth: number): number => {
   if (tag >>> 3 === 0) throw malformed("a tag has field number 0", start - 1);
   switch (tag & 7) {
     case 0:
@@ -219,13 +219,12 @@ function skip(tag: number, start: number, depth: number): number {
     default:
       throw malformed(`wire type ${tag & 7} does not exist`, start - 1);
   }
-}
+};
 
-// The engine folds a module's constants into the code, but neither its imports nor its exports. So these leave in one
-// object, which other modules take apart.
+// The engine folds a module's constants into the code, but not its function declarations, imports or exports. So
+// these are constants, and leave in one object that other modules take apart.
 export const source = {
   input,
-  pos,
   enter,
   groupEnd,
   overrun,

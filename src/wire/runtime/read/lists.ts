@@ -53,7 +53,7 @@ function sizeOf(start: number, end: number, width: number): number {
 function countVarints(start: number, end: number): number {
   const { view } = input;
   let count = 0;
-  let i = start;
+  let i = start | 0;
   for (; i + 4 <= end; i += 4)
     count += Math.imul((~view.getInt32(i, true) >>> 7) & 0x01010101, 0x01010101) >>> 24;
   for (; i < end; i++) count += 1 - (view.getUint8(i) >> 7);
@@ -64,7 +64,7 @@ function countVarints(start: number, end: number): number {
 export function int32s<Value extends number>(start: number, end: number, zigzag = false): Value[] {
   const list = new Array<number>(sizeOf(start, end, 0));
   const { bytes } = input;
-  for (let p = start, i = 0; p < end; i++) {
+  for (let p = start | 0, i = 0; p < end; i++) {
     let value = bytes[p++] ?? 0;
     if (value > 0x7f) {
       const second = bytes[p++] ?? 0;
@@ -78,7 +78,7 @@ export function int32s<Value extends number>(start: number, end: number, zigzag 
         }
       }
     }
-    list[i] = zigzag ? sint32(value) : value;
+    list[i] = zigzag === true ? sint32(value) : value;
   }
   return list as Value[];
 }
@@ -94,28 +94,28 @@ export function uint32s(start: number, end: number): number[] {
 
 export function int64s(start: number, end: number): bigint[] {
   const list = new Array<bigint>(sizeOf(start, end, 0));
-  for (let p = start, i = 0; p < end; p = input.pos) list[i++] = int64(varint(p), input.pos - p);
+  for (let p = start | 0, i = 0; p < end; p = input.pos) list[i++] = int64(varint(p), input.pos - p);
   return list;
 }
 
 export function floats(start: number, end: number): number[] {
   const list = new Array<number>(sizeOf(start, end, 4));
   const { view } = input;
-  for (let p = start, i = 0; p < end; p += 4) list[i++] = view.getFloat32(p, true);
+  for (let p = start | 0, i = 0; p < end; p += 4) list[i++] = view.getFloat32(p, true);
   return list;
 }
 
 export function doubles(start: number, end: number): number[] {
   const list = new Array<number>(sizeOf(start, end, 8));
   const { view } = input;
-  for (let p = start, i = 0; p < end; p += 8) list[i++] = view.getFloat64(p, true);
+  for (let p = start | 0, i = 0; p < end; p += 8) list[i++] = view.getFloat64(p, true);
   return list;
 }
 
 /** Reads packed varints of any other type. */
 export function varints<Item>(start: number, end: number, read: (low: number, size: number) => Item): Item[] {
   const list = new Array<Item>(sizeOf(start, end, 0));
-  for (let p = start, i = 0; p < end; p = input.pos) list[i++] = read(varint(p), input.pos - p);
+  for (let p = start | 0, i = 0; p < end; p = input.pos) list[i++] = read(varint(p), input.pos - p);
   return list;
 }
 
@@ -127,6 +127,6 @@ export function fixeds<Item>(
   read: (start: number) => Item,
 ): Item[] {
   const list = new Array<Item>(sizeOf(start, end, width));
-  for (let p = start, i = 0; p < end; p += width) list[i++] = read(p);
+  for (let p = start | 0, i = 0; p < end; p += width) list[i++] = read(p);
   return list;
 }

@@ -6,7 +6,7 @@ import { struct } from "./struct.js";
 import { key, string } from "./text.js";
 import { closedEnums, keep, other } from "./unknown.js";
 
-const { afterTag, enter, groupEnd, overrun, pos, skip, tag } = source;
+const { afterTag, enter, groupEnd, overrun, input, skip, tag } = source;
 
 /** A generated function that decodes the message between two positions. A second occurrence is merged `into` the first. */
 export type Read<Shape> = (start: number, end: number, depth: number, into?: Shape) => Shape;
@@ -24,7 +24,7 @@ export const reader = {
   key,
   other,
   overrun,
-  pos,
+  input,
   put: setEntry,
   skip,
   string,

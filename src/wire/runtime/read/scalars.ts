@@ -1,49 +1,41 @@
 // Single values other than text. A varint arrives as its low 32 bits and its size in bytes.
-import * as bits from "../bits.js";
 import { NO_BYTES } from "../message.js";
 import { source } from "./input.js";
 
-const { halves, signed, unsigned, LOW, HIGH } = bits;
 const { input, fixed, cutShort } = source;
 
 /** The short bytes values of a large input share blocks of this size. A buffer each would double their memory. */
 const BLOCK_SIZE = 2048;
 
-const SMALL_BIGINTS = Array.from({ length: 0x80 }, (_, value) => BigInt(value));
+// The engine does the arithmetic inside `asIntN` and `asUintN` in machine words.
+const signed = (low: number, high: number): bigint =>
+  BigInt.asIntN(64, BigInt(high | 0) * 0x1_0000_0000n + BigInt(low >>> 0));
 
-/** Only a varint of five bytes or more has left its high half in `halves`. */
-function fill(low: number, size: number): void {
-  if (size > 4) return;
-  halves[LOW] = low;
-  halves[HIGH] = 0;
-}
+const unsigned = (low: number, high: number): bigint =>
+  BigInt.asUintN(64, BigInt(high | 0) * 0x1_0000_0000n + BigInt(low >>> 0));
+
+const highHalf = (size: number): number => (size > 4 ? input.high : 0);
 
 export function bool(low: number, size: number): boolean {
-  return low !== 0 || (size > 4 && halves[HIGH] !== 0);
+  return (low | highHalf(size)) !== 0;
 }
 
 export function sint32(low: number): number {
-  return (low >>> 1) ^ -(low & 1);
+  return (low >>> 1) ^ ((low << 31) >> 31);
 }
 
 export function int64(low: number, size: number): bigint {
-  if (size === 1) return SMALL_BIGINTS[low] ?? 0n;
-  fill(low, size);
-  return signed[0] ?? 0n;
+  return signed(low, highHalf(size));
 }
 
 export function uint64(low: number, size: number): bigint {
-  if (size === 1) return SMALL_BIGINTS[low] ?? 0n;
-  fill(low, size);
-  return unsigned[0] ?? 0n;
+  return unsigned(low, highHalf(size));
 }
 
 export function sint64(low: number, size: number): bigint {
-  const high = size > 4 ? (halves[HIGH] ?? 0) : 0;
-  const sign = -(low & 1);
-  halves[LOW] = ((low >>> 1) | (high << 31)) ^ sign;
-  halves[HIGH] = (high >>> 1) ^ sign;
-  return signed[0] ?? 0n;
+  const high = highHalf(size);
+  const sign = (low << 31) >> 31;
+  return signed(((low >>> 1) | (high << 31)) ^ sign, (high >>> 1) ^ sign);
 }
 
 export function fixed32(start: number): number {
@@ -55,18 +47,11 @@ export function sfixed32(start: number): number {
 }
 
 export function fixed64(start: number): bigint {
-  eightBytes(start);
-  return unsigned[0] ?? 0n;
+  return unsigned(input.view.getInt32(fixed(start, 8), true), input.view.getInt32(start + 4, true));
 }
 
 export function sfixed64(start: number): bigint {
-  eightBytes(start);
-  return signed[0] ?? 0n;
-}
-
-function eightBytes(start: number): void {
-  halves[LOW] = input.view.getInt32(fixed(start, 8), true);
-  halves[HIGH] = input.view.getInt32(start + 4, true);
+  return signed(input.view.getInt32(fixed(start, 8), true), input.view.getInt32(start + 4, true));
 }
 
 export function float(start: number): number {
@@ -90,7 +75,7 @@ export function bytes(start: number, end: number): Uint8Array<ArrayBuffer> {
   return copy;
 }
 
-function copyToBlock(start: number, length: number): Uint8Array<ArrayBuffer> {
+const copyToBlock = (start: number, length: number): Uint8Array<ArrayBuffer> => {
   if (length > input.blockLeft) {
     input.block = new ArrayBuffer(BLOCK_SIZE);
     input.blockView = new DataView(input.block);
@@ -103,4 +88,4 @@ function copyToBlock(start: number, length: number): Uint8Array<ArrayBuffer> {
   for (; i + 4 <= length; i += 4) blockView.setInt32(offset + i, view.getInt32(start + i, true), true);
   for (; i < length; i++) blockView.setUint8(offset + i, view.getUint8(start + i));
   return new Uint8Array(input.block, offset, length);
-}
+};

@@ -15,10 +15,10 @@ const { bool, double } = scalars;
 const { key, string } = text;
 
 /** Reads the length at `input.pos`, and returns where the value after it ends. What reads the value checks that. */
-function lengthEnd(): number {
+const lengthEnd = (): number => {
   const length = input.bytes[input.pos] ?? 0xff;
   return length > 0x7f ? source.valueEnd(input.pos) : ++input.pos + length;
-}
+};
 
 export function struct(start: number, end: number, depth: number, object: JsonObject = {}): JsonObject {
   enter(start, end, depth);
@@ -34,7 +34,7 @@ export function struct(start: number, end: number, depth: number, object: JsonOb
   return object;
 }
 
-function entry(start: number, end: number, depth: number, object: JsonObject): void {
+const entry = (start: number, end: number, depth: number, object: JsonObject): void => {
   enter(start, end, 0);
   let name = "";
   let json: JsonValue = null;
@@ -47,9 +47,9 @@ function entry(start: number, end: number, depth: number, object: JsonObject): v
   }
   if (p !== end) overrun(end);
   setEntry(object, name, json);
-}
+};
 
-function value(start: number, end: number, depth: number, earlier: JsonValue): JsonValue {
+const value = (start: number, end: number, depth: number, earlier: JsonValue): JsonValue => {
   enter(start, end, depth);
   let json = earlier;
   let p = start;
@@ -66,9 +66,9 @@ function value(start: number, end: number, depth: number, earlier: JsonValue): J
   }
   if (p !== end) overrun(end);
   return json;
-}
+};
 
-function list(start: number, end: number, depth: number, items: JsonValue[]): JsonValue[] {
+const list = (start: number, end: number, depth: number, items: JsonValue[]): JsonValue[] => {
   enter(start, end, depth);
   let p = start;
   while (p < end) {
@@ -78,8 +78,7 @@ function list(start: number, end: number, depth: number, items: JsonValue[]): Js
   }
   if (p !== end) overrun(end);
   return items;
-}
+};
 
-function isObject(json: JsonValue): json is JsonObject {
-  return typeof json === "object" && json !== null && !Array.isArray(json);
-}
+const isObject = (json: JsonValue): json is JsonObject =>
+  typeof json === "object" && json !== null && !Array.isArray(json);

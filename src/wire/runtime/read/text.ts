@@ -22,7 +22,7 @@ export function string(start: number, end: number, strict?: false): string {
   return substring.call(input.window, start - input.windowStart, end - input.windowStart);
 }
 
-function isAscii(start: number, end: number): boolean {
+const isAscii = (start: number, end: number): boolean => {
   const { view } = input;
   let bits = 0;
   if (end - start < 4) for (let i = start; i < end; i++) bits |= view.getUint8(i);
@@ -31,13 +31,13 @@ function isAscii(start: number, end: number): boolean {
     for (let i = start; i < end - 4; i += 4) bits |= view.getInt32(i, true);
   }
   return (bits & 0x80808080) === 0;
-}
+};
 
-function moveWindow(start: number): void {
+const moveWindow = (start: number): void => {
   input.windowStart = start;
   input.windowEnd = Math.min(start + WINDOW_SIZE, input.size);
   input.window = input.text.latin1Slice(start, input.windowEnd);
-}
+};
 
 /** Longer keys are not remembered. V8 copies text up to this long, so none of them keeps a window alive. */
 const MAX_KEY_BYTES = 12;

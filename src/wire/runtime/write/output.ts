@@ -74,92 +74,92 @@ export function remains(end: number): Uint8Array {
 }
 
 /** Makes room for `count` bytes, and for a field after them. */
-function reserve(p: number, count: number): void {
+const reserve = (p: number, count: number): void => {
   if (p + count > output.limit) grow(p, count);
-}
+};
 
-function grow(p: number, count: number): void {
+const grow = (p: number, count: number): void => {
   const needed = p + count + FIELD_ROOM;
   if (needed > MAX_BYTES) throw tooLarge();
   const larger = memory(Math.min(Math.max(2 * output.bytes.length, needed + NESTED_CAPACITY), MAX_BYTES));
   larger.bytes.set(output.bytes.subarray(0, p));
   Object.assign(output, larger);
-}
+};
 
 /** Makes room for a number, and writes its tag. The elements of a packed list have none, and pass 0. */
-function tag(p: number, tag: number): number {
+const tag = (p: number, tag: number): number => {
   if (p > output.limit) grow(p, 0);
   if (tag > 0x7f) return varint32(p, tag | 0);
   output.bytes[p] = tag;
   return tag === 0 ? p : p + 1;
-}
+};
 
 /** The low 28 bits of a number, seven in each byte. */
-function spread(value: number): number {
-  return (value & 0x7f) | ((value << 1) & 0x7f00) | ((value << 2) & 0x7f0000) | ((value << 3) & 0x7f000000);
-}
+const spread = (value: number): number =>
+  (value & 0x7f) | ((value << 1) & 0x7f00) | ((value << 2) & 0x7f0000) | ((value << 3) & 0x7f000000);
 
-/** Writes 32 bits as an unsigned varint. Up to four bytes take one store, and no branch that depends on their number. */
-function varint32(p: number, value: number): number {
-  if (value >>> 28 !== 0) return varint64(p, value, 0);
+/** Writes 32 bits as an unsigned varint. */
+const varint32 = (p: number, value: number): number =>
+  value >>> 28 === 0 ? varint28(p, value) : varint64(p, value, 0);
+
+/** Writes up to 28 bits as a varint, with one store and no branch. */
+const varint28 = (p: number, value: number): number => {
   const more = ((31 - Math.clz32(value | 1)) * 37) >> 8;
   output.view.setInt32(p, spread(value) | (0x808080 >> (24 - 8 * more)), true);
   return p + more + 1;
-}
+};
 
 /** Writes two halves as an unsigned varint. */
-function varint64(p: number, low: number, high: number): number {
-  if (high === 0 && low >>> 28 === 0) return varint32(p, low);
+const varint64 = (p: number, low: number, high: number): number => {
+  if (high === 0 && low >>> 28 === 0) return varint28(p, low);
   output.view.setInt32(p, spread(low) | 0x80808080, true);
   const middle = ((low >>> 28) | (high << 4)) & 0xfffffff;
-  if (high >>> 24 === 0) return varint32(p + 4, middle);
+  if (high >>> 24 === 0) return varint28(p + 4, middle);
   output.view.setInt32(p + 4, spread(middle) | 0x80808080, true);
-  return varint32(p + 8, high >>> 24);
-}
+  return varint28(p + 8, high >>> 24);
+};
 
-function raw(p: number, bytes: Uint8Array): number {
+const raw = (p: number, bytes: Uint8Array): number => {
   const { length } = bytes;
   reserve(p, length);
   const target = output.bytes;
   if (length > 16) target.set(bytes, p);
   else for (let i = 0; i < length; i++) target[p + i] = bytes[i] ?? 0;
   return p + length;
-}
+};
 
 /**
  * Starts a message or another length-delimited value. One byte is set aside for its length, which is enough for most.
  * The outermost message and a group have no length, and pass 0 for the tag.
  */
-function open(p: number, fieldTag: number, depth = 0): number {
+const open = (p: number, fieldTag: number, depth = 0): number => {
   if (fieldTag > 0x7f || fieldTag === 0 || p > output.limit || depth > DEEPEST)
     return openAny(p, fieldTag, depth);
   output.bytes[p] = fieldTag;
   output.starts[output.opened++] = p + 2;
   return p + 2;
-}
+};
 
-function openAny(p: number, fieldTag: number, depth: number): number {
+const openAny = (p: number, fieldTag: number, depth: number): number => {
   const start = fieldTag === 0 ? p : tag(p, fieldTag) + 1;
   if (fieldTag !== 0) output.starts[output.opened++] = start;
   if (depth > DEEPEST) throw tooDeep(start);
   return start;
-}
+};
 
 /** Finishes the value that was opened last. */
-function close(end: number): number {
+const close = (end: number): number => {
   const start = output.starts[--output.opened] ?? 0;
   if (end - start > 0x7f) return setLength(start, end);
   output.bytes[start - 1] = end - start;
   return end;
-}
+};
 
 /** Finishes a message that was opened with this tag. */
-function leave(end: number, fieldTag: number): number {
-  return fieldTag === 0 ? end : close(end);
-}
+const leave = (end: number, fieldTag: number): number => (fieldTag === 0 ? end : close(end));
 
 /** Fills in the byte before `start` with the length of what follows it. */
-function setLength(start: number, end: number): number {
+const setLength = (start: number, end: number): number => {
   reserve(end, 0);
   const { bytes } = output;
   let rest = end - start;
@@ -169,8 +169,20 @@ function setLength(start: number, end: number): number {
   for (; rest > 0x7f; rest >>>= 7) bytes[p++] = rest | 0x80;
   bytes[p] = rest;
   return end + more;
-}
+};
 
-// The engine folds a module's constants into the code, but neither its imports nor its exports. So these leave in one
-// object, which other modules take apart.
-export const target = { output, reserve, tag, varint32, varint64, raw, open, close, leave, setLength };
+// The engine folds a module's constants into the code, but not its function declarations, imports or exports. So
+// these are constants, and leave in one object that other modules take apart.
+export const target = {
+  output,
+  reserve,
+  tag,
+  varint28,
+  varint32,
+  varint64,
+  raw,
+  open,
+  close,
+  leave,
+  setLength,
+};

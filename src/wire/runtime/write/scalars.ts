@@ -7,7 +7,7 @@ import { refuse, refuseField } from "./checks.js";
 import { target } from "./output.js";
 
 const { halves, signed, LOW, HIGH } = bits;
-const { output, tag, varint32, varint64, raw, reserve } = target;
+const { output, tag, varint32, varint64, raw } = target;
 const { isBytes } = message;
 const { bytesOf, isFloat, parseDecimal } = values;
 
@@ -72,23 +72,23 @@ export function sfixed64(p: number, fieldTag: number, value: unknown): number {
 }
 
 /** Puts a value in `halves`, and returns `p`. */
-function splitSigned(p: number, value: unknown): number {
+const splitSigned = (p: number, value: unknown): number => {
   if (typeof value !== "bigint" || BigInt.asIntN(64, value) !== value) refuse(p, "an int64", value);
   signed[0] = value;
   return p;
-}
+};
 
-function splitUnsigned(p: number, value: unknown): number {
+const splitUnsigned = (p: number, value: unknown): number => {
   if (typeof value !== "bigint" || BigInt.asUintN(64, value) !== value) refuse(p, "a uint64", value);
   signed[0] = value;
   return p;
-}
+};
 
-function bothHalves(p: number): number {
+const bothHalves = (p: number): number => {
   output.view.setInt32(p, halves[LOW] ?? 0, true);
   output.view.setInt32(p + 4, halves[HIGH] ?? 0, true);
   return p + 8;
-}
+};
 
 /** The 64-bit integer that a string spells: a map key, or a field with `jstype = JS_STRING`. */
 export function decimal(p: number, fieldTag: number, text: unknown): bigint {
@@ -121,7 +121,6 @@ export function bytes(p: number, fieldTag: number, value: unknown, isPlain: bool
   const start = tag(p, fieldTag);
   const bytes = isPlain ? bytesOf(value) : value;
   if (!isBytes(bytes)) refuse(start, "a Uint8Array", value);
-  reserve(start, bytes.length);
   return raw(varint32(start, bytes.length), bytes);
 }
 
