@@ -3,24 +3,20 @@
 // data may leave any field out or set it to null.
 import { type DescField, type DescMessage, type DescOneof, ScalarType } from "@bufbuild/protobuf";
 import { hasPresence, isInherited, isLegacyRequired, isLong } from "../../schema/index.js";
-import type { Types } from "../host.js";
+import { gather, gatherable, MAX_FIELDS, ownTest, unchecked, variableOf } from "../presence.js";
 import { entrySlots, isDecimal, isJson, type Slot, slotOf, unboxed, zeroOf } from "../slots.js";
 import { block, indent, literal, propertyOf } from "../source.js";
 import { isGroup, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf } from "./fields.js";
 import { type BinaryScope, declare } from "./scope.js";
 
-/** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
-const MAX_FIELDS = 128;
 /** The packed types for which the runtime has a loop of their own. */
 const OWN_LOOPS = ["int32", "sint32", "int64", "float", "double"];
-
-const unchecked = (types: Types): string => types.runtime("Unchecked");
 
 /** The declarations that encode a message, in the order of field numbers as the stock runtime does. */
 export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
   const typeName = literal(message.typeName);
   const fields = message.fields.toSorted((a, b) => a.number - b.number);
-  const gathered = fields.length > MAX_FIELDS ? [] : gatherable(fields);
+  const gathered = gatherable(fields);
   const steps = fields
     .map((field, index) =>
       field.oneof === undefined
@@ -67,34 +63,6 @@ export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
       ],
     ),
   ];
-}
-
-/**
- * Where defaults lie on a prototype, only an own property is set. One pass over the message's keys finds those
- * sooner than asking after each, unless the fields are very few, or so many that the `switch` gets long.
- */
-function gatherable(fields: readonly DescField[]): DescField[] {
-  const optional = fields.filter((field) => hasPresence(field) && field.oneof === undefined);
-  return optional.filter(isInherited).length >= 3 && optional.length <= 48 ? optional : [];
-}
-
-function gather(scope: BinaryScope, fields: readonly DescField[]): string[] {
-  if (fields.length === 0) return [];
-  const cases = fields.map(
-    (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
-  );
-  return [
-    `let ${[...fields.map(variableOf), "unknown"].map((name) => name + scope.annotation(unchecked)).join(", ")};`,
-    ...block("for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
-      "switch (names[i]) {",
-      ...indent([...cases, 'case "$unknown": unknown = m.$unknown;']),
-      "}",
-    ]),
-  ];
-}
-
-function variableOf(field: DescField): string {
-  return `$${field.name}`;
 }
 
 /**
@@ -148,16 +116,6 @@ function isSet(field: DescField): string {
   const isOwn = isInherited(field) ? ` && ${ownTest(field)}` : "";
   if (hasPresence(field)) return `${load} !== undefined${isOwn} && (v !== null || !plain)`;
   return `${load} != null${isOwn} ? ${isNotZero(slotOf(field))} : !plain`;
-}
-
-/** A value other than the default cannot have come from the prototype, which saves asking. */
-function ownTest(field: DescField): string {
-  const has = `w.has(m, ${literal(field.localName)}, plain)`;
-  const inheritsZero =
-    field.proto.defaultValue === "" &&
-    field.scalar !== ScalarType.BYTES &&
-    !(field.localName in Object.prototype);
-  return inheritsZero ? `(v !== ${zeroOf(slotOf(field))} || ${has})` : has;
 }
 
 function isNotZero(slot: Slot): string {

@@ -13,6 +13,11 @@ export interface TextView {
   utf8Write(text: string, start: number): number;
 }
 
+interface Encoding {
+  encodeUtf8(text: string): Uint8Array;
+  encodeUtf8Into?(text: string, target: Uint8Array): { written: number };
+}
+
 interface NativeBuffer {
   readonly prototype: Partial<TextView>;
   from(buffer: ArrayBufferLike, offset: number, length: number): TextView;
@@ -57,19 +62,11 @@ class StandardTextView implements TextView {
   }
 
   utf8Write(text: string, start: number): number {
-    return encodeUtf8Into(text, this.bytes.subarray(start));
+    // protobuf-es 2.10 has no `encodeUtf8Into`.
+    const encoding: Encoding = getTextEncoding();
+    if (encoding.encodeUtf8Into) return encoding.encodeUtf8Into(text, this.bytes.subarray(start)).written;
+    const utf8 = encoding.encodeUtf8(text);
+    this.bytes.set(utf8, start);
+    return utf8.length;
   }
-}
-
-/** Writes text as UTF-8 into `target`, which has three bytes for each character, and returns how many it took. */
-export function encodeUtf8Into(text: string, target: Uint8Array): number {
-  const encoding = getTextEncoding();
-  // protobuf-es 2.10 has no `encodeUtf8Into`.
-  const written = (
-    encoding as { encodeUtf8Into?(text: string, target: Uint8Array): { written: number } }
-  ).encodeUtf8Into?.(text, target).written;
-  if (written !== undefined) return written;
-  const bytes = encoding.encodeUtf8(text);
-  target.set(bytes);
-  return bytes.length;
 }

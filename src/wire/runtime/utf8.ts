@@ -1,14 +1,9 @@
 // UTF-8 in JavaScript, for text so short that a call to the platform's encoder or decoder would cost more.
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { Fault, malformed } from "./fault.js";
-import { encodeUtf8Into } from "./platform.js";
-
-export { WINDOW_SIZE } from "./platform.js";
 
 /** Up to this many bytes are decoded in JavaScript. Engines are slow at anything but ASCII. */
 const SHORT_INPUT = 128;
-/** Up to this many characters are encoded in JavaScript. */
-const SHORT_TEXT = 44;
 
 /** A call with many more arguments could overflow the stack. */
 const MAX_ARGUMENTS = 4096;
@@ -98,28 +93,12 @@ function decodeUnits(input: Uint8Array, start: number, end: number): number[] | 
   return units;
 }
 
-// Strings come in many internal forms, so looking the method up on each one would be slow.
-const { charCodeAt } = String.prototype;
-
-/** Writes text at `start`, where three bytes per character must be free, and returns where it ends. */
-export function encodeText(
-  text: string,
-  length: number,
-  buffer: Uint8Array,
-  _view: DataView,
-  start: number,
-): number {
-  return length > SHORT_TEXT
-    ? start + encodeUtf8Into(text, buffer.subarray(start))
-    : encodeRest(text, 0, buffer, start);
-}
-
 /** Writes text again if it has stray bytes, over its plain encoding between two offsets. Returns where it ends. */
 export function restoreStrayBytes(text: string, buffer: Uint8Array, start: number, end: number): number {
   if (!STRAY.test(text)) return end;
   let pos = start;
   for (const character of text) {
-    if (STRAY.test(character)) buffer[pos++] = charCodeAt.call(character, 0) - STRAY_BASE;
+    if (STRAY.test(character)) buffer[pos++] = String.prototype.charCodeAt.call(character, 0) - STRAY_BASE;
     else pos = encodeRest(character, 0, buffer, pos);
   }
   return pos;
@@ -129,34 +108,31 @@ export function restoreStrayBytes(text: string, buffer: Uint8Array, start: numbe
 export function encodeRest(text: string, index: number, buffer: Uint8Array, start: number): number {
   let pos = start;
   for (let i = index, { length } = text; i < length; i++) {
-    let code = charCodeAt.call(text, i);
+    let code = String.prototype.charCodeAt.call(text, i);
     if (code >= 0xd800 && code < 0xe000) {
-      const next = code < 0xdc00 && i + 1 < length ? charCodeAt.call(text, i + 1) : 0;
+      const next = code < 0xdc00 && i + 1 < length ? String.prototype.charCodeAt.call(text, i + 1) : 0;
       code = next >= 0xdc00 && next < 0xe000 ? 0x10000 + ((code & 0x3ff) << 10) + (next & 0x3ff) : 0xfffd;
     }
-    if (code < 0x80) buffer[pos++] = code;
-    else pos = encodeCodePoint(code, buffer, pos);
-    if (code > 0xffff) i++;
+    if (code < 0x80) {
+      buffer[pos++] = code;
+      continue;
+    }
+    if (code < 0x800) buffer[pos++] = 0xc0 | (code >> 6);
+    else {
+      if (code < 0x10000) buffer[pos++] = 0xe0 | (code >> 12);
+      else {
+        buffer[pos++] = 0xf0 | (code >> 18);
+        buffer[pos++] = 0x80 | ((code >> 12) & 0x3f);
+        i++;
+      }
+      buffer[pos++] = 0x80 | ((code >> 6) & 0x3f);
+    }
+    buffer[pos++] = 0x80 | (code & 0x3f);
   }
   return pos;
 }
 
-/** Writes one code point at `start`, and returns where it ends. */
-export function encodeCodePoint(code: number, buffer: Uint8Array, start: number): number {
-  let pos = start;
-  if (code < 0x80) {
-    buffer[pos] = code;
-    return pos + 1;
-  }
-  if (code < 0x800) buffer[pos++] = 0xc0 | (code >> 6);
-  else {
-    if (code < 0x10000) buffer[pos++] = 0xe0 | (code >> 12);
-    else {
-      buffer[pos++] = 0xf0 | (code >> 18);
-      buffer[pos++] = 0x80 | ((code >> 12) & 0x3f);
-    }
-    buffer[pos++] = 0x80 | ((code >> 6) & 0x3f);
-  }
-  buffer[pos] = 0x80 | (code & 0x3f);
-  return pos + 1;
+export { WINDOW_SIZE } from "./platform.js";
+export function encodeText(text: string, _: number, buffer: Uint8Array, _v: DataView, start: number): number {
+  return encodeRest(text, 0, buffer, start);
 }

@@ -1,12 +1,12 @@
 // Strings and map keys. A call to a text decoder costs as much as ten short strings do, so one call decodes a window
 // of the input, and ASCII strings are cut from that.
 import { WINDOW_SIZE } from "../platform.js";
+import * as recent from "../recent-keys.js";
 import { decodeText } from "../utf8.js";
 import { source } from "./input.js";
 
 const { input, cutShort } = source;
-// Strings come in many internal forms, so looking the method up on each one would be slow.
-const { substring } = String.prototype;
+const { MAX_KEY_BYTES, keySlot, recentKeys } = recent;
 
 /** A longer string is decoded by itself. */
 const WINDOW_MAX_TEXT = 256;
@@ -19,7 +19,7 @@ export function string(start: number, end: number, strict?: false): string {
     moveWindow(start);
   }
   if (!isAscii(start, end)) return decodeText(input.bytes, start, end, strict);
-  return substring.call(input.window, start - input.windowStart, end - input.windowStart);
+  return String.prototype.substring.call(input.window, start - input.windowStart, end - input.windowStart);
 }
 
 const isAscii = (start: number, end: number): boolean => {
@@ -39,43 +39,10 @@ const moveWindow = (start: number): void => {
   input.window = input.text.latin1Slice(start, input.windowEnd);
 };
 
-/** Longer keys are not remembered. V8 copies text up to this long, so none of them keeps a window alive. */
-const MAX_KEY_BYTES = 12;
-const SLOT_BITS = 10;
-
-/** For each slot: a key's length, and its bytes as three words. */
-const spellings = new Int32Array(4 << SLOT_BITS);
-const recentKeys = new Array<string>(1 << SLOT_BITS).fill("");
-
-/** The first `count` bytes of a word, and zeros for the rest. */
-const leading = (word: number, count: number): number =>
-  count >= 4 ? word : count <= 0 ? 0 : word & ((1 << (8 * count)) - 1);
-
-/**
- * Reads a map's key, which has to be valid UTF-8. Keys recur from message to message, and the engine has to look up
- * each new string before it can be a property name. So a recent key is found by its bytes.
- */
+/** Reads a map's key, which has to be valid UTF-8. */
 export function key(start: number, end: number): string {
-  const length = end - start;
-  if (length > MAX_KEY_BYTES || start + MAX_KEY_BYTES > input.size) return string(start, end);
-  const { view } = input;
-  const a = leading(view.getInt32(start, true), length);
-  const b = leading(view.getInt32(start + 4, true), length - 4);
-  const c = leading(view.getInt32(start + 8, true), length - 8);
-  const slot =
-    Math.imul(a ^ Math.imul(b ^ Math.imul(c, 0x2545f491), 0x2545f491), 0x9e3779b1) >>> (32 - SLOT_BITS);
-  const at = 4 * slot;
-  if (
-    spellings[at] !== length ||
-    spellings[at + 1] !== a ||
-    spellings[at + 2] !== b ||
-    spellings[at + 3] !== c
-  ) {
-    recentKeys[slot] = string(start, end);
-    spellings[at] = length;
-    spellings[at + 1] = a;
-    spellings[at + 2] = b;
-    spellings[at + 3] = c;
-  }
-  return recentKeys[slot] ?? "";
+  if (end - start > MAX_KEY_BYTES || start + MAX_KEY_BYTES > input.size) return string(start, end);
+  const slot = keySlot(input.view, start, end - start);
+  recentKeys[slot] ??= string(start, end);
+  return recentKeys[slot];
 }

@@ -2,6 +2,7 @@
 // first writes the tag of the field that is to blame.
 import { Fault, WHOLE_FIELD } from "../fault.js";
 import { describe, isRecord } from "../message.js";
+import { keysOf } from "../properties.js";
 import { numberKey } from "../values.js";
 import { target } from "./output.js";
 
@@ -13,7 +14,6 @@ export type Unchecked = any;
 
 const NO_ITEMS: readonly unknown[] = [];
 const NO_CASE = { case: undefined };
-const { hasOwnProperty: hasOwn } = Object.prototype;
 
 /** Refuses the value whose tag was written last. */
 export function refuse(p: number, expected: string, value: unknown, oneof?: string): never {
@@ -49,11 +49,7 @@ export function oneof(p: number, name: string, value: unknown, isPlain: boolean)
 
 /** The keys of a map field. */
 export function keys(p: number, fieldTag: number, map: unknown): string[] {
-  // Only an object without keys is looked at closely, which is slow. A Map or a Date has none.
-  const indexed = Array.isArray(map) || ArrayBuffer.isView(map);
-  const keys = typeof map === "object" && map !== null && !indexed ? Object.keys(map) : [];
-  if (keys.length === 0 && !isRecord(map)) refuseField(p, fieldTag, "a plain object", map);
-  return keys;
+  return keysOf(map) ?? refuseField(p, fieldTag, "a plain object", map);
 }
 
 /** The keys of a map field as numbers. One that spells no number is left as it is, to be refused. */
@@ -61,23 +57,4 @@ export function numberKeys(p: number, fieldTag: number, map: unknown): (number |
   const names = keys(p, fieldTag, map);
   // An object lists its indexes first and in order, so the last key tells whether they are 0, 1, 2 and so on.
   return names.at(-1) === `${names.length - 1}` ? names.map((_, index) => index) : names.map(numberKey);
-}
-
-/** Whether a field is set, where a prototype could answer for one that is not. */
-export function has(message: object, name: string, isPlain: boolean): boolean {
-  return hasOwn.call(message, name) || (isPlain && !(name in Object.prototype));
-}
-
-/** The properties that may be set. A message inherits only defaults, but plain data may inherit values or getters. */
-export function setNames(message: object, isPlain: boolean): string[] {
-  const parent: object | null = isPlain ? Object.getPrototypeOf(message) : null;
-  return parent === null || parent === Object.prototype
-    ? Object.keys(message)
-    : [...Object.keys(message), ...namesIn(parent)];
-}
-
-function namesIn(prototype: object | null): string[] {
-  if (prototype === null) return [];
-  const names = Object.getOwnPropertyNames(prototype).filter((name) => !(name in Object.prototype));
-  return [...names, ...namesIn(Object.getPrototypeOf(prototype))];
 }

@@ -1,10 +1,9 @@
+// Strings come in many internal forms, so methods are taken from the prototype, and not looked up on each string.
 import { encodeRest, restoreStrayBytes } from "../utf8.js";
 import { refuse } from "./checks.js";
 import { target } from "./output.js";
 
 const { output, tag, reserve, setLength } = target;
-// Strings come in many internal forms, so looking the method up on each one would be slow.
-const { charCodeAt } = String.prototype;
 
 /** Up to this many characters are encoded in JavaScript. A call to the platform costs as much as they do. */
 const SHORT_TEXT = 32;
@@ -23,15 +22,15 @@ export function string(p: number, fieldTag: number, value: unknown, strict?: fal
   else {
     let i = 0;
     for (; i + 4 <= length; i += 4) {
-      const a = charCodeAt.call(text, i);
-      const b = charCodeAt.call(text, i + 1);
-      const c = charCodeAt.call(text, i + 2);
-      const d = charCodeAt.call(text, i + 3);
+      const a = String.prototype.charCodeAt.call(text, i);
+      const b = String.prototype.charCodeAt.call(text, i + 1);
+      const c = String.prototype.charCodeAt.call(text, i + 2);
+      const d = String.prototype.charCodeAt.call(text, i + 3);
       if ((a | b | c | d) > 0x7f) break;
       view.setInt32(start + i, a | (b << 8) | (c << 16) | (d << 24), true);
     }
     for (; i < length; i++) {
-      const unit = charCodeAt.call(text, i);
+      const unit = String.prototype.charCodeAt.call(text, i);
       if (unit > 0x7f) break;
       bytes[start + i] = unit;
     }

@@ -1,4 +1,5 @@
 import { isBytes } from "../message.js";
+import { has, setNames } from "../properties.js";
 import { boolKey } from "../values.js";
 import * as checks from "./checks.js";
 import * as lists from "./lists.js";
@@ -33,6 +34,8 @@ export const writer = {
   ...scalars,
   boolKey,
   close,
+  has,
+  setNames,
 
   leave,
   open,

@@ -1,0 +1,56 @@
+// Source that finds which fields of `m` are set, in a message or, if `plain`, in plain data. It calls the `has` and
+// `setNames` of the writer `w`, and `v` is the value at hand.
+import { type DescField, ScalarType } from "@bufbuild/protobuf";
+import { hasPresence, isInherited } from "../schema/index.js";
+import type { Types } from "./host.js";
+import type { Scope } from "./scope.js";
+import { slotOf, zeroOf } from "./slots.js";
+import { block, indent, literal, propertyOf } from "./source.js";
+
+/** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
+export const MAX_FIELDS = 128;
+
+/** The type of a value that is yet to be checked. */
+export const unchecked = (types: Types): string => types.runtime("Unchecked");
+
+/**
+ * Where defaults lie on a prototype, only an own property is set. One pass over the message's keys finds those
+ * sooner than asking after each, unless the fields are very few, or so many that the `switch` gets long.
+ */
+export function gatherable(fields: readonly DescField[]): DescField[] {
+  const optional = fields.filter((field) => hasPresence(field) && field.oneof === undefined);
+  return optional.filter(isInherited).length >= 3 && optional.length <= 48 && fields.length <= MAX_FIELDS
+    ? optional
+    : [];
+}
+
+/** Declares a variable for each of these fields, and `unknown` for the unknown fields, and fills those that are set. */
+export function gather(scope: Scope<never>, fields: readonly DescField[]): string[] {
+  if (fields.length === 0) return [];
+  const cases = fields.map(
+    (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
+  );
+  return [
+    `let ${[...fields.map(variableOf), "unknown"].map((name) => name + scope.annotation(unchecked)).join(", ")};`,
+    ...block("for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
+      "switch (names[i]) {",
+      ...indent([...cases, 'case "$unknown": unknown = m.$unknown;']),
+      "}",
+    ]),
+  ];
+}
+
+/** The variable that {@link gather} fills for a field. */
+export function variableOf(field: DescField): string {
+  return `$${field.name}`;
+}
+
+/** A value other than the default cannot have come from the prototype, which saves asking. */
+export function ownTest(field: DescField): string {
+  const has = `w.has(m, ${literal(field.localName)}, plain)`;
+  const inheritsZero =
+    field.proto.defaultValue === "" &&
+    field.scalar !== ScalarType.BYTES &&
+    !(field.localName in Object.prototype);
+  return inheritsZero ? `(v !== ${zeroOf(slotOf(field))} || ${has})` : has;
+}
