@@ -21,13 +21,14 @@ function new$FieldInfo(): FieldInfo {
 }
 
 function read$FieldInfo(p: number, end: number, depth: number, m: FieldInfo = new$FieldInfo()): FieldInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.format = n as never; break;
       case 18: m.referencedTypes = r.add(m.referencedTypes, read$TypeReference(p, (p += n), depth)); break;
@@ -55,13 +56,14 @@ function new$TypeReference(): TypeReference {
 }
 
 function read$TypeReference(p: number, end: number, depth: number, m: TypeReference = new$TypeReference()): TypeReference {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.typeName = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);

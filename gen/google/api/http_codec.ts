@@ -21,13 +21,14 @@ function new$HttpRule(): HttpRule {
 }
 
 function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$HttpRule()): HttpRule {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.selector = r.string(p, (p += n)); break;
       case 18: m.pattern = { case: "get", value: r.string(p, (p += n)) }; break;
@@ -77,13 +78,14 @@ function new$CustomHttpPattern(): CustomHttpPattern {
 }
 
 function read$CustomHttpPattern(p: number, end: number, depth: number, m: CustomHttpPattern = new$CustomHttpPattern()): CustomHttpPattern {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.kind = r.string(p, (p += n)); break;
       case 18: m.path = r.string(p, (p += n)); break;

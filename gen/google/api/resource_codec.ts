@@ -21,13 +21,14 @@ function new$ResourceDescriptor(): ResourceDescriptor {
 }
 
 function read$ResourceDescriptor(p: number, end: number, depth: number, m: ResourceDescriptor = new$ResourceDescriptor()): ResourceDescriptor {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = r.string(p, (p += n)); break;
       case 18: m.pattern = r.add(m.pattern, r.string(p, (p += n))); break;
@@ -66,13 +67,14 @@ function new$ResourceReference(): ResourceReference {
 }
 
 function read$ResourceReference(p: number, end: number, depth: number, m: ResourceReference = new$ResourceReference()): ResourceReference {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = r.string(p, (p += n)); break;
       case 18: m.childType = r.string(p, (p += n)); break;

@@ -23,13 +23,14 @@ function new$Operation(): Operation {
 }
 
 function read$Operation(p: number, end: number, depth: number, m: Operation = new$Operation()): Operation {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.metadata = read$Any(p, (p += n), depth, m.metadata); break;
@@ -65,13 +66,14 @@ function new$OperationInfo(): OperationInfo {
 }
 
 function read$OperationInfo(p: number, end: number, depth: number, m: OperationInfo = new$OperationInfo()): OperationInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.responseType = r.string(p, (p += n)); break;
       case 18: m.metadataType = r.string(p, (p += n)); break;
@@ -98,13 +100,14 @@ function new$Any(): Any {
 }
 
 function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.typeUrl = r.string(p, (p += n)); break;
       case 18: m.value = r.bytes(p, (p += n)); break;

@@ -58,13 +58,14 @@ function new$ErrorInfo(): ErrorInfo {
 }
 
 function read$ErrorInfo(p: number, end: number, depth: number, m: ErrorInfo = new$ErrorInfo()): ErrorInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.reason = r.string(p, (p += n)); break;
       case 18: m.domain = r.string(p, (p += n)); break;
@@ -77,16 +78,17 @@ function read$ErrorInfo(p: number, end: number, depth: number, m: ErrorInfo = ne
 }
 
 function read$ErrorInfo$metadata(p: number, end: number, depth: number, map: ErrorInfo["metadata"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: ErrorInfo["metadata"][string] = "";
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -119,13 +121,14 @@ function new$RetryInfo(): RetryInfo {
 }
 
 function read$RetryInfo(p: number, end: number, depth: number, m: RetryInfo = new$RetryInfo()): RetryInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.retryDelay = read$Duration(p, (p += n), depth, m.retryDelay); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -150,13 +153,14 @@ function new$DebugInfo(): DebugInfo {
 }
 
 function read$DebugInfo(p: number, end: number, depth: number, m: DebugInfo = new$DebugInfo()): DebugInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.stackEntries = r.add(m.stackEntries, r.string(p, (p += n))); break;
       case 18: m.detail = r.string(p, (p += n)); break;
@@ -184,13 +188,14 @@ function new$QuotaFailure(): QuotaFailure {
 }
 
 function read$QuotaFailure(p: number, end: number, depth: number, m: QuotaFailure = new$QuotaFailure()): QuotaFailure {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.violations = r.add(m.violations, read$QuotaFailure_Violation(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -216,13 +221,14 @@ function new$QuotaFailure_Violation(): QuotaFailure_Violation {
 }
 
 function read$QuotaFailure_Violation(p: number, end: number, depth: number, m: QuotaFailure_Violation = new$QuotaFailure_Violation()): QuotaFailure_Violation {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.subject = r.string(p, (p += n)); break;
       case 18: m.description = r.string(p, (p += n)); break;
@@ -240,16 +246,17 @@ function read$QuotaFailure_Violation(p: number, end: number, depth: number, m: Q
 }
 
 function read$QuotaFailure_Violation$quota_dimensions(p: number, end: number, depth: number, map: QuotaFailure_Violation["quotaDimensions"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: QuotaFailure_Violation["quotaDimensions"][string] = "";
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -287,13 +294,14 @@ function new$PreconditionFailure(): PreconditionFailure {
 }
 
 function read$PreconditionFailure(p: number, end: number, depth: number, m: PreconditionFailure = new$PreconditionFailure()): PreconditionFailure {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.violations = r.add(m.violations, read$PreconditionFailure_Violation(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -319,13 +327,14 @@ function new$PreconditionFailure_Violation(): PreconditionFailure_Violation {
 }
 
 function read$PreconditionFailure_Violation(p: number, end: number, depth: number, m: PreconditionFailure_Violation = new$PreconditionFailure_Violation()): PreconditionFailure_Violation {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = r.string(p, (p += n)); break;
       case 18: m.subject = r.string(p, (p += n)); break;
@@ -354,13 +363,14 @@ function new$BadRequest(): BadRequest {
 }
 
 function read$BadRequest(p: number, end: number, depth: number, m: BadRequest = new$BadRequest()): BadRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.fieldViolations = r.add(m.fieldViolations, read$BadRequest_FieldViolation(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -386,13 +396,14 @@ function new$BadRequest_FieldViolation(): BadRequest_FieldViolation {
 }
 
 function read$BadRequest_FieldViolation(p: number, end: number, depth: number, m: BadRequest_FieldViolation = new$BadRequest_FieldViolation()): BadRequest_FieldViolation {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.field = r.string(p, (p += n)); break;
       case 18: m.description = r.string(p, (p += n)); break;
@@ -423,13 +434,14 @@ function new$RequestInfo(): RequestInfo {
 }
 
 function read$RequestInfo(p: number, end: number, depth: number, m: RequestInfo = new$RequestInfo()): RequestInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.requestId = r.string(p, (p += n)); break;
       case 18: m.servingData = r.string(p, (p += n)); break;
@@ -456,13 +468,14 @@ function new$ResourceInfo(): ResourceInfo {
 }
 
 function read$ResourceInfo(p: number, end: number, depth: number, m: ResourceInfo = new$ResourceInfo()): ResourceInfo {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.resourceType = r.string(p, (p += n)); break;
       case 18: m.resourceName = r.string(p, (p += n)); break;
@@ -493,13 +506,14 @@ function new$Help(): Help {
 }
 
 function read$Help(p: number, end: number, depth: number, m: Help = new$Help()): Help {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.links = r.add(m.links, read$Help_Link(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -525,13 +539,14 @@ function new$Help_Link(): Help_Link {
 }
 
 function read$Help_Link(p: number, end: number, depth: number, m: Help_Link = new$Help_Link()): Help_Link {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.description = r.string(p, (p += n)); break;
       case 18: m.url = r.string(p, (p += n)); break;
@@ -558,13 +573,14 @@ function new$LocalizedMessage(): LocalizedMessage {
 }
 
 function read$LocalizedMessage(p: number, end: number, depth: number, m: LocalizedMessage = new$LocalizedMessage()): LocalizedMessage {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.locale = r.string(p, (p += n)); break;
       case 18: m.message = r.string(p, (p += n)); break;
@@ -591,13 +607,14 @@ function new$Duration(): Duration {
 }
 
 function read$Duration(p: number, end: number, depth: number, m: Duration = new$Duration()): Duration {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.seconds = r.int64(n, p - start); break;
       case 16: m.nanos = n; break;

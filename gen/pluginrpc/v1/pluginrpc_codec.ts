@@ -33,13 +33,14 @@ function new$Spec(): Spec {
 }
 
 function read$Spec(p: number, end: number, depth: number, m: Spec = new$Spec()): Spec {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.procedures = r.add(m.procedures, read$Procedure(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -65,13 +66,14 @@ function new$Procedure(): Procedure {
 }
 
 function read$Procedure(p: number, end: number, depth: number, m: Procedure = new$Procedure()): Procedure {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.path = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -96,13 +98,14 @@ function new$Request(): Request {
 }
 
 function read$Request(p: number, end: number, depth: number, m: Request = new$Request()): Request {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.value = read$Any(p, (p += n), depth, m.value); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -127,13 +130,14 @@ function new$Response(): Response {
 }
 
 function read$Response(p: number, end: number, depth: number, m: Response = new$Response()): Response {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.value = read$Any(p, (p += n), depth, m.value); break;
       case 18: m.error = read$Error(p, (p += n), depth, m.error); break;
@@ -160,13 +164,14 @@ function new$Error(): Error {
 }
 
 function read$Error(p: number, end: number, depth: number, m: Error = new$Error()): Error {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.code = n as never; break;
       case 18: m.message = r.string(p, (p += n)); break;
@@ -193,13 +198,14 @@ function new$Any(): Any {
 }
 
 function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.typeUrl = r.string(p, (p += n)); break;
       case 18: m.value = r.bytes(p, (p += n)); break;

@@ -23,13 +23,14 @@ function new$JobDef(): JobDef {
 }
 
 function read$JobDef(p: number, end: number, depth: number, m: JobDef = new$JobDef()): JobDef {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: if (!read$JobDef$tasks(p, (p += n), depth, m.tasks)) r.keep(m, tag, start, p); break;
@@ -41,16 +42,17 @@ function read$JobDef(p: number, end: number, depth: number, m: JobDef = new$JobD
 }
 
 function read$JobDef$tasks(p: number, end: number, depth: number, map: JobDef["tasks"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = 0;
   let value: JobDef["tasks"][number] = "";
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: key = n; break;
       case 18: value = r.string(p, (p += n)); break;
@@ -82,13 +84,14 @@ function new$ClusterDef(): ClusterDef {
 }
 
 function read$ClusterDef(p: number, end: number, depth: number, m: ClusterDef = new$ClusterDef()): ClusterDef {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.job = r.add(m.job, read$JobDef(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);

@@ -26,13 +26,14 @@ function new$TaskDeviceFilters(): TaskDeviceFilters {
 }
 
 function read$TaskDeviceFilters(p: number, end: number, depth: number, m: TaskDeviceFilters = new$TaskDeviceFilters()): TaskDeviceFilters {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.deviceFilters = r.add(m.deviceFilters, r.string(p, (p += n))); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -58,13 +59,14 @@ function new$JobDeviceFilters(): JobDeviceFilters {
 }
 
 function read$JobDeviceFilters(p: number, end: number, depth: number, m: JobDeviceFilters = new$JobDeviceFilters()): JobDeviceFilters {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: if (!read$JobDeviceFilters$tasks(p, (p += n), depth, m.tasks)) r.keep(m, tag, start, p); break;
@@ -76,16 +78,17 @@ function read$JobDeviceFilters(p: number, end: number, depth: number, m: JobDevi
 }
 
 function read$JobDeviceFilters$tasks(p: number, end: number, depth: number, map: JobDeviceFilters["tasks"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = 0;
   let value: JobDeviceFilters["tasks"][number] | undefined;
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: key = n; break;
       case 18: value = read$TaskDeviceFilters(p, (p += n), depth, value); break;
@@ -117,13 +120,14 @@ function new$ClusterDeviceFilters(): ClusterDeviceFilters {
 }
 
 function read$ClusterDeviceFilters(p: number, end: number, depth: number, m: ClusterDeviceFilters = new$ClusterDeviceFilters()): ClusterDeviceFilters {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.jobs = r.add(m.jobs, read$JobDeviceFilters(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);

@@ -54,13 +54,14 @@ function new$CheckRequest(): CheckRequest {
 }
 
 function read$CheckRequest(p: number, end: number, depth: number, m: CheckRequest = new$CheckRequest()): CheckRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.fileDescriptors = r.add(m.fileDescriptors, read$FileDescriptor(p, (p += n), depth)); break;
       case 18: m.againstFileDescriptors = r.add(m.againstFileDescriptors, read$FileDescriptor(p, (p += n), depth)); break;
@@ -99,13 +100,14 @@ function new$FileDescriptor(): FileDescriptor {
 }
 
 function read$FileDescriptor(p: number, end: number, depth: number, m: FileDescriptor = new$FileDescriptor()): FileDescriptor {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.fileDescriptorProto = read$Declarations(p, (p += n), depth, m.fileDescriptorProto); break;
       case 16: m.isImport = r.bool(n, p - start); break;
@@ -140,13 +142,14 @@ function new$Declarations(): Declarations {
 }
 
 function read$Declarations(p: number, end: number, depth: number, m: Declarations = new$Declarations()): Declarations {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.package = r.string(p, (p += n)); break;
@@ -206,13 +209,14 @@ function new$Option(): Option {
 }
 
 function read$Option(p: number, end: number, depth: number, m: Option = new$Option()): Option {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.key = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -237,13 +241,14 @@ function new$CheckResponse(): CheckResponse {
 }
 
 function read$CheckResponse(p: number, end: number, depth: number, m: CheckResponse = new$CheckResponse()): CheckResponse {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.annotations = r.add(m.annotations, read$Annotation(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -273,13 +278,14 @@ function new$Annotation(): Annotation {
 }
 
 function read$Annotation(p: number, end: number, depth: number, m: Annotation = new$Annotation()): Annotation {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.ruleId = r.string(p, (p += n)); break;
       case 18: m.message = r.string(p, (p += n)); break;
@@ -315,13 +321,14 @@ function new$FileLocation(): FileLocation {
 }
 
 function read$FileLocation(p: number, end: number, depth: number, m: FileLocation = new$FileLocation()): FileLocation {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.fileName = r.string(p, (p += n)); break;
       case 16: m.sourcePath.push(n); break;
@@ -349,13 +356,14 @@ function new$ListRulesResponse(): ListRulesResponse {
 }
 
 function read$ListRulesResponse(p: number, end: number, depth: number, m: ListRulesResponse = new$ListRulesResponse()): ListRulesResponse {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 18: m.rules = r.add(m.rules, read$Rule(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -386,13 +394,14 @@ function new$Rule(): Rule {
 }
 
 function read$Rule(p: number, end: number, depth: number, m: Rule = new$Rule()): Rule {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.id = r.string(p, (p += n)); break;
       case 18: m.categoryIds = r.add(m.categoryIds, r.string(p, (p += n))); break;
@@ -436,13 +445,14 @@ function new$ListCategoriesResponse(): ListCategoriesResponse {
 }
 
 function read$ListCategoriesResponse(p: number, end: number, depth: number, m: ListCategoriesResponse = new$ListCategoriesResponse()): ListCategoriesResponse {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 18: m.categories = r.add(m.categories, read$Category(p, (p += n), depth)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -472,13 +482,14 @@ function new$Category(): Category {
 }
 
 function read$Category(p: number, end: number, depth: number, m: Category = new$Category()): Category {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.id = r.string(p, (p += n)); break;
       case 18: m.purpose = r.string(p, (p += n)); break;
@@ -517,13 +528,14 @@ function new$DescriptorProto(): DescriptorProto {
 }
 
 function read$DescriptorProto(p: number, end: number, depth: number, m: DescriptorProto = new$DescriptorProto()): DescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.field = r.add(m.field, read$FieldDescriptorProto(p, (p += n), depth)); break;
@@ -583,13 +595,14 @@ function new$EnumDescriptorProto(): EnumDescriptorProto {
 }
 
 function read$EnumDescriptorProto(p: number, end: number, depth: number, m: EnumDescriptorProto = new$EnumDescriptorProto()): EnumDescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.value = r.add(m.value, read$EnumValueDescriptorProto(p, (p += n), depth)); break;
@@ -632,13 +645,14 @@ function new$ServiceDescriptorProto(): ServiceDescriptorProto {
 }
 
 function read$ServiceDescriptorProto(p: number, end: number, depth: number, m: ServiceDescriptorProto = new$ServiceDescriptorProto()): ServiceDescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.method = r.add(m.method, read$MethodDescriptorProto(p, (p += n), depth)); break;
@@ -673,13 +687,14 @@ function new$FileOptions(): FileOptions {
 }
 
 function read$FileOptions(p: number, end: number, depth: number, m: FileOptions = new$FileOptions()): FileOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.javaPackage = r.string(p, (p += n), false); break;
       case 66: m.javaOuterClassname = r.string(p, (p += n), false); break;
@@ -779,13 +794,14 @@ function new$FieldDescriptorProto(): FieldDescriptorProto {
 }
 
 function read$FieldDescriptorProto(p: number, end: number, depth: number, m: FieldDescriptorProto = new$FieldDescriptorProto()): FieldDescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 24: m.number = n; break;
@@ -851,13 +867,14 @@ function new$DescriptorProto_ExtensionRange(): DescriptorProto_ExtensionRange {
 }
 
 function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: number, m: DescriptorProto_ExtensionRange = new$DescriptorProto_ExtensionRange()): DescriptorProto_ExtensionRange {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.start = n; break;
       case 16: m.end = n; break;
@@ -890,13 +907,14 @@ function new$OneofDescriptorProto(): OneofDescriptorProto {
 }
 
 function read$OneofDescriptorProto(p: number, end: number, depth: number, m: OneofDescriptorProto = new$OneofDescriptorProto()): OneofDescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.options = read$OneofOptions(p, (p += n), depth, m.options); break;
@@ -928,13 +946,14 @@ function new$MessageOptions(): MessageOptions {
 }
 
 function read$MessageOptions(p: number, end: number, depth: number, m: MessageOptions = new$MessageOptions()): MessageOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.messageSetWireFormat = r.bool(n, p - start); break;
       case 16: m.noStandardDescriptorAccessor = r.bool(n, p - start); break;
@@ -988,13 +1007,14 @@ function new$DescriptorProto_ReservedRange(): DescriptorProto_ReservedRange {
 }
 
 function read$DescriptorProto_ReservedRange(p: number, end: number, depth: number, m: DescriptorProto_ReservedRange = new$DescriptorProto_ReservedRange()): DescriptorProto_ReservedRange {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.start = n; break;
       case 16: m.end = n; break;
@@ -1029,13 +1049,14 @@ function new$EnumValueDescriptorProto(): EnumValueDescriptorProto {
 }
 
 function read$EnumValueDescriptorProto(p: number, end: number, depth: number, m: EnumValueDescriptorProto = new$EnumValueDescriptorProto()): EnumValueDescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 16: m.number = n; break;
@@ -1069,13 +1090,14 @@ function new$EnumOptions(): EnumOptions {
 }
 
 function read$EnumOptions(p: number, end: number, depth: number, m: EnumOptions = new$EnumOptions()): EnumOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 16: m.allowAlias = r.bool(n, p - start); break;
       case 24: m.deprecated = r.bool(n, p - start); break;
@@ -1123,13 +1145,14 @@ function new$EnumDescriptorProto_EnumReservedRange(): EnumDescriptorProto_EnumRe
 }
 
 function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, depth: number, m: EnumDescriptorProto_EnumReservedRange = new$EnumDescriptorProto_EnumReservedRange()): EnumDescriptorProto_EnumReservedRange {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.start = n; break;
       case 16: m.end = n; break;
@@ -1160,13 +1183,14 @@ function new$MethodDescriptorProto(): MethodDescriptorProto {
 }
 
 function read$MethodDescriptorProto(p: number, end: number, depth: number, m: MethodDescriptorProto = new$MethodDescriptorProto()): MethodDescriptorProto {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.inputType = r.string(p, (p += n), false); break;
@@ -1218,13 +1242,14 @@ function new$ServiceOptions(): ServiceOptions {
 }
 
 function read$ServiceOptions(p: number, end: number, depth: number, m: ServiceOptions = new$ServiceOptions()): ServiceOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 274: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
       case 264: m.deprecated = r.bool(n, p - start); break;
@@ -1262,13 +1287,14 @@ function new$FeatureSet(): FeatureSet {
 }
 
 function read$FeatureSet(p: number, end: number, depth: number, m: FeatureSet = new$FeatureSet()): FeatureSet {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: if (is$FeatureSet_FieldPresence(n)) m.fieldPresence = n as never; else r.keep(m, tag, start, p); break;
       case 16: if (is$FeatureSet_EnumType(n)) m.enumType = n as never; else r.keep(m, tag, start, p); break;
@@ -1329,13 +1355,14 @@ function new$UninterpretedOption(): UninterpretedOption {
 }
 
 function read$UninterpretedOption(p: number, end: number, depth: number, m: UninterpretedOption = new$UninterpretedOption()): UninterpretedOption {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (tag % 2 === 0 && n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (tag % 2 === 0 && n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 18: m.name = r.add(m.name, read$UninterpretedOption_NamePart(p, (p += n), depth)); break;
       case 26: m.identifierValue = r.string(p, (p += n), false); break;
@@ -1400,13 +1427,14 @@ function new$FieldOptions(): FieldOptions {
 }
 
 function read$FieldOptions(p: number, end: number, depth: number, m: FieldOptions = new$FieldOptions()): FieldOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: if (is$FieldOptions_CType(n)) m.ctype = n as never; else r.keep(m, tag, start, p); break;
       case 16: m.packed = r.bool(n, p - start); break;
@@ -1484,13 +1512,14 @@ function new$ExtensionRangeOptions(): ExtensionRangeOptions {
 }
 
 function read$ExtensionRangeOptions(p: number, end: number, depth: number, m: ExtensionRangeOptions = new$ExtensionRangeOptions()): ExtensionRangeOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
       case 18: m.declaration = r.add(m.declaration, read$ExtensionRangeOptions_Declaration(p, (p += n), depth)); break;
@@ -1528,13 +1557,14 @@ function new$OneofOptions(): OneofOptions {
 }
 
 function read$OneofOptions(p: number, end: number, depth: number, m: OneofOptions = new$OneofOptions()): OneofOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
       case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
@@ -1567,13 +1597,14 @@ function new$EnumValueOptions(): EnumValueOptions {
 }
 
 function read$EnumValueOptions(p: number, end: number, depth: number, m: EnumValueOptions = new$EnumValueOptions()): EnumValueOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.deprecated = r.bool(n, p - start); break;
       case 18: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
@@ -1612,13 +1643,14 @@ function new$MethodOptions(): MethodOptions {
 }
 
 function read$MethodOptions(p: number, end: number, depth: number, m: MethodOptions = new$MethodOptions()): MethodOptions {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 264: m.deprecated = r.bool(n, p - start); break;
       case 272: if (is$MethodOptions_IdempotencyLevel(n)) m.idempotencyLevel = n as never; else r.keep(m, tag, start, p); break;
@@ -1690,13 +1722,14 @@ function new$UninterpretedOption_NamePart(): UninterpretedOption_NamePart {
 }
 
 function read$UninterpretedOption_NamePart(p: number, end: number, depth: number, m: UninterpretedOption_NamePart = new$UninterpretedOption_NamePart()): UninterpretedOption_NamePart {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.namePart = r.string(p, (p += n), false); break;
       case 16: m.isExtension = r.bool(n, p - start); break;
@@ -1745,13 +1778,14 @@ function new$FieldOptions_EditionDefault(): FieldOptions_EditionDefault {
 }
 
 function read$FieldOptions_EditionDefault(p: number, end: number, depth: number, m: FieldOptions_EditionDefault = new$FieldOptions_EditionDefault()): FieldOptions_EditionDefault {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 24: if (is$Edition(n)) m.edition = n as never; else r.keep(m, tag, start, p); break;
       case 18: m.value = r.string(p, (p += n), false); break;
@@ -1782,13 +1816,14 @@ function new$FieldOptions_FeatureSupport(): FieldOptions_FeatureSupport {
 }
 
 function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number, m: FieldOptions_FeatureSupport = new$FieldOptions_FeatureSupport()): FieldOptions_FeatureSupport {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: if (is$Edition(n)) m.editionIntroduced = n as never; else r.keep(m, tag, start, p); break;
       case 16: if (is$Edition(n)) m.editionDeprecated = n as never; else r.keep(m, tag, start, p); break;
@@ -1836,13 +1871,14 @@ function new$ExtensionRangeOptions_Declaration(): ExtensionRangeOptions_Declarat
 }
 
 function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: number, m: ExtensionRangeOptions_Declaration = new$ExtensionRangeOptions_Declaration()): ExtensionRangeOptions_Declaration {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.number = n; break;
       case 18: m.fullName = r.string(p, (p += n), false); break;

@@ -33,13 +33,14 @@ function new$BatchTaskExecutionDetails(): BatchTaskExecutionDetails {
 }
 
 function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m: BatchTaskExecutionDetails = new$BatchTaskExecutionDetails()): BatchTaskExecutionDetails {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "computeTaskExecutionDetails" ? m.type.value : undefined) }; break;
       case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
@@ -69,13 +70,14 @@ function new$ComputeTaskExecutionDetails(): ComputeTaskExecutionDetails {
 }
 
 function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number, m: ComputeTaskExecutionDetails = new$ComputeTaskExecutionDetails()): ComputeTaskExecutionDetails {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.executionId = r.string(p, (p += n)); break;
       case 18: m.timeTransitionedToWaitingDependencies = read$Timestamp(p, (p += n), depth, m.timeTransitionedToWaitingDependencies); break;
@@ -117,13 +119,14 @@ function new$FleetShapeExecutionDetails(): FleetShapeExecutionDetails {
 }
 
 function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, m: FleetShapeExecutionDetails = new$FleetShapeExecutionDetails()): FleetShapeExecutionDetails {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "cpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
       case 18: m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "gpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
@@ -155,13 +158,14 @@ function new$CpuFleetShapeExecutionDetails(): CpuFleetShapeExecutionDetails {
 }
 
 function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: number, m: CpuFleetShapeExecutionDetails = new$CpuFleetShapeExecutionDetails()): CpuFleetShapeExecutionDetails {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.shapeName = r.string(p, (p += n)); break;
       case 16: m.ocpus = n; break;
@@ -194,13 +198,14 @@ function new$GpuFleetShapeExecutionDetails(): GpuFleetShapeExecutionDetails {
 }
 
 function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: number, m: GpuFleetShapeExecutionDetails = new$GpuFleetShapeExecutionDetails()): GpuFleetShapeExecutionDetails {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.shapeName = r.string(p, (p += n)); break;
       case 16: m.ocpus = n; break;
@@ -235,13 +240,14 @@ function new$Timestamp(): Timestamp {
 }
 
 function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.seconds = r.int64(n, p - start); break;
       case 16: m.nanos = n; break;

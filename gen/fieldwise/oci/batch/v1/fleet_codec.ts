@@ -42,13 +42,14 @@ function new$Fleet(): Fleet {
 }
 
 function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet()): Fleet {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "serviceManagedFleet" ? m.type.value : undefined) }; break;
       case 18: m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "serviceManagedGpuFleet" ? m.type.value : undefined) }; break;
@@ -80,13 +81,14 @@ function new$ServiceManagedFleet(): ServiceManagedFleet {
 }
 
 function read$ServiceManagedFleet(p: number, end: number, depth: number, m: ServiceManagedFleet = new$ServiceManagedFleet()): ServiceManagedFleet {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.shape = read$FleetShape(p, (p += n), depth, m.shape); break;
@@ -121,13 +123,14 @@ function new$ServiceManagedGpuFleet(): ServiceManagedGpuFleet {
 }
 
 function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, m: ServiceManagedGpuFleet = new$ServiceManagedGpuFleet()): ServiceManagedGpuFleet {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.shape = read$GpuFleetShape(p, (p += n), depth, m.shape); break;
@@ -162,13 +165,14 @@ function new$FleetShape(): FleetShape {
 }
 
 function read$FleetShape(p: number, end: number, depth: number, m: FleetShape = new$FleetShape()): FleetShape {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.shapeName = r.string(p, (p += n)); break;
       case 16: m.ocpus = n; break;
@@ -201,13 +205,14 @@ function new$GpuFleetShape(): GpuFleetShape {
 }
 
 function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetShape = new$GpuFleetShape()): GpuFleetShape {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, m.type.case !== undefined && m.type.case === "fixedGpuFleetShape" ? m.type.value : undefined) }; break;
       case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
@@ -237,13 +242,14 @@ function new$FixedGpuFleetShape(): FixedGpuFleetShape {
 }
 
 function read$FixedGpuFleetShape(p: number, end: number, depth: number, m: FixedGpuFleetShape = new$FixedGpuFleetShape()): FixedGpuFleetShape {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.shapeName = r.string(p, (p += n)); break;
       case 16: m.diskSizeInGbs = n; break;

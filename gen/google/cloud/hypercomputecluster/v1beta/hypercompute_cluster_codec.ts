@@ -152,13 +152,14 @@ function new$Cluster(): Cluster {
 }
 
 function read$Cluster(p: number, end: number, depth: number, m: Cluster = new$Cluster()): Cluster {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 74: m.description = r.string(p, (p += n)); break;
@@ -178,16 +179,17 @@ function read$Cluster(p: number, end: number, depth: number, m: Cluster = new$Cl
 }
 
 function read$Cluster$labels(p: number, end: number, depth: number, map: Cluster["labels"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: Cluster["labels"][string] = "";
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -200,16 +202,17 @@ function read$Cluster$labels(p: number, end: number, depth: number, map: Cluster
 }
 
 function read$Cluster$network_resources(p: number, end: number, depth: number, map: Cluster["networkResources"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: Cluster["networkResources"][string] | undefined;
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = read$NetworkResource(p, (p += n), depth, value); break;
@@ -222,16 +225,17 @@ function read$Cluster$network_resources(p: number, end: number, depth: number, m
 }
 
 function read$Cluster$storage_resources(p: number, end: number, depth: number, map: Cluster["storageResources"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: Cluster["storageResources"][string] | undefined;
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = read$StorageResource(p, (p += n), depth, value); break;
@@ -244,16 +248,17 @@ function read$Cluster$storage_resources(p: number, end: number, depth: number, m
 }
 
 function read$Cluster$compute_resources(p: number, end: number, depth: number, map: Cluster["computeResources"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: Cluster["computeResources"][string] | undefined;
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = read$ComputeResource(p, (p += n), depth, value); break;
@@ -305,13 +310,14 @@ function new$ListClustersRequest(): ListClustersRequest {
 }
 
 function read$ListClustersRequest(p: number, end: number, depth: number, m: ListClustersRequest = new$ListClustersRequest()): ListClustersRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.parent = r.string(p, (p += n)); break;
       case 16: m.pageSize = n; break;
@@ -344,13 +350,14 @@ function new$ListClustersResponse(): ListClustersResponse {
 }
 
 function read$ListClustersResponse(p: number, end: number, depth: number, m: ListClustersResponse = new$ListClustersResponse()): ListClustersResponse {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.clusters = r.add(m.clusters, read$Cluster(p, (p += n), depth)); break;
       case 18: m.nextPageToken = r.string(p, (p += n)); break;
@@ -381,13 +388,14 @@ function new$GetClusterRequest(): GetClusterRequest {
 }
 
 function read$GetClusterRequest(p: number, end: number, depth: number, m: GetClusterRequest = new$GetClusterRequest()): GetClusterRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -412,13 +420,14 @@ function new$CreateClusterRequest(): CreateClusterRequest {
 }
 
 function read$CreateClusterRequest(p: number, end: number, depth: number, m: CreateClusterRequest = new$CreateClusterRequest()): CreateClusterRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.parent = r.string(p, (p += n)); break;
       case 18: m.clusterId = r.string(p, (p += n)); break;
@@ -449,13 +458,14 @@ function new$UpdateClusterRequest(): UpdateClusterRequest {
 }
 
 function read$UpdateClusterRequest(p: number, end: number, depth: number, m: UpdateClusterRequest = new$UpdateClusterRequest()): UpdateClusterRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 18: m.cluster = read$Cluster(p, (p += n), depth, m.cluster); break;
       case 10: m.updateMask = read$FieldMask(p, (p += n), depth, m.updateMask); break;
@@ -484,13 +494,14 @@ function new$DeleteClusterRequest(): DeleteClusterRequest {
 }
 
 function read$DeleteClusterRequest(p: number, end: number, depth: number, m: DeleteClusterRequest = new$DeleteClusterRequest()): DeleteClusterRequest {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.requestId = r.string(p, (p += n)); break;
@@ -517,13 +528,14 @@ function new$NetworkResource(): NetworkResource {
 }
 
 function read$NetworkResource(p: number, end: number, depth: number, m: NetworkResource = new$NetworkResource()): NetworkResource {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 26: m.reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "network" ? m.reference.value : undefined) }; break;
       case 18: m.config = read$NetworkResourceConfig(p, (p += n), depth, m.config); break;
@@ -553,13 +565,14 @@ function new$NetworkReference(): NetworkReference {
 }
 
 function read$NetworkReference(p: number, end: number, depth: number, m: NetworkReference = new$NetworkReference()): NetworkReference {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.network = r.string(p, (p += n)); break;
       case 18: m.subnetwork = r.string(p, (p += n)); break;
@@ -586,13 +599,14 @@ function new$NetworkResourceConfig(): NetworkResourceConfig {
 }
 
 function read$NetworkResourceConfig(p: number, end: number, depth: number, m: NetworkResourceConfig = new$NetworkResourceConfig()): NetworkResourceConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 26: m.config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newNetwork" ? m.config.value : undefined) }; break;
       case 34: m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingNetwork" ? m.config.value : undefined) }; break;
@@ -622,13 +636,14 @@ function new$NewNetworkConfig(): NewNetworkConfig {
 }
 
 function read$NewNetworkConfig(p: number, end: number, depth: number, m: NewNetworkConfig = new$NewNetworkConfig()): NewNetworkConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.network = r.string(p, (p += n)); break;
       case 18: m.description = r.string(p, (p += n)); break;
@@ -655,13 +670,14 @@ function new$ExistingNetworkConfig(): ExistingNetworkConfig {
 }
 
 function read$ExistingNetworkConfig(p: number, end: number, depth: number, m: ExistingNetworkConfig = new$ExistingNetworkConfig()): ExistingNetworkConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.network = r.string(p, (p += n)); break;
       case 18: m.subnetwork = r.string(p, (p += n)); break;
@@ -688,13 +704,14 @@ function new$StorageResource(): StorageResource {
 }
 
 function read$StorageResource(p: number, end: number, depth: number, m: StorageResource = new$StorageResource()): StorageResource {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "filestore" ? m.reference.value : undefined) }; break;
       case 18: m.reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "bucket" ? m.reference.value : undefined) }; break;
@@ -728,13 +745,14 @@ function new$FilestoreReference(): FilestoreReference {
 }
 
 function read$FilestoreReference(p: number, end: number, depth: number, m: FilestoreReference = new$FilestoreReference()): FilestoreReference {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.filestore = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -759,13 +777,14 @@ function new$BucketReference(): BucketReference {
 }
 
 function read$BucketReference(p: number, end: number, depth: number, m: BucketReference = new$BucketReference()): BucketReference {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.bucket = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -790,13 +809,14 @@ function new$LustreReference(): LustreReference {
 }
 
 function read$LustreReference(p: number, end: number, depth: number, m: LustreReference = new$LustreReference()): LustreReference {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.lustre = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -821,13 +841,14 @@ function new$StorageResourceConfig(): StorageResourceConfig {
 }
 
 function read$StorageResourceConfig(p: number, end: number, depth: number, m: StorageResourceConfig = new$StorageResourceConfig()): StorageResourceConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newFilestore" ? m.config.value : undefined) }; break;
       case 18: m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingFilestore" ? m.config.value : undefined) }; break;
@@ -865,13 +886,14 @@ function new$NewFilestoreConfig(): NewFilestoreConfig {
 }
 
 function read$NewFilestoreConfig(p: number, end: number, depth: number, m: NewFilestoreConfig = new$NewFilestoreConfig()): NewFilestoreConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.filestore = r.string(p, (p += n)); break;
       case 34: m.description = r.string(p, (p += n)); break;
@@ -905,13 +927,14 @@ function new$FileShareConfig(): FileShareConfig {
 }
 
 function read$FileShareConfig(p: number, end: number, depth: number, m: FileShareConfig = new$FileShareConfig()): FileShareConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.capacityGb = r.int64(n, p - start); break;
       case 18: m.fileShare = r.string(p, (p += n)); break;
@@ -938,13 +961,14 @@ function new$ExistingFilestoreConfig(): ExistingFilestoreConfig {
 }
 
 function read$ExistingFilestoreConfig(p: number, end: number, depth: number, m: ExistingFilestoreConfig = new$ExistingFilestoreConfig()): ExistingFilestoreConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.filestore = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -969,13 +993,14 @@ function new$NewBucketConfig(): NewBucketConfig {
 }
 
 function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucketConfig = new$NewBucketConfig()): NewBucketConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 18: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, m.option.case !== undefined && m.option.case === "autoclass" ? m.option.value : undefined) }; break;
       case 24: m.option = { case: "storageClass", value: n as never }; break;
@@ -1009,13 +1034,14 @@ function new$GcsAutoclassConfig(): GcsAutoclassConfig {
 }
 
 function read$GcsAutoclassConfig(p: number, end: number, depth: number, m: GcsAutoclassConfig = new$GcsAutoclassConfig()): GcsAutoclassConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.enabled = r.bool(n, p - start); break;
       case 16: m.terminalStorageClass = n as never; break;
@@ -1042,13 +1068,14 @@ function new$GcsHierarchicalNamespaceConfig(): GcsHierarchicalNamespaceConfig {
 }
 
 function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: number, m: GcsHierarchicalNamespaceConfig = new$GcsHierarchicalNamespaceConfig()): GcsHierarchicalNamespaceConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.enabled = r.bool(n, p - start); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1073,13 +1100,14 @@ function new$ExistingBucketConfig(): ExistingBucketConfig {
 }
 
 function read$ExistingBucketConfig(p: number, end: number, depth: number, m: ExistingBucketConfig = new$ExistingBucketConfig()): ExistingBucketConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.bucket = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1104,13 +1132,14 @@ function new$NewLustreConfig(): NewLustreConfig {
 }
 
 function read$NewLustreConfig(p: number, end: number, depth: number, m: NewLustreConfig = new$NewLustreConfig()): NewLustreConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.lustre = r.string(p, (p += n)); break;
       case 18: m.description = r.string(p, (p += n)); break;
@@ -1141,13 +1170,14 @@ function new$ExistingLustreConfig(): ExistingLustreConfig {
 }
 
 function read$ExistingLustreConfig(p: number, end: number, depth: number, m: ExistingLustreConfig = new$ExistingLustreConfig()): ExistingLustreConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.lustre = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1172,13 +1202,14 @@ function new$ComputeResource(): ComputeResource {
 }
 
 function read$ComputeResource(p: number, end: number, depth: number, m: ComputeResource = new$ComputeResource()): ComputeResource {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 50: m.config = read$ComputeResourceConfig(p, (p += n), depth, m.config); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1203,13 +1234,14 @@ function new$ComputeResourceConfig(): ComputeResourceConfig {
 }
 
 function read$ComputeResourceConfig(p: number, end: number, depth: number, m: ComputeResourceConfig = new$ComputeResourceConfig()): ComputeResourceConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newOnDemandInstances" ? m.config.value : undefined) }; break;
       case 18: m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newSpotInstances" ? m.config.value : undefined) }; break;
@@ -1243,13 +1275,14 @@ function new$NewOnDemandInstancesConfig(): NewOnDemandInstancesConfig {
 }
 
 function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, m: NewOnDemandInstancesConfig = new$NewOnDemandInstancesConfig()): NewOnDemandInstancesConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.zone = r.string(p, (p += n)); break;
       case 18: m.machineType = r.string(p, (p += n)); break;
@@ -1276,13 +1309,14 @@ function new$NewSpotInstancesConfig(): NewSpotInstancesConfig {
 }
 
 function read$NewSpotInstancesConfig(p: number, end: number, depth: number, m: NewSpotInstancesConfig = new$NewSpotInstancesConfig()): NewSpotInstancesConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.zone = r.string(p, (p += n)); break;
       case 18: m.machineType = r.string(p, (p += n)); break;
@@ -1309,13 +1343,14 @@ function new$NewReservedInstancesConfig(): NewReservedInstancesConfig {
 }
 
 function read$NewReservedInstancesConfig(p: number, end: number, depth: number, m: NewReservedInstancesConfig = new$NewReservedInstancesConfig()): NewReservedInstancesConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.source = { case: "reservation", value: r.string(p, (p += n)) }; break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1343,13 +1378,14 @@ function new$NewFlexStartInstancesConfig(): NewFlexStartInstancesConfig {
 }
 
 function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number, m: NewFlexStartInstancesConfig = new$NewFlexStartInstancesConfig()): NewFlexStartInstancesConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.zone = r.string(p, (p += n)); break;
       case 18: m.machineType = r.string(p, (p += n)); break;
@@ -1378,13 +1414,14 @@ function new$BootDisk(): BootDisk {
 }
 
 function read$BootDisk(p: number, end: number, depth: number, m: BootDisk = new$BootDisk()): BootDisk {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.type = r.string(p, (p += n)); break;
       case 16: m.sizeGb = r.int64(n, p - start); break;
@@ -1411,13 +1448,14 @@ function new$Orchestrator(): Orchestrator {
 }
 
 function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrator = new$Orchestrator()): Orchestrator {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, m.option.case !== undefined && m.option.case === "slurm" ? m.option.value : undefined) }; break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1445,13 +1483,14 @@ function new$SlurmOrchestrator(): SlurmOrchestrator {
 }
 
 function read$SlurmOrchestrator(p: number, end: number, depth: number, m: SlurmOrchestrator = new$SlurmOrchestrator()): SlurmOrchestrator {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 50: m.loginNodes = read$SlurmLoginNodes(p, (p += n), depth, m.loginNodes); break;
       case 10: m.nodeSets = r.add(m.nodeSets, read$SlurmNodeSet(p, (p += n), depth)); break;
@@ -1490,13 +1529,14 @@ function new$SlurmNodeSet(): SlurmNodeSet {
 }
 
 function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSet = new$SlurmNodeSet()): SlurmNodeSet {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
       case 10: m.id = r.string(p, (p += n)); break;
@@ -1535,13 +1575,14 @@ function new$ComputeInstanceSlurmNodeSet(): ComputeInstanceSlurmNodeSet {
 }
 
 function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number, m: ComputeInstanceSlurmNodeSet = new$ComputeInstanceSlurmNodeSet()): ComputeInstanceSlurmNodeSet {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.startupScript = r.string(p, (p += n)); break;
       case 18: if (!read$ComputeInstanceSlurmNodeSet$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
@@ -1554,16 +1595,17 @@ function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number,
 }
 
 function read$ComputeInstanceSlurmNodeSet$labels(p: number, end: number, depth: number, map: ComputeInstanceSlurmNodeSet["labels"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: ComputeInstanceSlurmNodeSet["labels"][string] = "";
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -1596,13 +1638,14 @@ function new$SlurmPartition(): SlurmPartition {
 }
 
 function read$SlurmPartition(p: number, end: number, depth: number, m: SlurmPartition = new$SlurmPartition()): SlurmPartition {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.id = r.string(p, (p += n)); break;
       case 18: m.nodeSetIds = r.add(m.nodeSetIds, r.string(p, (p += n))); break;
@@ -1630,13 +1673,14 @@ function new$SlurmLoginNodes(): SlurmLoginNodes {
 }
 
 function read$SlurmLoginNodes(p: number, end: number, depth: number, m: SlurmLoginNodes = new$SlurmLoginNodes()): SlurmLoginNodes {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 24: m.count = r.int64(n, p - start); break;
       case 18: m.zone = r.string(p, (p += n)); break;
@@ -1656,16 +1700,17 @@ function read$SlurmLoginNodes(p: number, end: number, depth: number, m: SlurmLog
 }
 
 function read$SlurmLoginNodes$labels(p: number, end: number, depth: number, map: SlurmLoginNodes["labels"]): boolean {
-  const b = r.enter(p, end, 0);
+  r.enter(p, end, 0);
   let key = "";
   let value: SlurmLoginNodes["labels"][string] = "";
   let fits = true;
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -1707,13 +1752,14 @@ function new$StorageConfig(): StorageConfig {
 }
 
 function read$StorageConfig(p: number, end: number, depth: number, m: StorageConfig = new$StorageConfig()): StorageConfig {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.id = r.string(p, (p += n)); break;
       case 18: m.localMount = r.string(p, (p += n)); break;
@@ -1740,13 +1786,14 @@ function new$ComputeInstance(): ComputeInstance {
 }
 
 function read$ComputeInstance(p: number, end: number, depth: number, m: ComputeInstance = new$ComputeInstance()): ComputeInstance {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.instance = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1771,13 +1818,14 @@ function new$Timestamp(): Timestamp {
 }
 
 function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.seconds = r.int64(n, p - start); break;
       case 16: m.nanos = n; break;
@@ -1804,13 +1852,14 @@ function new$FieldMask(): FieldMask {
 }
 
 function read$FieldMask(p: number, end: number, depth: number, m: FieldMask = new$FieldMask()): FieldMask {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.paths = r.add(m.paths, r.string(p, (p += n))); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -1836,13 +1885,14 @@ function new$Duration(): Duration {
 }
 
 function read$Duration(p: number, end: number, depth: number, m: Duration = new$Duration()): Duration {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.seconds = r.int64(n, p - start); break;
       case 16: m.nanos = n; break;

@@ -19,13 +19,14 @@ function new$OperationMetadata(): OperationMetadata {
 }
 
 function read$OperationMetadata(p: number, end: number, depth: number, m: OperationMetadata = new$OperationMetadata()): OperationMetadata {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.createTime = read$Timestamp(p, (p += n), depth, m.createTime); break;
       case 18: m.endTime = read$Timestamp(p, (p += n), depth, m.endTime); break;
@@ -60,13 +61,14 @@ function new$Timestamp(): Timestamp {
 }
 
 function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
-  const b = r.enter(p, end, depth++);
+  r.enter(p, end, depth++);
+  const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.pos(); }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.pos(); }
+    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 8: m.seconds = r.int64(n, p - start); break;
       case 16: m.nanos = n; break;
