@@ -2,7 +2,7 @@
 // Commands take turns, and each figure is a median. `buf convert` is the native binary, without its npm
 // launcher, and gets a prebuilt descriptor set. NODE_EXTRA_CA_CERTS slows every start of Node 20 by the same
 // amount, which flatters the ratios, so the title says whether it is set.
-// usage: npm run bench -- cli [small | large]
+// usage: npm run bench -- cli [small | large | plans]
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -37,8 +37,7 @@ function bufConvert(file: string, to: string): Command {
 function milliseconds([program, ...args]: Command): number {
   const start = performance.now();
   const { status, stderr } = spawnSync(program, args, { stdio: ["ignore", "ignore", "pipe"] });
-  // The sample plan has a violation, for which the exit code is 1.
-  if (status !== 0 && !(status === 1 && stderr.length === 0)) throw new Error(`${args.join(" ")}: ${stderr}`);
+  if (status !== 0) throw new Error(`${args.join(" ")}: ${stderr}`);
   return performance.now() - start;
 }
 
@@ -48,10 +47,11 @@ function medians(commands: readonly Command[], rounds: number): number[] {
 }
 
 function smallRuns(): void {
+  milliseconds(convert(LIVE, "cluster.yaml"));
   const runs: Record<string, Command> = {
     "node -e 0": [process.execPath, "-e", "0"],
     "convert json to binpb": convert(LIVE, "out.binpb"),
-    "convert yaml to json": convert("examples/desired.yaml", "out.json"),
+    "convert yaml to json": convert(scratch("cluster.yaml"), "out.json"),
     "update, json": fieldwise("update", LIVE, LIVE),
     "plan, json and yaml": fieldwise("plan", LIVE, "examples/desired.yaml"),
     "convert json to binpb, --schema": [...convert(LIVE, "out.binpb"), "--schema", schema],
@@ -74,8 +74,7 @@ const SHAPES: Record<string, (count: number) => object> = {
   }),
   "node sets": (count) => {
     const [nodeSet] = JSON.parse(readFileSync(LIVE, "utf8")).orchestrator.slurm.nodeSets;
-    const nodeSets = Array.from({ length: count }, (_, i) => ({ ...nodeSet, id: `set-${i}` }));
-    return { orchestrator: { slurm: { nodeSets } } };
+    return nodeSets(count, (i) => ({ ...nodeSet, id: `set-${i}` }));
   },
 };
 
@@ -103,6 +102,39 @@ function largeRuns(): void {
   printTable("Large files", rows);
 }
 
+/** A live cluster, and a partial file to plan against it. */
+const EDITS: Record<string, (count: number) => [live: object, desired: object]> = {
+  "one label among many": (count) => [SHAPES["one map"]?.(count) ?? {}, { labels: { "key-1": "new" } }],
+  "node sets by key, reversed": (count) => [
+    SHAPES["node sets"]?.(count) ?? {},
+    nodeSets(count, (i) => ({ id: `set-${count - 1 - i}` })),
+  ],
+  "node sets by content, reversed": (count) => [
+    nodeSets(count, (i) => ({ id: `set-${i}`, computeId: `pool-${i}`, staticNodeCount: 2 })),
+    nodeSets(count, (i) => ({ computeId: `pool-${count - 1 - i}` })),
+  ],
+};
+
+function nodeSets(length: number, element: (index: number) => object): object {
+  return { orchestrator: { slurm: { nodeSets: Array.from({ length }, (_, index) => element(index)) } } };
+}
+
+function planRuns(): void {
+  const rows = Object.entries(EDITS).map(([edit, make]) => {
+    const commands = [1500, 15_000].map((count) => {
+      const files = [scratch(`live-${count}.json`), scratch(`desired-${count}.json`)] as const;
+      const [live, desired] = make(count);
+      writeFileSync(files[0], JSON.stringify(live));
+      writeFileSync(files[1], JSON.stringify(desired));
+      return fieldwise("plan", ...files);
+    });
+    const [tenth = 0, whole = 0] = medians(commands, 3);
+    const MB = statSync(scratch("live-15000.json")).size / 1e6;
+    return { edit, MB, ms: whole, "ms at a tenth": tenth, growth: whole / tenth };
+  });
+  printTable("Plans for large resources", rows);
+}
+
 /** One run, given up after a while. */
 function bufTime(file: string, to: string): number | string {
   const [program, ...args] = bufConvert(file, to);
@@ -114,8 +146,8 @@ function bufTime(file: string, to: string): number | string {
 
 try {
   execFileSync(buf, ["build", "--exclude-source-info", "-o", schema]);
-  if (process.argv[2] !== "large") smallRuns();
-  if (process.argv[2] !== "small") largeRuns();
+  const parts = { small: smallRuns, large: largeRuns, plans: planRuns };
+  for (const [name, runs] of Object.entries(parts)) if ((process.argv[2] ?? name) === name) runs();
 } finally {
   rmSync(folder, { recursive: true });
 }

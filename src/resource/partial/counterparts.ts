@@ -125,16 +125,18 @@ function factsOf(mention: Mention, ignored: MaskTree | undefined, name = "", fac
       for (const part of mention.elements) factsOf(part, ignored && below(ignored, EACH), name, facts);
       break;
     case "value":
-      for (const value of [mention.value].flat()) if (isExact(value)) facts.push(`${name}=${value}`);
+      for (const value of [mention.value].flat())
+        if (value !== undefined) facts.push(`${name}=${roughText(value)}`);
   }
   return facts;
 }
 
-/** Whether all values that equal this one have the same text. A float may have been rounded. */
-function isExact(value: unknown): boolean {
-  return (
-    value !== undefined && typeof value !== "object" && (typeof value !== "number" || Number.isInteger(value))
-  );
+/** A text that equal values share. Unequal ones may share it too, since it only narrows the search. */
+function roughText(value: unknown): string {
+  if (typeof value === "number") return String(Math.fround(value));
+  if (typeof value !== "object" || value === null) return String(value);
+  const scalars = Object.values(value).filter((inner) => inner !== undefined && typeof inner !== "object");
+  return scalars.map(roughText).sort().join();
 }
 
 function groupBy<Label>(

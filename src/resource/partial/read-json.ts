@@ -69,8 +69,7 @@ class DocumentWriter {
         }),
       );
     }
-    // Whether a scalar is a zero is for the reader to say, and a path to a value that is set does no harm.
-    if (Array.isArray(json) ? json.length === 0 : !isJsonObject(json)) this.emptied.push([...this.#path]);
+    if (mayBeEmpty(field, json)) this.emptied.push([...this.#path]);
     if (field.fieldKind !== "list" || !Array.isArray(json)) return this.#single(field, json);
     return this.#array(json, (item, i) =>
       this.#within(elementStep(field, i), () => this.#single(field, item)),
@@ -140,6 +139,16 @@ class DocumentWriter {
     const label = shorten(this.#path.reduce(appendLabel, ""), 200) || "the document";
     throw new FieldwiseError(code, `${label}: ${problem}`, { path: this.#path.reduce(appendStep, "") });
   }
+}
+
+/** Whether text such as "0.0" or an enum's name is a zero is for the reader to say. A path too many does no harm. */
+function mayBeEmpty(field: DescField, json: unknown): boolean {
+  if (Array.isArray(json)) return json.length === 0;
+  if (typeof json !== "string") return !json;
+  return (
+    json === "" ||
+    (field.message === undefined && field.scalar !== ScalarType.STRING && !/^[1-9]\d*$/.test(json))
+  );
 }
 
 function isJsonObject(json: unknown): json is Record<string, unknown> {

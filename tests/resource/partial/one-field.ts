@@ -1,5 +1,5 @@
 // A file that sets one mutable field must plan exactly that field, whatever else the live resource holds.
-import { clone, createRegistry, equals, toJson } from "@bufbuild/protobuf";
+import { clone, createRegistry, toBinary, toJson } from "@bufbuild/protobuf";
 import { reflect } from "@bufbuild/protobuf/reflect";
 import { defineResource, hasBehavior, patchFromJson } from "fieldwise";
 import { planDocument } from "../../../src/resource/index.js";
@@ -43,6 +43,8 @@ export function sweepOneField(schemas) {
   for (const [seed, schema] of schemas.entries()) {
     const resource = defineResource(schema);
     const live = randomResource(picker(seed), schema);
+    // Bytes, because protobuf-es does not take NaN to equal NaN.
+    const bytesOf = (message) => Buffer.from(toBinary(schema, message)).toString("hex");
     for (const path of leavesOf(reflect(schema, live))) {
       const field = path.at(-1);
       if (path.length === 1 && (field.name === "etag" || field === identifierField(schema))) continue;
@@ -52,7 +54,7 @@ export function sweepOneField(schemas) {
         const rival = field.oneof && parent.oneofCase(field.oneof);
         parent.set(field, value);
         const name = path.map((step) => step.name).join(".");
-        const wanted = equals(schema, live, expected.message) ? [] : [name];
+        const wanted = bytesOf(expected.message) === bytesOf(live) ? [] : [name];
         const json = documentFor(path, value);
         const document = readText(schema, printYaml(json), { format: "yaml", registry, partial: true });
         const plan = planDocument(resource, live, document);
