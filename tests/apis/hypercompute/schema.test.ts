@@ -67,9 +67,9 @@ test("the example cluster is valid under Google's own schema", () => {
   expect(cluster.computeResources.gpu.config.config.case).toBe("newSpotInstances");
 });
 
-test("every message has its codec", () => {
-  const exported = Object.values(hypercompute);
-  const withCodec = exported.flatMap((value) => value.schema?.typeName ?? []);
-  const messages = exported.filter(({ kind }) => kind === "message").map(({ typeName }) => typeName);
-  expect(withCodec.sort()).toEqual(messages.sort());
+test.each(["Codec", "Json"])("every message has its %s", (suffix) => {
+  const messages = Object.values(hypercompute).filter(({ kind }) => kind === "message");
+  expect(messages.length).toBeGreaterThan(40);
+  for (const schema of messages)
+    expect(hypercompute).toHaveProperty([schema.name + suffix, "schema", "typeName"], schema.typeName);
 });
