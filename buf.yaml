@@ -11,6 +11,9 @@ lint:
     STANDARD:
       - proto/google
       - proto/tensorflow
+    # Standard methods return the resource itself, or Empty.
+    RPC_REQUEST_RESPONSE_UNIQUE: [examples/proto]
+    RPC_RESPONSE_STANDARD_NAME: [examples/proto]
 breaking:
   use:
     - FILE
