@@ -227,13 +227,17 @@ describe.each(TRANSPORTS)("over %s", (_, createTransport, format) => {
         cleanUp(signal.aborted);
       }
     }
-    const client = await connect(serverOf({ watch }));
+    // Under jest, connect-node does not recognise Node's error for a closed stream, and logs it.
+    const log = jest.spyOn(console, "error").mockImplementation(() => {});
+    const client = await connect(serverOf({ ...echo, watch }));
     const controller = new AbortController();
     const read = async () => {
       for await (const _ of client.watch(valid, { signal: controller.signal })) controller.abort();
     };
     await expect(read()).rejects.toMatchObject({ code: Code.Canceled });
     expect(await cleanedUp).toBe(true);
+    expect(await client.create(valid)).toEqual(shown);
+    log.mockRestore();
   });
 
   test("Connect's limits on size hold, with 4 MiB as the default", async () => {
