@@ -14,7 +14,11 @@ const protos = {
     import "shop/item.proto"; import "money/money.proto"; import "google/protobuf/timestamp.proto";
     message Order { repeated Item items = 1; money.Money total = 2; google.protobuf.Timestamp time = 3; Money tip = 4; }
     message Money { string note = 1; }
-    message Unrelated { string only_in_unrelated = 1; }`,
+    message Unrelated { string only_in_unrelated = 1; }
+    service Unused { rpc Get(Unrelated) returns (google.protobuf.Timestamp); }`,
+  "shop/service.proto": `syntax = "proto3"; package shop;
+    import "shop/order.proto"; import "google/protobuf/empty.proto";
+    service Shop { rpc Place(Order) returns (google.protobuf.Empty); rpc ToString(stream Order) returns (stream Money); }`,
   "shop/item.proto": 'syntax = "proto3"; package shop; message Item { string sku = 1; }',
   "money/money.proto": `syntax = "proto2"; package money;
     message Money { optional int64 units = 1; optional Currency currency = 2 [default = EUR]; }
@@ -92,7 +96,7 @@ function roundTrip(load, module, name, init) {
 const ORDER = '{ items: [{ sku: "a" }], total: { units: 5n }, time: { seconds: 1n }, tip: { note: "n" } }';
 
 test("writes a codec file beside each file that has messages", () => {
-  expect(readdirSync(join(project, "js/shop")).filter((name) => name.startsWith("item"))).toEqual([
+  expect(readdirSync(join(project, "js/shop")).filter((name) => /^item_(codec|pb)/.test(name))).toEqual([
     "item_codec.d.ts",
     "item_codec.js",
     "item_pb.d.ts",
@@ -104,6 +108,16 @@ test("writes a codec file beside each file that has messages", () => {
 test("imports the codecs of its own run, and needs no others", () => {
   expect(read("js/shop/order_codec.js").match(/"[^"]*_codec.js"/g)).toEqual(['"./item_codec.js"']);
   expect(roundTrip("import", "js/shop/order_codec.js", "OrderCodec", ORDER)).toBe("shop.Order");
+});
+
+test("a service has a table with the codecs of each method, also for types from other packages", () => {
+  const script = `
+    import { ShopCodecs } from "./js/shop/service_codec.js";
+    const { service, methods } = ShopCodecs;
+    const fits = (method, side) => methods[method.localName][side].schema === method[side];
+    console.log(service.methods.map((method) => fits(method, "input") && fits(method, "output")).join());
+    console.log(methods.place.output.fromBinary(methods.place.output.toBinary({})).$typeName);`;
+  expect(run(process.execPath, "--input-type=module", "-e", script)).toBe("true,true\ngoogle.protobuf.Empty");
 });
 
 test("writes CommonJS", () => {
@@ -154,6 +168,11 @@ test("TypeScript and declarations pass the strictest checks, with no types of No
     (folder) => `
     import { OrderCodec as ${folder} } from "./${folder}/shop/order_codec.js";
     export const ${folder}Sku: string | undefined = ${folder}.fromBinary(new Uint8Array()).items[0]?.sku;
+    import { ShopCodecs as ${folder}Shop } from "./${folder}/shop/service_codec.js";
+    ${folder}Shop.methods.place.input.toBinary({ items: [{}] });
+    [new Uint8Array()].map(${folder}.fromBinary);
+    // @ts-expect-error: not a string
+    ${folder}Shop.methods.place.input.toBinary({ items: [{ sku: 1 }] });
     // @ts-expect-error: not an Order
     ${folder}.toBinary({ $typeName: "shop.Item", sku: "" });`,
   );

@@ -81,7 +81,7 @@ describe("memory", () => {
     expect(Buffer.compare(bytes, toBinary(three.schema, message))).toBe(0);
   });
 
-  test.each([5, 50, 5000])("values of %i bytes outlive the input and later calls", (size) => {
+  test.each([5, 50, 5000, 200_000])("values of %i bytes outlive the input and later calls", (size) => {
     const text = "a".repeat(size);
     const original = Buffer.concat([field(12, text), field(15, text), field(999, text)]);
     const input = Buffer.from(original);

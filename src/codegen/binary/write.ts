@@ -144,7 +144,7 @@ function writeList(scope: BinaryScope, field: DescField & { fieldKind: "list" })
   const open = `w.open(p, ${tagOf(slot, LENGTH_DELIMITED)})`;
   return block(
     `if ((${load}).length > 0)`,
-    OWN_LOOPS.includes(methodOf(slot))
+    OWN_LOOPS.includes(methodOf(slot)) && !isDecimal(slot)
       ? [`p = w.close(w.${methodOf(slot)}s(${open}, v));`]
       : [`p = ${open};`, loop, "p = w.close(p);"],
   );

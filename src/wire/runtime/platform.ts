@@ -9,8 +9,8 @@ export const WINDOW_SIZE = 1024;
 export interface TextView {
   /** One character for each byte, and perhaps more after them. ASCII is exact. At most {@link WINDOW_SIZE} bytes. */
   latin1Slice(start: number, end: number): string;
-  /** Writes UTF-8 where three bytes for each character are free, and returns how many it took. */
-  utf8Write(text: string, start: number): number;
+  /** Writes UTF-8 into `room` bytes, which are three for each character, and returns how many it took. */
+  utf8Write(text: string, start: number, room: number): number;
 }
 
 interface Encoding {

@@ -18,7 +18,7 @@ export function string(p: number, fieldTag: number, value: unknown, strict?: fal
   reserve(start, 3 * length);
   const { bytes, view } = output;
   let end = start + length;
-  if (length > SHORT_TEXT) end = start + output.text.utf8Write(text, start);
+  if (length > SHORT_TEXT) end = start + output.text.utf8Write(text, start, 3 * length);
   else {
     let i = 0;
     for (; i + 4 <= length; i += 4) {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { create, fromBinary, getExtension, isFieldSet } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
-import { compile, compileFiles } from "../../support/compile.js";
-import { schemas } from "../schemas.js";
-import { codecFor, field, hex, thrownBy, unhex, varint } from "../support.js";
+import { compile, compileFiles } from "../../../support/compile.js";
+import { schemas } from "../../schemas.js";
+import { codecFor, field, hex, thrownBy, unhex, varint } from "../../support.js";
 
 const registry = compileFiles(schemas);
 const [three, two, edition] = await Promise.all(
@@ -51,10 +51,11 @@ describe("an error names the field and the byte", () => {
 });
 
 test("input is never read past its end, whatever an earlier call left there", () => {
-  for (const padding of [0, 2040, 2041, 2042, 2043, 2044, 5000]) {
+  // Input of up to 512 KiB is read from a copy, and longer input in place.
+  for (const padding of [0, 5000, ...[9, 8, 7, 6, 5, 4, 0].map((less) => 512 * 1024 - less)]) {
     for (const cut of ["08", "0880", "10ffffffff", "3d010203", "6203", "620361", "80"]) {
       const input = join(named("oneBytes", new Uint8Array(padding)), unhex(cut));
-      three.fromBinary(named("oneBytes", new Uint8Array(2045).fill(1)));
+      three.fromBinary(named("oneBytes", new Uint8Array(512 * 1024 - 4).fill(1)));
       const view = join([1], input, new Uint8Array(20).fill(1)).subarray(1, -20);
       expect(thrownBy(() => three.fromBinary(view)).code).toBe("MALFORMED_BYTES");
     }

@@ -1,8 +1,8 @@
 import { create, toBinary } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
-import { compileFiles } from "../../support/compile.js";
-import { schemas } from "../schemas.js";
-import { codecFor, hex, thrownBy } from "../support.js";
+import { compileFiles } from "../../../support/compile.js";
+import { schemas } from "../../schemas.js";
+import { codecFor, hex, thrownBy } from "../../support.js";
 
 const registry = compileFiles(schemas);
 const [three, two, edition] = await Promise.all(
