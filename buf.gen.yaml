@@ -15,5 +15,5 @@ plugins:
       - import_extension=js
       - rewrite_imports=fieldwise/wire:./../src/wire/index.js
       - rewrite_imports=fieldwise/wire/runtime:./../src/wire/runtime/index.js
-      - rewrite_imports=fieldwise/json:./../src/json/index.js
+      - rewrite_imports=fieldwise/json:./../src/json/codec.js
       - rewrite_imports=fieldwise/json/runtime:./../src/json/runtime/index.js

@@ -1,19 +1,16 @@
 version: v2
 modules:
   - path: proto
+    lint:
+      use: [STANDARD, FIELDWISE]
+      # Upstream fixes these files' packages and names.
+      ignore_only:
+        STANDARD: [proto/google, proto/tensorflow]
   - path: examples/proto
-lint:
-  use:
-    - STANDARD
-    - FIELDWISE
-  # Upstream fixes these files' packages and names.
-  ignore_only:
-    STANDARD:
-      - proto/google
-      - proto/tensorflow
-    # Standard methods return the resource itself, or Empty.
-    RPC_REQUEST_RESPONSE_UNIQUE: [examples/proto]
-    RPC_RESPONSE_STANDARD_NAME: [examples/proto]
+    lint:
+      use: [STANDARD, FIELDWISE]
+      # Standard methods return the resource itself, or Empty.
+      except: [RPC_REQUEST_RESPONSE_UNIQUE, RPC_RESPONSE_STANDARD_NAME]
 breaking:
   use:
     - FILE

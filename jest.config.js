@@ -7,6 +7,7 @@ export default {
   moduleNameMapper: {
     "^fieldwise$": "<rootDir>/src/index.ts",
     "^fieldwise/(hypercompute|tensorflow|oci)$": "<rootDir>/src/apis/$1/index.ts",
+    "^fieldwise/json$": "<rootDir>/src/json/codec.ts",
     "^fieldwise/(.+)$": "<rootDir>/src/$1/index.ts",
     "^(\\.{1,2}/.*)\\.js$": "$1",
   },
