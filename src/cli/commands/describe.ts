@@ -32,10 +32,10 @@ function report(root: DescMessage, { behaviorsOf, listKeyOf }: Annotations): obj
       values: field.enum?.values.map(({ name }) => name),
     })),
   }));
-  return { ok: true, type: root.typeName, identifier: identifierField(root)?.name, messages };
+  return { ok: true, type: root.typeName, identifier: identifierField(root, behaviorsOf)?.name, messages };
 }
 
-/** Each message is spelt out once: in a large or recursive schema, the whole tree has no end. */
+/** Each message type is expanded only once, because a recursive schema would never end. */
 function tree(root: DescMessage, { behaviorsOf, listKeyOf }: Annotations, paint: Paint): string[] {
   const lines = [paint("bold", printable(root.typeName))];
   const shown = new Set([root]);
@@ -44,7 +44,7 @@ function tree(root: DescMessage, { behaviorsOf, listKeyOf }: Annotations, paint:
     const behaviors = behaviorsOf(field).filter((behavior) => behavior !== "OPTIONAL");
     const key = field.fieldKind === "list" ? listKeyOf(field) : undefined;
     const notes = [
-      field === identifierField(root) && !behaviors.includes("IDENTIFIER") && "identifier",
+      field === identifierField(root, behaviorsOf) && !behaviors.includes("IDENTIFIER") && "identifier",
       key && `key: ${key.name}`,
       field.enum && sample(field.enum.values.map(({ name }) => name)),
       isRepeat && "see above",

@@ -13,7 +13,6 @@ import {
 import { appendStep, isLeaf } from "../../core/index.js";
 import { asObject, getEntry } from "../../message/index.js";
 import type { Change } from "../../resource/index.js";
-import { holdsJson } from "../../schema/index.js";
 import { HIDDEN, hideSecrets } from "./secrets.js";
 
 /** A change, with its values in protobuf's JSON. */
@@ -39,7 +38,7 @@ type Pair = readonly [before: JsonValue | undefined, after: JsonValue | undefine
 /** Each field's message, cut down to that field so that the stock writer asks for no others. */
 const holders = new WeakMap<DescField, DescMessage>();
 
-/** A change to show, or several for a Struct: one for each key that differs. */
+/** A change to show, or several for a Struct or a Value: one for each key that differs. */
 export function showChange(change: Change, { registry, messages, showSecrets }: Context): ShownChange[] {
   const { path, kind, field, fieldPath, redacted, immutable } = change;
   const isElement = fieldPath.at(-1)?.kind.endsWith("_sub") ?? false;
@@ -52,7 +51,9 @@ export function showChange(change: Change, { registry, messages, showSecrets }: 
 
   const actual: Pair = [json(change.before), json(change.after)];
   const shown: Pair = [hide(actual[0]), hide(actual[1])];
-  const parts = holdsJson(field) ? differences(path, actual, shown) : [];
+  const isJson = /^google\.protobuf\.(?:Struct|Value)$/.test(field.message?.typeName ?? "");
+  const parts =
+    isJson && (isElement || field.fieldKind === "message") ? differences(path, actual, shown) : [];
   return (parts.length > 0 ? parts : [{ path, kind, actual, shown }]).map((part) => {
     const [before, after] = part.shown.map((value) => (value === HIDDEN ? undefined : value));
     return {

@@ -27,7 +27,8 @@ export function overwrittenUnknowns(
   return unknowns.flatMap((unknown) => {
     const { path, place } = unknown;
     if (path.some((step) => step.kind === "field" && !isWritable(step, behaviorsOf))) return [];
-    const written = cleared.has(pathToString(path)) ? path : coveringPath(mask, path);
+    const isCleared = (outer: Path): boolean => cleared.has(pathToString(outer));
+    const written = coveringPath(mask, path) ?? [path, path.slice(0, -1)].find(isCleared);
     if (written === undefined) return [];
     const message =
       `${describeUnknown(unknown)} would be lost by sending ${printable(toMaskPaths(written).join())}; ` +

@@ -91,6 +91,14 @@ test("a list that holds a newer key is not sent, unless a flag allows the loss",
   expect(plan("run.json", desired, "--drop-unknown", live).status).toBe(0);
 });
 
+test("an enum value that the schema lacks is neither overwritten nor passed over when it is cleared", () => {
+  const live = liveText("run.json").replace("INGRESS_TRAFFIC_ALL", "INGRESS_TRAFFIC_MESH");
+  for (const value of ["INGRESS_TRAFFIC_ALL", "null"]) {
+    const { violations } = report("run.json", `ingress: ${value}`, "--json", live);
+    expect(violations).toMatchObject([{ reason: "NEWER_SCHEMA", path: "ingress" }]);
+  }
+});
+
 test("--whole with --ignore removes all but what is ignored", () => {
   const { paths } = report(
     "pubsub.yaml",
