@@ -6,9 +6,10 @@ import { copyMessage, INPUT_FIELDS, omit, type RawMessage } from "../../message/
 import type { MessageRules } from "../../schema/index.js";
 import { updaterOf } from "../define-resource.js";
 import { plan } from "../plan/plan.js";
+import { maskStyle } from "../plan/request.js";
 import type { Change, Plan, PlanOptions, Resource, Result } from "../types.js";
-import { sendClearedSecrets } from "./cleared-secrets.js";
 import { partsWithEditedElements } from "./edited-elements.js";
+import { withMentionedInputs } from "./input-only.js";
 import { isMentioned, type MessageMention, mentionsIn, type PartialDocument, valuesIn } from "./mentions.js";
 import { overlayMessage } from "./overlay.js";
 import { readPartialJson } from "./read-json.js";
@@ -71,8 +72,9 @@ export function planDocument<T extends Message>(
     ? wholeOverLive(rules, live, document.message, options.ignore)
     : partOverLive(rules, live, given, options);
   const found = plan(updater, live, desired, options, { mask, partsOf: partsWithEditedElements });
-  sendClearedSecrets(found, rules, { live, desired, mask }, options.mapKeys);
-  return Object.assign(found, advice(found, given));
+  const inputs = withMentionedInputs(found, rules, live, mask, maskStyle(options.mapKeys));
+  // A spread would lose `patch`, which is not enumerable.
+  return Object.assign(found, inputs, advice(found, given));
 }
 
 /** Applies a partial document to a stored resource, as a server would apply its plan. */

@@ -19,6 +19,18 @@ describe.each([
       {},
     ],
     ["clears sticky fields", { tier: "gold", password: "p" }, { tier: "", password: null }, {}],
+    [
+      "merges what is input-only",
+      { escrow: BACKUP, keys: { a: "1", b: "2" } },
+      { escrow: { days: 1 }, keys: { b: null, c: "3" } },
+      { escrow: { enabled: true, days: 1 }, keys: { a: "1", c: "3" } },
+    ],
+    [
+      "deletes a key of an input-only map",
+      { keys: { a: "1", b: "2" } },
+      { keys: { b: null } },
+      { keys: { a: "1" } },
+    ],
     ["merges a message", { backup: BACKUP }, { backup: { enabled: false } }, { backup: { days: 7 } }],
     [
       "merges a map",

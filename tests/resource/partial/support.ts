@@ -32,6 +32,8 @@ export const registry = compile(`
     Db replica = 22;
     Export export = 23;
     string etag = 24;
+    Backup escrow = 25 [@INPUT_ONLY];
+    map<string, string> keys = 26 [@INPUT_ONLY];
   }
   message Policy { repeated Rule rules = 1; repeated User users = 2; map<int32, Policy> children = 3; Backup backup = 4; }
   message Backup { bool enabled = 1; int32 days = 2; }
