@@ -10,7 +10,7 @@ import type { Order } from "./worker.js";
 
 const WARM_UP_MS = 1500;
 const ROUND_MS = 250;
-const [rounds = "17", only] = process.argv.slice(2);
+const [rounds = "15", only] = process.argv.slice(2);
 
 type CallName = keyof typeof CALLS;
 interface Round {
@@ -79,4 +79,4 @@ for (const stack of ["connect", "grpc-js"] as const) {
   ours.stop();
 }
 printTable("Calls over loopback", rows);
-console.log(`\nlarge lists: ${listRatios.join(", ")}`);
+if (listRatios.length > 0) console.log(`\nlarge lists: ${listRatios.join(", ")}`);

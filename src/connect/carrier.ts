@@ -43,9 +43,22 @@ export function asUnknownFields(bytes: Uint8Array): UnknownField[] {
 
 /** The encoded message that arrived in a carrier, which is emptied so that its many small parts can be freed. */
 export function unload(carrier: Message): Uint8Array {
-  const bytes = toBinary(EmptySchema, carrier as Message<"google.protobuf.Empty">);
+  const fields = carrier.$unknown ?? [];
   carrier.$unknown = [];
-  return bytes;
+  return (
+    originalBytes(fields) ?? toBinary(EmptySchema, { $typeName: EmptySchema.typeName, $unknown: fields })
+  );
+}
+
+/** protobuf-es keeps unknown fields as views of its input. So the input starts one tag before the first of them. */
+function originalBytes(fields: readonly UnknownField[]): Uint8Array | undefined {
+  const [first, last] = [fields[0], fields.at(-1)];
+  if (first === undefined || last?.data.buffer !== first.data.buffer || first.data.byteOffset === 0)
+    return undefined;
+  const start = first.data.byteOffset - 1;
+  const bytes = new Uint8Array(first.data.buffer, start, last.data.byteOffset + last.data.length - start);
+  // A tag of several bytes ends in another value.
+  return bytes[0] === first.no * 8 + first.wireType ? bytes : undefined;
 }
 
 /** Throws for binary options that the codecs would not follow. */
