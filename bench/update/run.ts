@@ -7,6 +7,7 @@ import { type Cluster, ClusterSchema } from "../../dist/src/apis/hypercompute/in
 import { defineResource } from "../../dist/src/index.js";
 import { measure, printTable } from "../measure.js";
 import { cluster } from "./cluster.js";
+import { googleSamples } from "./google.js";
 import { scalingRows } from "./scaling.js";
 
 const clusters = defineResource(ClusterSchema);
@@ -46,7 +47,7 @@ const times: Record<string, number> = {
   "the same, cluster 1,000 times larger": large(validate("description")),
   "`validateUpdate`, `labels.env`": usual(validate("labels.env")),
   [`\`validateUpdate\`, \`${deepPath}\``]: usual(validate(deepPath)),
-  "`validateUpdate`, no mask": usual(validate()),
+  "`validateUpdate`, no mask": usual((stored, patch) => clusters.validateUpdate(stored, patch)),
   "`planUpdate`": usual((live, desired) => clusters.planUpdate(live, desired)),
   "`prepareCreate`": usual((stored) => clusters.prepareCreate(stored)),
   "`prepareResponse`": usual((stored) => clusters.prepareResponse(stored)),
@@ -58,6 +59,20 @@ printTable(
     µs: time,
     "Times stock's speed": stock / time,
   })),
+);
+printTable(
+  "One small edit to other Google resources, in times stock's speed",
+  googleSamples().map(({ schema, stored, patch }) => {
+    const resource = defineResource(schema);
+    assert.deepEqual(resource.validateUpdate(stored, patch, ["*"]), []);
+    const baseline = measure(() => equals(schema, stored, clone(schema, stored)));
+    return {
+      Resource: schema.typeName,
+      Bytes: toBinary(schema, stored).length,
+      "`validateUpdate`, mask `*`": baseline / measure(() => resource.validateUpdate(stored, patch, ["*"])),
+      "`applyUpdate`, mask `*`": baseline / measure(() => resource.applyUpdate(stored, patch, ["*"])),
+    };
+  }),
 );
 if (!process.argv.includes("--quick"))
   printTable("Growth of `applyUpdate` and `planUpdate`, in ms", scalingRows());

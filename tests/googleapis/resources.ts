@@ -6,13 +6,17 @@ import { bufBuild, root } from "../support/compile.js";
 
 const googleapis = join(root, "node_modules/google-proto-files");
 
-/** The messages that Update methods take, in the given folders of googleapis or in all of it. */
-export function updatableResources(...folders) {
+/** The types in the given folders of googleapis, or in all of it. */
+export function googleTypes(...folders) {
   const chosen = folders.flatMap((folder) => ["--path", join(googleapis, folder)]);
   // The package's google/protobuf holds test files that do not compile; buf brings its own well-known types.
   const config = { version: "v2", modules: [{ path: ".", excludes: ["google/protobuf"] }] };
-  const registry = bufBuild(googleapis, "--config", JSON.stringify(config), ...chosen);
-  const requests = [...registry]
+  return bufBuild(googleapis, "--config", JSON.stringify(config), ...chosen);
+}
+
+/** The messages that Update methods take there. */
+export function updatableResources(...folders) {
+  const requests = [...googleTypes(...folders)]
     .flatMap((desc) => (desc.kind === "service" ? desc.methods : []))
     .filter(({ name }) => name.startsWith("Update"))
     .map(({ input }) => input);
