@@ -1,6 +1,13 @@
 // Resources of other Google APIs, at the size that their quickstarts give them, each with one small edit.
-import { type DescMessage, fromBinary, fromJson, type JsonObject, type Message, toBinary } from "@bufbuild/protobuf";
-import { googleTypes } from "../../tests/googleapis/resources.js";
+import {
+  type DescMessage,
+  fromBinary,
+  fromJson,
+  type JsonObject,
+  type Message,
+  toBinary,
+} from "@bufbuild/protobuf";
+import { bufBuild, googleapisInput } from "../../tests/support/compile.js";
 
 /** A stored resource and an edited copy, decoded apart. */
 export interface Sample {
@@ -32,7 +39,10 @@ const RESOURCES: Record<string, (edit: string) => JsonObject> = {
   "google.pubsub.v1.Subscription": (edit) => ({
     name: "projects/example/subscriptions/orders",
     topic: "projects/example/topics/orders",
-    pushConfig: { pushEndpoint: `https://${edit}.example.com/push`, oidcToken: { serviceAccountEmail: "push@example.com" } },
+    pushConfig: {
+      pushEndpoint: `https://${edit}.example.com/push`,
+      oidcToken: { serviceAccountEmail: "push@example.com" },
+    },
     ackDeadlineSeconds: 20,
     messageRetentionDuration: "604800s",
     labels: { team: "shop" },
@@ -69,7 +79,11 @@ const RESOURCES: Record<string, (edit: string) => JsonObject> = {
       ],
     },
     traffic: [{ type: "TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST", percent: 100 }],
-    conditions: ["RoutesReady", "ConfigurationsReady"].map((type) => ({ type, state: "CONDITION_SUCCEEDED", lastTransitionTime: time })),
+    conditions: ["RoutesReady", "ConfigurationsReady"].map((type) => ({
+      type,
+      state: "CONDITION_SUCCEEDED",
+      lastTransitionTime: time,
+    })),
     uri: "https://shop.example.com",
   }),
   "google.container.v1.Cluster": (edit) => ({
@@ -89,10 +103,11 @@ const RESOURCES: Record<string, (edit: string) => JsonObject> = {
 /** Compiles the schemas from the `google-proto-files` package, and builds each sample. */
 export function googleSamples(): Sample[] {
   const names = Object.keys(RESOURCES);
-  const types = googleTypes(...names.map((name) => name.split(".").slice(0, -1).join("/")));
+  const types = bufBuild(...googleapisInput(names.map((name) => name.split(".").slice(0, -1).join("/"))));
   return Object.entries(RESOURCES).map(([name, json]) => {
     const schema: DescMessage = types.getMessage(name);
-    const decoded = (edit: string): Message => fromBinary(schema, toBinary(schema, fromJson(schema, json(edit))));
+    const decoded = (edit: string): Message =>
+      fromBinary(schema, toBinary(schema, fromJson(schema, json(edit))));
     return { schema, stored: decoded("old"), patch: decoded("new") };
   });
 }

@@ -1,17 +1,9 @@
 // Deep copies. Results are drafted from parts of the arguments, and copied once on the way out.
 
-import type { MessageRules } from "../schema/index.js";
+import type { FieldRules, MessageRules } from "../schema/index.js";
 import { encodeField } from "./encoded.js";
 import { expectDepth, expectMessage, Location, type Parent } from "./location.js";
-import {
-  caseOf,
-  mapEntries,
-  type RawList,
-  type RawMap,
-  type RawMessage,
-  type RawValue,
-  read,
-} from "./raw.js";
+import { mapEntries, type RawList, type RawMap, type RawMessage, type RawValue, read } from "./raw.js";
 
 /** A message that shares nothing with `message`, laid out as `create` would. */
 export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage): RawValue {
@@ -20,24 +12,30 @@ export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage
   copy.$typeName = rules.typeName;
   for (const member of rules.members) {
     if (member.kind === "oneof") {
-      const field = caseOf(message, member);
+      const selected = message[member.localName];
+      const field = selected?.case === undefined ? undefined : member.cases.get(selected.case);
       copy[member.localName] = field
-        ? { case: field.localName, value: copyValue(new Location(at, field), read(message, field)) }
+        ? { case: field.localName, value: copyField(at, field, selected.value) }
         : { case: undefined };
     } else if (!member.isEncoded) {
       const value = read(message, member);
-      if (value === undefined) continue;
-      copy[member.localName] = typeof value === "object" ? copyValue(new Location(at, member), value) : value;
+      if (value !== undefined) copy[member.localName] = copyField(at, member, value);
     }
   }
   if (message.$unknown !== undefined) {
     copy.$unknown = message.$unknown.map((unknown) => ({ ...unknown, data: new Uint8Array(unknown.data) }));
   }
-  if (message.$decoded === undefined) return copy;
+  if (!rules.hasEncoded || message.$decoded === undefined) return copy;
   for (const [field, value] of message.$decoded) {
-    encodeField(copy, field, value === undefined ? value : copyValue(new Location(at, field), value));
+    encodeField(copy, field, copyField(at, field, value));
   }
   return copy;
+}
+
+function copyField(parent: Parent, field: FieldRules, value: RawValue): RawValue {
+  if (value === undefined || (typeof value !== "object" && field.message === undefined)) return value;
+  if (field.shape === "list" && value.length === 0) return [];
+  return copyValue(new Location(parent, field), value);
 }
 
 /** A copy of whatever stands at `at`: a field's value, or one element of it. */

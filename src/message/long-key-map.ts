@@ -6,7 +6,7 @@ const PIECE_LENGTH = 16_000;
 export class LongKeyMap<Key, Value> {
   readonly #entries = new Map<Key | object, Value>();
   /** The root of a trie whose edges are pieces of long keys. A node stands for the text that leads to it. */
-  readonly #pieces: Trie = new Map();
+  #pieces: Trie | undefined;
 
   get size(): number {
     return this.#entries.size;
@@ -22,7 +22,8 @@ export class LongKeyMap<Key, Value> {
 
   #hashable(key: Key): Key | object {
     if (typeof key !== "string" || key.length <= MAX_HASHED_LENGTH) return key;
-    let node = this.#pieces;
+    this.#pieces ??= new Map();
+    let node: Trie = this.#pieces;
     for (let start = 0; start < key.length; start += PIECE_LENGTH) {
       const piece = key.slice(start, start + PIECE_LENGTH);
       const next = node.get(piece) ?? new Map();

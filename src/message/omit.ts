@@ -54,12 +54,8 @@ export function omit(rules: MessageRules, at: Parent, given: RawMessage, omissio
     const drops = omission.drops(field);
     if (!drops && field.message === undefined) continue;
     const value = read(message, field);
-    if (
-      value === undefined ||
-      value === null ||
-      (drops ? isEmpty(field, value) : value.length === 0 && field.shape === "list")
-    )
-      continue;
+    if (value === undefined || value === null || (drops && isEmpty(field, value))) continue;
+    if (field.shape === "list" && value.length === 0) continue;
     const kept = drops ? undefined : omitWithin(new Location(at, field), value, omission);
     if (kept === value) continue;
     if (result === message) result = shallowCopy(rules, message);
@@ -72,7 +68,7 @@ export function omit(rules: MessageRules, at: Parent, given: RawMessage, omissio
       setUnknownFields(result, extensions);
     }
   }
-  const isEncoded = rules.payload !== undefined || (result !== message && result.$decoded !== undefined);
+  const isEncoded = rules.hasEncoded && (rules.payload !== undefined || result.$decoded !== undefined);
   return isEncoded && omission.finishEncoded ? omission.finishEncoded(rules, result, at) : result;
 }
 

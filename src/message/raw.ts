@@ -28,6 +28,11 @@ export class PatchedMap {
 
 /** A field's value: undefined if it has explicit presence and is unset. */
 export function read(message: RawMessage, field: FieldRules): RawValue {
+  return field.isProperty ? (message[field.localName] ?? field.zero) : readIndirect(message, field);
+}
+
+/** Kept apart so that the engine inlines {@link read}. */
+function readIndirect(message: RawMessage, field: FieldRules): RawValue {
   if (field.oneof !== undefined) {
     const selected = message[field.oneof.localName];
     return selected?.case === field.localName ? selected.value : undefined;
@@ -91,10 +96,22 @@ export function isBlank(field: FieldRules, value: RawValue): boolean {
   return value === "" || isEmpty(field, value) || (field.type === "bytes" && value.length === 0);
 }
 
+/** V8 keeps a wider message as a dictionary, and `Object.assign` is several times slower than a loop on those. */
+const MAX_ASSIGNED_MEMBERS = 24;
+
 /** A message with the same values, which can be written to. */
 export function shallowCopy(rules: MessageRules, message: RawMessage): RawMessage {
-  // Not a spread, which is several times slower once it has seen many types.
-  return Object.assign(rules.prototype === undefined ? {} : Object.create(rules.prototype), message);
+  const copy: RawMessage = rules.prototype === undefined ? {} : Object.create(rules.prototype);
+  if (rules.members.length <= MAX_ASSIGNED_MEMBERS) return Object.assign(copy, message);
+  copy.$typeName = rules.typeName;
+  for (const member of rules.members) {
+    const isDirect = member.kind === "oneof" || member.isProperty;
+    const value = isDirect ? message[member.localName] : member.isEncoded ? undefined : read(message, member);
+    if (value !== undefined) copy[member.localName] = value;
+  }
+  if (message.$unknown !== undefined) copy.$unknown = message.$unknown;
+  if (rules.hasEncoded && message.$decoded !== undefined) copy.$decoded = message.$decoded;
+  return copy;
 }
 
 /** A map's value for a key, whatever `Object.prototype` has by that name. */

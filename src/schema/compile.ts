@@ -85,6 +85,7 @@ class Compilation {
       typeName: intern(desc.typeName),
       annotations: this.#annotations,
       isLeaf: isLeaf(desc),
+      hasEncoded: false,
       payload: undefined,
       empty,
       prototype: prototype === Object.prototype ? undefined : prototype,
@@ -92,6 +93,7 @@ class Compilation {
       fields: new Map(),
       byNumber: new Map(),
       messagesAndInputs: [],
+      writableMembers: [],
       writable: [],
       leadingTo: noRoutes(),
     };
@@ -118,7 +120,11 @@ class Compilation {
     for (const field of rules.fields.values()) {
       rules.byNumber.set(field.desc.number, field);
       if (field.payloadOf !== undefined) rules.payload = field;
+      rules.hasEncoded ||= field.isEncoded || field.payloadOf !== undefined;
     }
+    rules.writableMembers = rules.members.filter((member) =>
+      fieldsOf(member).some(({ outputOnly }) => !outputOnly),
+    );
     rules.writable = [...rules.fields.values()]
       .filter((field) => !field.outputOnly)
       .sort((a, b) => Number(a.shape === "map") - Number(b.shape === "map"));
@@ -150,6 +156,7 @@ class Compilation {
     const zero = Object.hasOwn(empty, desc.localName) && !oneof ? empty[desc.localName] : undefined;
     const isPayload = isAny(desc.parent) && desc.name === "value";
     const inheritsDefault = parent.prototype !== undefined && zero === undefined;
+    const isProperty = !inheritsDefault && !oneof && !extension && !isPayload;
     const field: FieldRules = {
       kind: "field",
       desc,
@@ -163,7 +170,8 @@ class Compilation {
       message: type === "message" && desc.message ? this.#rulesOf(desc.message) : undefined,
       zero,
       inheritsDefault,
-      isPlain: type === "primitive" && shape === "single" && !inheritsDefault && !extension,
+      isProperty,
+      isPlain: isProperty && type === "primitive" && shape === "single",
       outputOnly,
       inputOnly: has("INPUT_ONLY"),
       immutable: has("IMMUTABLE") || identifier,

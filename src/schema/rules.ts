@@ -40,6 +40,8 @@ export interface FieldRules {
   readonly zero: unknown;
   /** Whether an unset field reads its default from the message's prototype (proto2 and editions). */
   readonly inheritsDefault: boolean;
+  /** Whether the field's value is simply the message's property of that name, or else its `zero`. */
+  readonly isProperty: boolean;
   /** Whether `===` on the message's property says that two messages agree on the field. */
   readonly isPlain: boolean;
   readonly outputOnly: boolean;
@@ -83,6 +85,8 @@ export interface MessageRules {
   readonly typeName: string;
   readonly annotations: Annotations;
   readonly isLeaf: boolean;
+  /** Whether this is an Any or has known extensions, so that a draft of it can have `$decoded`. */
+  hasEncoded: boolean;
   /** For an Any: its `value`. */
   payload: FieldRules | undefined;
   /** A message with nothing set. Never to be handed out. */
@@ -96,6 +100,8 @@ export interface MessageRules {
   readonly byNumber: Map<number, FieldRules>;
   /** The members that the response filter looks at: those that hold messages, and INPUT_ONLY ones. */
   messagesAndInputs: readonly MemberRules[];
+  /** The members that have a field that is not OUTPUT_ONLY. */
+  writableMembers: readonly MemberRules[];
   /** The fields that are not OUTPUT_ONLY. Maps come last, as even their emptiness is costly to read. */
   writable: readonly FieldRules[];
   /** For each target, the members that are one or lead to one. */

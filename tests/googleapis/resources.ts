@@ -1,22 +1,11 @@
-import { join } from "node:path";
 import { defineResource } from "fieldwise";
 import { isOpen, picker } from "../resource/instances.js";
 import { LAWS, tryLaw } from "../resource/laws.js";
-import { bufBuild, root } from "../support/compile.js";
+import { bufBuild, googleapisInput } from "../support/compile.js";
 
-const googleapis = join(root, "node_modules/google-proto-files");
-
-/** The types in the given folders of googleapis, or in all of it. */
-export function googleTypes(...folders) {
-  const chosen = folders.flatMap((folder) => ["--path", join(googleapis, folder)]);
-  // The package's google/protobuf holds test files that do not compile; buf brings its own well-known types.
-  const config = { version: "v2", modules: [{ path: ".", excludes: ["google/protobuf"] }] };
-  return bufBuild(googleapis, "--config", JSON.stringify(config), ...chosen);
-}
-
-/** The messages that Update methods take there. */
+/** The messages that Update methods take, in the given folders of googleapis or in all of it. */
 export function updatableResources(...folders) {
-  const requests = [...googleTypes(...folders)]
+  const requests = [...bufBuild(...googleapisInput(folders))]
     .flatMap((desc) => (desc.kind === "service" ? desc.methods : []))
     .filter(({ name }) => name.startsWith("Update"))
     .map(({ input }) => input);

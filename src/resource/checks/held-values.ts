@@ -38,17 +38,17 @@ export class HeldValues {
   /** The values of one element, at any depth. Reserved numbers and whatever is OUTPUT_ONLY are left out. */
   of(element: RawMessage): HeldValue[] {
     const found: HeldValue[] = [];
-    this.#collect(this.list.element(0), element, -1, found);
+    this.#collect(this.list.element(0), element, () => -1, found);
     return found;
   }
 
-  #collect(at: Location, message: RawMessage, outer: number, found: HeldValue[]): void {
+  #collect(at: Location, message: RawMessage, outer: () => number, found: HeldValue[]): void {
     const rules = at.field.message;
     if (rules === undefined) return;
     expectMessage(rules, at, message);
     for (const entry of unknownFields(rules, message)) {
       if (isReserved(rules, entry.no)) continue;
-      const place = this.#number(`${outer}?${entry.no}`);
+      const place = this.#number(`${outer()}?${entry.no}`);
       found.push({
         place,
         id: this.#number(`${place}=${unknownFieldText(entry)}`),
@@ -62,15 +62,20 @@ export class HeldValues {
       const value = read(message, field);
       if (isEmpty(field, value)) continue;
       const here = new Location(at, field);
-      const place = this.#number(`${outer}.${field.desc.number}`);
+      const place = this.#lazyNumber(() => `${outer()}.${field.desc.number}`);
       const holdsOnlyOutput = field.message?.writable.length === 0 && field.message.fields.size > 0;
       if (field[this.kind] && !holdsOnlyOutput) {
-        const id = this.#number(`${place}=${fieldFingerprint(here, value, false)}`);
-        found.push({ place, id, at: here, unknownNumber: undefined });
+        const id = this.#number(`${place()}=${fieldFingerprint(here, value, false)}`);
+        found.push({ place: place(), id, at: here, unknownNumber: undefined });
       }
       if (field.message === undefined) continue;
       forEachValue(here, value, (child, where) =>
-        this.#collect(where, child, this.#number(`${place}[${this.#subscript(where, child)}`), found),
+        this.#collect(
+          where,
+          child,
+          this.#lazyNumber(() => `${place()}[${this.#subscript(where, child)}`),
+          found,
+        ),
       );
     }
   }
@@ -80,6 +85,15 @@ export class HeldValues {
     const key = at.field.shape === "list" ? keyOf(at, element) : at.subscript;
     if (key !== undefined) return `key ${key}`;
     return this.kind === "sticky" ? `index ${at.subscript}` : "";
+  }
+
+  /** Most places hold nothing of interest, and never need their number. */
+  #lazyNumber(text: () => string): () => number {
+    let number: number | undefined;
+    return () => {
+      number ??= this.#number(text());
+      return number;
+    };
   }
 
   #number(text: string): number {

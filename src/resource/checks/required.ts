@@ -91,7 +91,7 @@ class RequiredCheck {
     for (const member of rules.leadingTo.required) {
       if (member.kind === "oneof") {
         const field = caseOf(message, member);
-        if (field !== undefined) this.#field(at, field, read(message, field));
+        if (field !== undefined) this.#field(at, field, message[member.localName].value);
         else if (member.required) this.#reportOneof(at, member, message);
       } else if (!(member.isPlain && message[member.localName])) {
         this.#field(at, member, read(message, member));

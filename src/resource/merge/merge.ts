@@ -53,25 +53,60 @@ export function mergeFields(
 ): readonly Edit[] {
   expectMessage(rules, at, stored);
   expectMessage(rules, at, patch);
+  const edits =
+    mask.children === undefined
+      ? mergeEveryField(rules, at, stored, patch)
+      : mergeMaskedFields(rules, at, stored, patch, mask);
+  const isUntouched = edits === undefined && mask.children === undefined;
+  if (isUntouched || stored.$unknown === undefined) return edits ?? NO_EDITS;
+  return discardUnknownValues(rules, at, { stored, patch, mask }, edits ?? NO_EDITS);
+}
+
+/** Loading properties by name takes most of an update's time, so this loop loads each just once. */
+function mergeEveryField(
+  rules: MessageRules,
+  at: Parent,
+  stored: RawMessage,
+  patch: RawMessage,
+): Edit[] | undefined {
   let edits: Edit[] | undefined;
-  if (mask.children === undefined) {
-    for (const member of rules.members) {
-      if (member.kind === "field" && member.isPlain && stored[member.localName] === patch[member.localName])
-        continue;
+  for (const member of rules.writableMembers) {
+    const before = stored[member.localName];
+    const sent = patch[member.localName];
+    if (member.kind === "field" && member.isProperty) {
+      if (before === sent && (member.isPlain || sent === undefined)) continue;
+      edits = append(
+        edits,
+        mergeField(at, member, stored, before ?? member.zero, sent ?? member.zero, WHOLE),
+      );
+    } else if (member.kind === "oneof" && before?.case === sent?.case) {
+      const field = sent?.case === undefined ? undefined : member.cases.get(sent.case);
+      if (field) edits = append(edits, mergeField(at, field, stored, before.value, sent.value, WHOLE));
+    } else {
       const field =
-        member.kind === "field" ? fieldOf(stored, member) : memberInPlay(member, stored, patch, mask);
-      if (field !== undefined) edits = append(edits, mergeField(at, field, stored, patch, WHOLE));
-    }
-  } else {
-    for (const [step, child] of mask.children) {
-      const field = rules.fields.get(step);
-      if (field === undefined || (field.oneof && field !== memberInPlay(field.oneof, stored, patch, mask)))
-        continue;
-      edits = append(edits, mergeField(at, field, stored, patch, child));
+        member.kind === "field" ? fieldOf(stored, member) : memberInPlay(member, stored, patch, WHOLE);
+      if (field)
+        edits = append(edits, mergeField(at, field, stored, read(stored, field), read(patch, field), WHOLE));
     }
   }
-  if (stored.$unknown === undefined) return edits ?? NO_EDITS;
-  return discardUnknownValues(rules, at, { stored, patch, mask }, edits ?? NO_EDITS);
+  return edits;
+}
+
+function mergeMaskedFields(
+  rules: MessageRules,
+  at: Parent,
+  stored: RawMessage,
+  patch: RawMessage,
+  mask: MaskTree,
+): Edit[] | undefined {
+  let edits: Edit[] | undefined;
+  for (const [step, child] of mask.children ?? []) {
+    const field = rules.fields.get(step);
+    if (field === undefined || (field.oneof && field !== memberInPlay(field.oneof, stored, patch, mask)))
+      continue;
+    edits = append(edits, mergeField(at, field, stored, read(stored, field), read(patch, field), child));
+  }
+  return edits;
 }
 
 /** The one member that an update can touch: the patch's if it may be written, else the stored one. */
@@ -89,13 +124,11 @@ function mergeField(
   parent: Parent,
   field: FieldRules,
   stored: RawMessage,
-  patch: RawMessage,
+  before: RawValue,
+  sent: RawValue,
   mask: MaskTree,
 ): Edit | undefined {
-  if (field.outputOnly) return undefined;
-  const before = read(stored, field);
-  const sent = read(patch, field);
-  if (before === undefined && sent === undefined) return undefined;
+  if (field.outputOnly || (before === undefined && sent === undefined)) return undefined;
   if (field.shape === "list" && before.length === 0 && sent.length === 0) return undefined;
   if (field.sticky && !mask.isNamed && isEmpty(field, sent)) return undefined;
   if (field.identifier && isBlank(field, sent)) return undefined;
@@ -261,19 +294,23 @@ function mergeByIdentity(
   // Most updates leave elements where they are, and those need no index to be paired.
   let edits: Edit[] | undefined;
   let start = 0;
+  let looksDiffer = false;
   for (const shared = Math.min(stored.length, patch.length); start < shared; start++) {
     const element = at.element(start);
     const key = keyOf(element, patch[start]);
     if (key !== keyOf(element, stored[start]) || (key === undefined && at.depth > MAX_GUESSING_DEPTH)) break;
     const edit = mergeValue(element, stored[start], patch[start], WHOLE);
-    if (edit !== undefined && key === undefined && !looksAlike(element, stored[start], patch[start])) break;
+    if (edit !== undefined && key === undefined) {
+      looksDiffer = changesLooks(edit) || !looksAlike(element, stored[start], patch[start]);
+      if (looksDiffer) break;
+    }
     edits = append(edits, edit);
   }
   if (start === stored.length && start === patch.length) {
     return edits && composite(at, stored, withElements(stored.slice(), edits), edits);
   }
 
-  const elements = pairElements(at, stored, patch, start);
+  const elements = pairElements(at, stored, patch, start, looksDiffer);
   const after = stored.slice(0, start);
   let moved = false;
   for (let index = start; index < patch.length; index++) {
@@ -288,6 +325,14 @@ function mergeByIdentity(
   const parts = edits ?? NO_EDITS;
   const edit = { ...composite(at, stored, withElements(after, parts), parts), elements };
   return elements.reorders || addsOrRemoves(edit) ? { ...edit, significance: Significance.Real } : edit;
+}
+
+/** Whether an edit proves that two elements look different, which saves taking their fingerprints. */
+function changesLooks({ at, significance, parts }: Edit): boolean {
+  if (significance !== Significance.Real || at.field.sticky) return false;
+  // The elements of an inner list of messages may only have changed places.
+  if (at.field.shape === "list" && at.field.message !== undefined && at.subscript === undefined) return false;
+  return parts.length === 0 || parts.some(changesLooks);
 }
 
 /** Adds to a list that is only made once there is something to put in it, since most messages do not change. */

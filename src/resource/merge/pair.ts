@@ -35,16 +35,26 @@ export function looksAlike(at: Location, a: RawMessage, b: RawMessage): boolean 
 /** What identifies the element at an index of a list. An element with no label takes no part in a round. */
 type Label = (list: RawList, index: number) => Fingerprint | undefined;
 
-/** Pairs elements by key, or by their looks where the patch gives none. Those before `start` stay in place. */
-export function pairElements(at: Location, stored: RawList, patch: RawList, start: number): ElementChanges {
+/**
+ * Pairs elements by key, or by their looks where the patch gives none. Those before `start` stay in place.
+ * `startsDiffer` says that the two at `start` are known not to be a pair.
+ */
+export function pairElements(
+  at: Location,
+  stored: RawList,
+  patch: RawList,
+  start: number,
+  startsDiffer = false,
+): ElementChanges {
   const sources = new Int32Array(patch.length).fill(NEW_ELEMENT);
   for (let index = 0; index < start; index++) sources[index] = index;
   const taken = new Uint8Array(stored.length).fill(1, 0, start);
   let paired = start;
+  const isSettled = startsDiffer && stored.length === start + 1 && patch.length === start + 1;
 
   /** Pairs the remaining elements that have equal labels, in order of occurrence. */
   function pair(storedLabel: Label, patchLabel: Label): void {
-    if (paired === stored.length || paired === patch.length) return;
+    if (isSettled || paired === stored.length || paired === patch.length) return;
     // For each label, a linked list of the stored elements that have it.
     const first = new LongKeyMap<Fingerprint, number | undefined>();
     const next: (number | undefined)[] = Array(stored.length);
