@@ -51,7 +51,12 @@ export class FieldwiseError extends Error {
   }
 }
 
-/** Recognises a {@link FieldwiseError} even from a second copy of the package, unlike `instanceof`. */
+/**
+ * Recognises a {@link FieldwiseError} even from a second copy of the package, unlike `instanceof`.
+ *
+ * @example
+ * if (isFieldwiseError(error) && error.code === "MALFORMED_BYTES") console.error(error.path, error.offset);
+ */
 export function isFieldwiseError(error: unknown): error is FieldwiseError {
   return typeof error === "object" && error !== null && "name" in error && error.name === "FieldwiseError";
 }

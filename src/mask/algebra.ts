@@ -7,7 +7,12 @@ import { EACH, type Step } from "./path.js";
 import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";
 import type { CheckedMask, CheckedPath, Mask } from "./types.js";
 
-/** The same mask in proto names, sorted, without duplicates or paths that another one covers. */
+/**
+ * The same mask in proto names, sorted, without duplicates or paths that another one covers.
+ *
+ * @example
+ * normalizeMask(ClusterSchema, ["labels.env", "createTime", "labels"]); // ["create_time", "labels"]
+ */
 export function normalizeMask<Desc extends DescMessage, const M extends Mask = Mask>(
   schema: Desc,
   mask: CheckedMask<MessageShape<Desc>, M>,
@@ -15,7 +20,12 @@ export function normalizeMask<Desc extends DescMessage, const M extends Mask = M
   return normalPaths(parseValidMask(schema, mask));
 }
 
-/** The normalized mask of what either mask covers. */
+/**
+ * The normalized mask of what either mask covers.
+ *
+ * @example
+ * unionMasks(ClusterSchema, ["labels.env"], ["description"]); // ["description", "labels.env"]
+ */
 export function unionMasks<
   Desc extends DescMessage,
   const A extends Mask = Mask,
@@ -24,7 +34,13 @@ export function unionMasks<
   return normalPaths(union(parseValidMask(schema, a), parseValidMask(schema, b)));
 }
 
-/** The normalized mask of what both masks cover. It may be empty, which an update refuses. */
+/**
+ * The normalized mask of what both masks cover. It may be empty, which an update refuses. It names only the fields
+ * that `a` names, so give the request's mask first.
+ *
+ * @example
+ * intersectMasks(ClusterSchema, ["labels", "name"], ["labels.env"]); // ["labels.env"]
+ */
 export function intersectMasks<
   Desc extends DescMessage,
   const A extends Mask = Mask,
@@ -36,6 +52,9 @@ export function intersectMasks<
 /**
  * The normalized mask of what `a` covers and `b` does not. A message that loses some fields is replaced by
  * the others. Throws INVALID_MASK when that is every key of a map but some, which no mask can say.
+ *
+ * @example
+ * subtractMasks(ClusterSchema, ["description", "labels.env"], ["labels"]); // ["description"]
  */
 export function subtractMasks<
   Desc extends DescMessage,
@@ -45,7 +64,12 @@ export function subtractMasks<
   return normalPaths(subtract(parseValidMask(schema, a), parseValidMask(schema, b), schema));
 }
 
-/** Whether a mask covers all of `path`: it names the path or an ancestor, or is `*`. */
+/**
+ * Whether a mask covers all of `path`: it names the path or an ancestor, or is `*`.
+ *
+ * @example
+ * maskCovers(ClusterSchema, ["labels"], "labels.env"); // true
+ */
 export function maskCovers<
   Desc extends DescMessage,
   const M extends Mask = Mask,

@@ -30,7 +30,7 @@ interface Numbering {
 
 const numberings = new WeakMap<Location, Numbering>();
 
-/** Whether two values that are not messages are alike to the last bit, so that either will do. */
+/** Whether two values that are not messages are the same bit for bit, so that writing one over the other is no edit. */
 export function identical(at: Location, a: RawValue, b: RawValue): boolean {
   switch (at.field.type) {
     case "bytes":
@@ -99,7 +99,7 @@ function messageText(rules: MessageRules, at: Location, value: RawMessage, ignor
   for (const member of rules.writable) {
     const field = fieldOf(value, member) ?? member;
     const child = ignoreSticky && field.sticky ? undefined : read(value, field);
-    // `===` lets -0 pass for 0.
+    // Unlike `isEmpty`, `===` counts -0 as 0, so that the two compare as equal.
     if (child === field.zero || isEmpty(field, child)) continue;
     text += `${field.desc.number}=${fieldFingerprint(new Location(at, field), child, ignoreSticky)}`;
   }
@@ -124,7 +124,7 @@ function entriesText(map: RawMap, valueText: (key: string) => string): string {
   return `{${keys.map((key) => delimited(key) + valueText(key)).join("")}}`;
 }
 
-/** A length in front keeps parts apart. Escaping them would double the text at every level. */
+/** Puts a length in front, so that joined parts cannot run together. Escaping would double the text at every level. */
 function delimited(print: Fingerprint): string {
   const text = String(print);
   return `${text.length}:${text}`;

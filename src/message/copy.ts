@@ -1,4 +1,4 @@
-// Deep copies. Results are drafted from parts of the arguments, and copied once on the way out.
+// Deep copies. A result starts as a draft that shares parts with the arguments, and is copied once at the end.
 
 import type { FieldRules, MessageRules } from "../schema/index.js";
 import { encodeField } from "./encoded.js";

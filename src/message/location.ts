@@ -24,7 +24,7 @@ interface Spelling {
 
 /** A field, or one element of it, within a resource. Cheap to make: text is built only when it is asked for. */
 export class Location {
-  // Declared only: class fields would be initialized twice, and every walk makes one of these per message.
+  // These are only declared, because class fields would be set twice, and a walk makes a Location for each message.
   declare readonly parent: Parent;
   declare readonly field: FieldRules;
   /** A list index or a map key. */
@@ -33,7 +33,7 @@ export class Location {
   declare readonly depth: number;
   /** The root's field that this is or lies in. Caches that last for one walk are keyed by it. */
   declare readonly top: Location;
-  /** Kept, so that the texts of many violations share what they have in common. */
+  /** Cached, so that the paths of many violations share the memory of their common prefix. */
   declare private text: Spelling | undefined;
 
   constructor(parent: Parent, field: FieldRules, subscript?: number | string, top = parent?.top) {

@@ -1,4 +1,4 @@
-// How protobuf-es lays a message out in memory. Its reflection API would allocate a wrapper at every step.
+// Reads and writes the fields of any message. protobuf-es's reflection would allocate a wrapper at every step.
 import { create } from "@bufbuild/protobuf";
 import { setEntry } from "../core/index.js";
 import type {
@@ -18,7 +18,7 @@ export type RawList = readonly RawValue[];
 /** A map field's value. */
 export type RawMap = Record<string, RawValue>;
 
-/** A map with some entries set or (to undefined) deleted, at the cost of those entries alone. */
+/** A map with some entries changed, without a copy of the others. A change to undefined deletes the entry. */
 export class PatchedMap {
   constructor(
     readonly base: RawMap,
@@ -101,8 +101,10 @@ const MAX_ASSIGNED_MEMBERS = 24;
 
 /** A message with the same values, which can be written to. */
 export function shallowCopy(rules: MessageRules, message: RawMessage): RawMessage {
-  const copy: RawMessage = rules.prototype === undefined ? {} : Object.create(rules.prototype);
-  if (rules.members.length <= MAX_ASSIGNED_MEMBERS) return Object.assign(copy, message);
+  // Plain data stays plain: with a prototype or a type name, it would pass for a complete message.
+  const isPlainData = message.$typeName === undefined;
+  const copy: RawMessage = rules.prototype === undefined || isPlainData ? {} : Object.create(rules.prototype);
+  if (isPlainData || rules.members.length <= MAX_ASSIGNED_MEMBERS) return Object.assign(copy, message);
   copy.$typeName = rules.typeName;
   for (const member of rules.members) {
     const isDirect = member.kind === "oneof" || member.isProperty;

@@ -45,7 +45,7 @@ export function isEtag(field: DescField): boolean {
 class Compilation {
   readonly #annotations: Annotations;
   readonly #known: WeakMap<DescMessage, MessageRules>;
-  /** A work list rather than recursion: schemas are cyclic, and can be deep. */
+  /** The messages to fill in. This is a work list because schemas are cyclic, and too deep for recursion. */
   readonly #fresh: MessageRules[] = [];
 
   constructor(annotations: Annotations) {
@@ -197,7 +197,7 @@ class Compilation {
   }
 }
 
-/** Engines keep one copy of a property name, and compare and look up that copy by its address. */
+/** Gives the engine's own copy of a property name. Looking up or comparing that copy takes no hashing. */
 function intern(name: string): string {
   return Object.keys({ [name]: true })[0] ?? name;
 }

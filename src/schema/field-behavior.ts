@@ -24,6 +24,9 @@ const cache = new WeakMap<DescField, readonly FieldBehavior[]>();
 /**
  * A field's behaviors, each once, in the order of their numbers. Unrecognised values are skipped,
  * and a field with no annotation is `["OPTIONAL"]`.
+ *
+ * @example
+ * fieldBehaviors(ClusterSchema.field.name); // ["IDENTIFIER"]
  */
 export function fieldBehaviors(field: DescField): readonly FieldBehavior[] {
   let behaviors = cache.get(field);
@@ -36,7 +39,12 @@ export function fieldBehaviors(field: DescField): readonly FieldBehavior[] {
   return behaviors;
 }
 
-/** Whether {@link fieldBehaviors} lists `behavior` for the field. */
+/**
+ * Whether {@link fieldBehaviors} lists `behavior` for the field.
+ *
+ * @example
+ * hasBehavior(ClusterSchema.field.createTime, "OUTPUT_ONLY"); // true
+ */
 export function hasBehavior(field: DescField, behavior: FieldBehavior): boolean {
   return fieldBehaviors(field).includes(behavior);
 }

@@ -4,7 +4,6 @@ export {
   combineOptions,
   resolveOptions,
   SCHEMA_ANNOTATIONS,
-  type SchemaOptions as ResourceOptions,
   type SchemaOptions,
 } from "./annotations.js";
 export { isEtag, messageRules, rootRules } from "./compile.js";

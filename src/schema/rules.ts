@@ -36,7 +36,7 @@ export interface FieldRules {
   readonly type: ValueType;
   /** Set when `type` is `"message"`. */
   readonly message: MessageRules | undefined;
-  /** What the field holds when it is empty: undefined with explicit presence. Never to be handed out. */
+  /** What the field holds when it is empty: undefined with explicit presence. It is shared, so copy it before returning it. */
   readonly zero: unknown;
   /** Whether an unset field reads its default from the message's prototype (proto2 and editions). */
   readonly inheritsDefault: boolean;
@@ -89,7 +89,7 @@ export interface MessageRules {
   hasEncoded: boolean;
   /** For an Any: its `value`. */
   payload: FieldRules | undefined;
-  /** A message with nothing set. Never to be handed out. */
+  /** A message with nothing set. It is shared, so copy it before returning it. */
   readonly empty: RawMessage;
   /** Where unset fields read their defaults, if they do. */
   readonly prototype: object | undefined;

@@ -4,7 +4,7 @@ import { expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
 import { filterResponse } from "../../src/message/index.js";
 import { combineOptions, messageRules } from "../../src/schema/index.js";
-import { message, Server, Widget, widgets } from "../resource/schemas.js";
+import { message, Proto2, Server, Widget, widgets } from "../resource/schemas.js";
 
 const Settings = widgets.getMessage("widgets.v1.Settings");
 const filter = (response, resources = [], own = {}) =>
@@ -36,6 +36,17 @@ test("plain data is filtered, also when a class holds it in getters", () => {
     logins: [{ password: "" }],
     database: { host: "h", password: "" },
   });
+});
+
+test("filtered plain data is still plain data, with nothing more set", () => {
+  const hiding = (schema, field) =>
+    messageRules(
+      schema,
+      combineOptions([schema.file], [], { behaviors: { [`${schema.typeName}.${field}`]: ["INPUT_ONLY"] } }),
+    );
+  const filtered = (schema, field, data) => create(schema, filterResponse(hiding(schema, field), data));
+  expect(filtered(Widget, "note", { note: "n", title: "t" })).toEqual(create(Widget, { title: "t" }));
+  expect(filtered(Proto2, "on", { id: "a", on: true })).toEqual(create(Proto2, { id: "a" }));
 });
 
 test("the behaviors of several resources add up", () => {

@@ -94,8 +94,10 @@ export class WritableCheck {
       "NOT_WRITABLE",
       "is not among the fields that this request may change",
     );
-    if (!this.#reported.has(violation.path)) addViolation(this.#violations, violation);
-    this.#reported.add(violation.path);
+    // The message has long keys cut short. Comparing whole paths would copy a huge key for each violation.
+    const place = `${violation.path.length} ${violation.message}`;
+    if (!this.#reported.has(place)) addViolation(this.#violations, violation);
+    this.#reported.add(place);
   }
 }
 
