@@ -8,9 +8,9 @@ import { median, printTable } from "../measure.js";
 import { CALLS, type STACKS } from "./stacks.js";
 import type { Order } from "./worker.js";
 
-const WARM_UP_MS = 1500;
+const WARM_UP_MS = 2000;
 const ROUND_MS = 250;
-const [rounds = "15", only] = process.argv.slice(2);
+const [rounds = "15", only = ""] = process.argv.slice(2);
 
 type CallName = keyof typeof CALLS;
 interface Round {
@@ -49,14 +49,17 @@ async function start(stack: keyof typeof STACKS): Promise<Contender> {
   };
 }
 
+const names = (Object.keys(CALLS) as CallName[]).filter((name) => name.includes(only));
 const rows: Record<string, string | number>[] = [];
 const listRatios: string[] = [];
 for (const stack of ["connect", "grpc-js"] as const) {
   const [stock, ours] = await Promise.all([start(`stock ${stack}`), start(`fieldwise ${stack}`)]);
-  for (const name of Object.keys(CALLS) as CallName[]) {
-    if (only !== undefined && !name.includes(only)) continue;
+  // The code that all calls share takes thousands of them to be optimized, so each kind runs before any is timed.
+  for (const name of names.toReversed()) {
     await stock.run(name, WARM_UP_MS);
     await ours.run(name, WARM_UP_MS);
+  }
+  for (const name of names) {
     const pairs: { stock: Round; ours: Round }[] = [];
     for (let round = 0; round < Number(rounds); round++) {
       pairs.push({ stock: await stock.run(name, ROUND_MS), ours: await ours.run(name, ROUND_MS) });
