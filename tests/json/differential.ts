@@ -1,6 +1,13 @@
 // Seeded comparisons with the stock runtime. Jest runs a few seeds, and sweep.ts many.
 import assert from "node:assert/strict";
-import { createRegistry, fromJsonString, setExtension, toJson, toJsonString } from "@bufbuild/protobuf";
+import {
+  createRegistry,
+  fromJsonString,
+  setExtension,
+  toBinary,
+  toJson,
+  toJsonString,
+} from "@bufbuild/protobuf";
 import {
   DurationSchema,
   EmptySchema,
@@ -77,8 +84,8 @@ export function survivesMutation(codec, seed) {
       // An exact 64-bit integer with a fraction or an exponent.
       assert.match(refusal.message, /int64|fixed64|BigInt|invalid map key/i);
     } else {
-      const asText = (each) => toJsonString(codec.schema, each, { registry });
-      assert.equal(asText(ours), asText(theirs));
+      const encoded = (each) => toBinary(codec.schema, each);
+      assert.deepEqual(encoded(ours), encoded(theirs));
     }
   }
 }

@@ -1,0 +1,77 @@
+// Each library behind one interface. Generated modules have no types here, so this file is loosely typed.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { fromJsonString, toJsonString } from "@bufbuild/protobuf";
+import { libraries as binary } from "../wire/libraries.js";
+import { ownFolder, peerFolder } from "../wire/paths.js";
+import type { Row } from "../wire/rows.js";
+
+/** One library's way with one message type. */
+export interface Subject {
+  read(text: string): unknown;
+  write(message: unknown): string;
+  /** For a library that has an interface for bytes. The others get Node's Buffer around theirs. */
+  readBytes?(bytes: Uint8Array): unknown;
+  writeBytes?(message: unknown): Uint8Array;
+  /** A message made the way that the library's users make one, from its binary form or its JSON. */
+  build(bytes: Uint8Array, text: string): unknown;
+}
+
+const load = (...path: string[]) => import(pathToFileURL(join(...path)).href);
+const shortName = (row: Row): string => row.typeName.replace(/.*\./, "");
+
+export async function schemaOf(row: Row) {
+  return (await load(ownFolder, `${row.file}_pb.js`))[`${shortName(row)}Schema`];
+}
+
+async function builderOf(library: string, row: Row): Promise<Subject["build"]> {
+  const subject = await binary[library]?.(row);
+  return (bytes) => subject?.build(bytes);
+}
+
+export const libraries: Record<string, (row: Row) => Promise<Subject>> = {
+  async fieldwise(row) {
+    const codec = (await load(ownFolder, `${row.file}_json.js`))[`${shortName(row)}Json`];
+    return {
+      read: codec.fromJsonString,
+      write: codec.toJsonString,
+      readBytes: codec.fromJsonBytes,
+      writeBytes: codec.toJsonBytes,
+      build: await builderOf("protobuf-es", row),
+    };
+  },
+  async "protobuf-es"(row) {
+    const schema = await schemaOf(row);
+    return {
+      read: (text) => fromJsonString(schema, text),
+      write: (message: never) => toJsonString(schema, message),
+      build: await builderOf("protobuf-es", row),
+    };
+  },
+  // Its static code has no ProtoJSON, so this is its extension for reflected types.
+  async protobufjs(row) {
+    const { default: protobuf } = await import("protobufjs");
+    const { default: protojson } = await import("protobufjs/ext/protojson.js");
+    const root = new protobuf.Root();
+    root.resolvePath = (_, target) => join(ownFolder, "proto", target);
+    const type = root.loadSync(`${row.file}.proto`).lookupType(row.typeName);
+    return {
+      read: (text) => protojson.fromJsonString(type, text),
+      write: (message: never) => protojson.toJsonString(type, message),
+      build: (bytes) => type.decode(bytes),
+    };
+  },
+  async "ts-proto"(row) {
+    const type = (await load(peerFolder, "ts-proto", `${row.file}.ts`))[shortName(row)];
+    return {
+      read: (text) => type.fromJSON(JSON.parse(text)),
+      write: (message) => JSON.stringify(type.toJSON(message)),
+      build: await builderOf("ts-proto", row),
+    };
+  },
+  "bare JSON": async () => ({
+    read: (text) => JSON.parse(text),
+    write: (value) => JSON.stringify(value),
+    build: (_, text) => JSON.parse(text),
+  }),
+};
