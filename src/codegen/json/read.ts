@@ -1,6 +1,6 @@
 // Writes the function that reads a message. In it `r` is the reader and `m` the message.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { hasCustomJsonRepresentation, isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import { methodFor } from "../../json/runtime/index.js";
 import { holdsLongAsString, unboxedField } from "../../schema/index.js";
 import { emitNew } from "../new-message.js";
@@ -8,22 +8,29 @@ import { slotOf } from "../slots.js";
 import { indent, literal, propertyOf } from "../source.js";
 import { isExtendable, type JsonScope, keysFor, slotFunction } from "./scope.js";
 
+/** The variables with a bit for each field and oneof that was read. A wider message is left to the loop over keys. */
+const SEEN_WORDS = ["seen", "seenNext"];
+
 /** The declarations that read a message. */
 export function emitRead(scope: JsonScope, message: DescMessage): string[] {
   const reader = `r${scope.annotation((types) => types.runtime("Reader"))}`;
   const head = `function ${scope.local("read", message)}(${reader})${scope.annotation((types) => types.shape(message))} {`;
   if (isWrapperDesc(message)) {
-    const value = readValue(scope, message.fields[0]);
+    const value = readValue(scope, message.fields[0], "key");
     return [head, `  return { $typeName: ${literal(message.typeName)}, value: ${value} };`, "}"];
   }
-  const cases = message.fields.map((field, index) => `case ${index}: ${readField(scope, field)} break;`);
+  const cases = message.fields.map(
+    (field, index) => `case ${index}: ${readField(scope, field, "key")} break;`,
+  );
+  const usual = readUsual(scope, message);
   if (isExtendable(message)) cases.push(`default: ${scope.host.runtime("readExtension")}(r, m);`);
   return [
     ...emitNew(scope, message),
     "",
     head,
     `  const m = ${scope.local("new", message)}();`,
-    `  for (let key = r.first(${keysFor(scope, message)}); key; key = r.next(key)) {`,
+    ...indent(usual.lines),
+    `  for (let key = ${usual.firstKey}; key; key = r.next(key)) {`,
     ...indent(indent(["switch (key.index) {", ...indent(cases), "}"])),
     "  }",
     "  return m;",
@@ -31,16 +38,83 @@ export function emitRead(scope: JsonScope, message: DescMessage): string[] {
   ];
 }
 
+/**
+ * Most texts are compact, and have JSON names in the order of field numbers. These lines read such a text with no
+ * lookup, by comparing the bytes at `p` with each key in turn. The loop over keys reads whatever they leave.
+ */
+function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; firstKey: string } {
+  const { fields, oneofs } = message;
+  const keys = keysFor(scope, message);
+  const usual = fields
+    .filter(({ jsonName }) => /^\w+$/.test(jsonName))
+    .toSorted((a, b) => a.number - b.number);
+  const words = SEEN_WORDS.slice(0, 1 + ((fields.length + oneofs.length) >> 5));
+  if (usual.length === 0 || fields.length + oneofs.length >= 32 * SEEN_WORDS.length) {
+    return { lines: [], firstKey: `r.first(${keys})` };
+  }
+  const bit = (index: number, operator: string): string => `${words[index >> 5]} ${operator} ${1 << index}`;
+  const steps = usual.flatMap((field) => {
+    const index = fields.indexOf(field);
+    const oneof = field.oneof && fields.length + oneofs.indexOf(field.oneof);
+    const opener = openerOf(field);
+    const key = `,"${field.jsonName}":`;
+    const tests = [
+      ...bytesAre(key + opener),
+      ...(oneof === undefined ? [] : [`(${bit(oneof, "&")}) === 0`]),
+      ...(opener === "" ? [`r.goesTo(p + ${key.length})`] : []),
+    ];
+    const statements = [
+      ...(opener === "" ? [] : [`r.pos = p + ${key.length};`]),
+      readField(scope, field, `k.jsonNames[${index}]`),
+      ...[index, ...(oneof === undefined ? [] : [oneof])].map((each) => `${bit(each, "|=")};`),
+      "p = r.pos;",
+    ];
+    return [`if (${tests.join(" && ")}) {`, `  ${statements.join(" ")}`, "}"];
+  });
+  const needsKeys = usual.some((field) => field.enum !== undefined || field.fieldKind === "map");
+  return {
+    lines: [
+      ...(needsKeys
+        ? [`const k${scope.annotation((types) => types.runtime("Unchecked"))} = (${keys});`]
+        : []),
+      "const { view } = r;",
+      `let p = r.enter(), ${words.map((word) => `${word} = 0`).join(", ")};`,
+      ...steps,
+      "if (r.leaves(p)) return m;",
+    ],
+    firstKey: `r.resume(${needsKeys ? "k" : keys}, ${words.join(", ")})`,
+  };
+}
+
+/** The character that a field's value usually starts with, if there is one. */
+function openerOf(field: DescField): string {
+  if (field.fieldKind === "list") return "[";
+  if (field.fieldKind === "map" || (field.message && !hasCustomJsonRepresentation(field.message))) return "{";
+  return field.scalar === ScalarType.STRING ? '"' : "";
+}
+
+/** Tests that at least four bytes of ASCII are at `p`. They compare eight at a time, as doubles, where they can. */
+function bytesAre(ascii: string): string[] {
+  const view = new DataView(Uint8Array.from(ascii, (character) => character.charCodeAt(0)).buffer);
+  const [size, method] = ascii.length >= 8 ? ([8, "getFloat64"] as const) : ([4, "getInt32"] as const);
+  return Array.from({ length: Math.ceil(ascii.length / size) }, (_, index) => {
+    const at = Math.min(size * index, ascii.length - size);
+    return `view.${method}(p${at > 0 ? ` + ${at}` : ""}, true) === ${view[method](at, true)}`;
+  });
+}
+
 /** The reader gives nothing for an enum name that it skips, so an enum is stored only after a test. */
-function readField(scope: JsonScope, field: DescField): string {
+function readField(scope: JsonScope, field: DescField, key: string): string {
   const property = propertyOf(field.oneof ?? field);
-  const value = readValue(scope, unboxedField(field) ?? field);
+  const value = readValue(scope, unboxedField(field) ?? field, key);
   if (field.fieldKind === "map") {
-    const read = slotFunction(scope, "read", slotOf(field)) ?? `(r${field.enum ? ", key" : ""}) => ${value}`;
-    return `r.map(key, ${property}, ${read});`;
+    const read =
+      slotFunction(scope, "read", slotOf(field)) ??
+      `(r${field.enum ? ", key" : ""}) => ${readValue(scope, field, "key")}`;
+    return `r.map(${key}, ${property}, ${read});`;
   }
   if (field.fieldKind === "list") {
-    if (field.enum !== undefined) return `${property} = r.enums(key);`;
+    if (field.enum !== undefined) return `${property} = r.enums(${key});`;
     // A list that starts with its first element has no spare room, and many never get a second.
     return `if (r.openList()) for (${property} = [${value}]; r.nextElement(); ) ${property}.push(${value});`;
   }
@@ -49,8 +123,8 @@ function readField(scope: JsonScope, field: DescField): string {
   return field.enum ? `{ const n = ${value}; if (n !== undefined) ${store("n")} }` : store(value);
 }
 
-function readValue(scope: JsonScope, field: DescField): string {
-  if (field.enum !== undefined) return "r.enum(key)";
+function readValue(scope: JsonScope, field: DescField, key: string): string {
+  if (field.enum !== undefined) return `r.enum(${key})`;
   const read = slotFunction(scope, "read", slotOf(field));
   if (read !== undefined) return `${read}(r)`;
   return `r.${methodFor(field.scalar ?? ScalarType.INT32)}()${holdsLongAsString(field) ? ".toString()" : ""}`;

@@ -1,4 +1,5 @@
-// The bytes that JSON gives a meaning.
+// The bytes that JSON gives a meaning. Hot code copies them into constants of its own module, since the engine
+// folds those into the code, and loads an import each time.
 
 export const NEWLINE = 0x0a;
 export const SPACE = 0x20;

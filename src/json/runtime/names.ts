@@ -3,22 +3,24 @@ import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bu
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { enumJsonName, enumNumbers } from "../leaves/index.js";
 
+// Numeric fields start out as numbers, so that the engine stores them as such.
+
 /** A name in quotes, as it stands in JSON. */
 export class Spelling {
   /** The number of bytes, quotes included. */
-  readonly length: number;
+  readonly length: number = 0;
   /** How many more bytes than characters that is. */
-  readonly surplus: number;
-  readonly hash: number;
+  readonly surplus: number = 0;
+  readonly hash: number = 0;
   // Up to 8 bytes are compared as two words, under masks for the bytes that count.
-  private readonly low: number;
-  private readonly high: number;
-  private readonly lowMask: number;
-  private readonly highMask: number;
+  private readonly low: number = 0;
+  private readonly high: number = 0;
+  private readonly lowMask: number = 0;
+  private readonly highMask: number = 0;
   // More are compared as doubles, the last of which overlaps the one before. No UTF-8 makes a double NaN.
-  private readonly head: number;
+  private readonly head: number = Number.NaN;
   private readonly middle: number[] = [];
-  private readonly tail: number;
+  private readonly tail: number = Number.NaN;
 
   constructor(name: string) {
     const quoted = JSON.stringify(name);
@@ -149,14 +151,14 @@ export function enumNames(desc: DescEnum): EnumNames {
 export class Key {
   readonly keys: Keys;
   /** The field's place in `DescMessage.fields`, or -1 for the key that stands for whatever is not a field. */
-  readonly index: number;
+  readonly index: number = 0;
   readonly spelling: Spelling;
   /** Present if the field holds enums. */
   readonly enum: EnumNames | undefined;
   /** The type of the keys, if the field is a map. */
   readonly mapKey: ScalarType;
   /** For the member of a oneof, a number that is the same for all members and is no field's index. Else -1. */
-  readonly oneof: number;
+  readonly oneof: number = 0;
   /** Whether `null` is a value of the field. Elsewhere it means that the field is not set. */
   readonly takesNull: boolean;
   /** The key that followed this one last time. Writers keep to one order, so it usually follows again. */
@@ -185,7 +187,7 @@ export function takesNull({ fieldKind, message, enum: values }: DescField): bool
 export class Keys {
   readonly schema: DescMessage;
   /** How many words hold a bit for each field and each oneof. */
-  readonly words: number;
+  readonly words: number = 0;
   /** The key that is no field's. Its `next` is the key that came first last time. */
   readonly none: Key;
   /** Each field's key, by the field's index. */

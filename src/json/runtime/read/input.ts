@@ -1,7 +1,10 @@
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { encodeText, WINDOW_SIZE } from "../../../wire/runtime/utf8.js";
-import { BACKSLASH, NEWLINE, QUOTE, SPACE, specialBytes } from "../ascii.js";
+import { encodeUtf8Into, WINDOW_SIZE } from "../../../wire/runtime/index.js";
+import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
+import { keySlot, MAX_KEY_BYTES, recentKeys } from "./recent-keys.js";
+
+const { BACKSLASH, NEWLINE, QUOTE, SPACE, specialBytes } = ascii;
 
 /** Room after the input, for a zero that ends every scan and for reads of 8 bytes at a time. */
 const PADDING = 16;
@@ -10,9 +13,6 @@ const INITIAL_BYTES = 1 << 14;
 const MAX_KEPT_BYTES = 1 << 22;
 const FOUR_SPACES = 0x20202020;
 const HALF_A_PAIR = /\p{Cs}/u;
-
-// Strings come in many internal forms, so looking the method up on each one would be slow.
-const { substring } = String.prototype;
 
 /**
  * JSON text, held twice: as UTF-8, which can be scanned a word at a time, and as a string, which is the
@@ -38,7 +38,7 @@ export class Input {
     if (room > this.bytes.length)
       this.allocate(Math.max(room, Math.min(2 * this.bytes.length, MAX_KEPT_BYTES)));
     if (utf8 !== undefined) this.bytes.set(utf8);
-    this.end = utf8?.length ?? encodeText(text, text.length, this.bytes, this.view, 0);
+    this.end = utf8?.length ?? encodeUtf8Into(text, this.bytes);
     this.bytes[this.end] = 0;
     this.text = text;
     const hasByteOrderMark = this.view.getInt32(0) >>> 8 === 0xefbbbf;
@@ -121,6 +121,17 @@ export class Input {
     return this.cut(pos + 1 - this.surplus, end - this.surplus);
   }
 
+  /** Reads a string that will be the name of a property. */
+  protected propertyName(): string {
+    const start = this.pos + 1;
+    const end = this.plainEnd(start);
+    if (end - start > MAX_KEY_BYTES || this.bytes[end] !== QUOTE) return this.string();
+    const slot = keySlot(this.view, start, end - start);
+    this.pos = end + 1;
+    recentKeys[slot] ??= this.token(start, end);
+    return recentKeys[slot];
+  }
+
   /** Passes a string that nobody will see, and that may therefore hold half a surrogate pair. */
   protected skipString(): void {
     const end = this.plainEnd(this.pos + 1);
@@ -163,7 +174,7 @@ export class Input {
 
   private unescape(start: number, end: number): string {
     try {
-      return JSON.parse(substring.call(this.text, start, end));
+      return JSON.parse(this.text.substring(start, end));
     } catch {
       this.fail("a string has an escape that JSON lacks");
     }
@@ -177,14 +188,17 @@ export class Input {
   /** The text between two characters, which must not come before the ones that were cut last. */
   private cut(start: number, end: number): string {
     if (end > this.windowEnd) this.moveWindow(start, end);
-    return substring.call(this.window, start - this.windowStart, end - this.windowStart);
+    // Strings come in many internal forms, so looking the method up on each one would be slow.
+    return String.prototype.substring.call(this.window, start - this.windowStart, end - this.windowStart);
   }
 
   private moveWindow(start: number, end: number): void {
-    this.windowStart = start;
+    const { text } = this;
+    const isWhole = text.length <= WINDOW_SIZE;
+    this.windowStart = isWhole ? -1 : start - 1;
     this.windowEnd = Math.max(end, start + WINDOW_SIZE);
     // Cutting from a concatenation makes the engine copy its parts.
-    this.window = substring.call(` ${substring.call(this.text, start, this.windowEnd)}`, 1);
+    this.window = ` ${isWhole ? text : text.substring(start, this.windowEnd)}`;
   }
 }
 

@@ -2,10 +2,11 @@ import { type DescExtension, ScalarType } from "@bufbuild/protobuf";
 import { MAX_DEPTH, setEntry } from "../../../core/index.js";
 import type { JsonReadOptions } from "../../codec.js";
 import { parseInteger } from "../../leaves/index.js";
-import { QUOTE, ZERO } from "../ascii.js";
+import * as ascii from "../ascii.js";
 import type { Key, Keys } from "../names.js";
 import { ValueReader } from "./values.js";
 
+const { CLOSE_BRACE, COMMA, OPEN_BRACE, QUOTE, SPACE } = ascii;
 const LOWER_N = 0x6e;
 const { hasOwnProperty: hasOwn } = Object.prototype;
 
@@ -38,14 +39,51 @@ export class Reader extends ValueReader {
     if (this.others.length > 0) this.others.length = 0;
   }
 
+  /**
+   * Starts a message, and returns the position from which generated code matches keys. The opening brace becomes a
+   * comma there, so that the first key looks like the others.
+   */
+  enter(): number {
+    const { bytes, pos } = this;
+    if (bytes[pos] !== OPEN_BRACE) this.expected("an object");
+    this.descend();
+    if (bytes[pos + 1] === CLOSE_BRACE) return pos + 1;
+    bytes[pos] = COMMA;
+    return pos;
+  }
+
+  /** Goes to `pos` if a value starts there that is not `null`, and says whether one does. */
+  goesTo(pos: number): boolean {
+    const byte = this.bytes[pos] ?? 0;
+    if (byte <= SPACE || byte === LOWER_N) return false;
+    this.pos = pos;
+    return true;
+  }
+
+  /** Ends a message if its closing brace is at `pos`, and says whether it is. */
+  leaves(pos: number): boolean {
+    if (this.bytes[pos] !== CLOSE_BRACE) return false;
+    this.pos = pos + 1;
+    this.depth--;
+    return true;
+  }
+
   /** Starts a message, and goes to the first value that it sets. It gives that value's key, if there is one. */
   first(keys: Keys): Key | undefined {
+    if (this.bytes[this.pos] !== OPEN_BRACE) this.expected("an object");
     this.descend();
+    return this.resume(keys, 0, 0);
+  }
+
+  /** Takes over a message from generated code, which has set the bits in `seen` and then those in `seenNext`. */
+  resume(keys: Keys, seen: number, seenNext = 0): Key | undefined {
     const top = this.top + keys.words;
     if (top > this.seen.length) this.growSeen(top);
-    for (let word = this.top; word < top; word++) this.seen[word] = 0;
+    for (let word = this.top; word < top - 1; word++) this.seen[word] = word === top - 2 ? seenNext : 0;
+    this.seen[top - 1] = seen;
     this.top = top;
-    return this.openObject() ? this.keyAfter(keys.none) : this.leave(keys);
+    const hasKey = (seen | seenNext) === 0 ? this.isFilled(CLOSE_BRACE) : this.nextMember();
+    return hasKey ? this.keyAfter(keys.none) : this.leave(keys);
   }
 
   /** Goes to the next value that the message sets. It gives that value's key, or nothing at the message's end. */
@@ -160,19 +198,17 @@ export class Reader extends ValueReader {
   /** Reads the key of a map that has integer or boolean keys, in the spelling that protobuf-es holds. */
   private numericName(type: ScalarType): string | number {
     const { bytes, pos: start } = this;
-    let pos = start + 1;
-    let value = 0;
-    for (
-      let digit = (bytes[pos] ?? 0) - ZERO;
-      digit >>> 0 <= 9 && pos < start + 10;
-      digit = (bytes[++pos] ?? 0) - ZERO
+    const end = this.digits(start + 1, 0, 0);
+    if (
+      type !== ScalarType.BOOL &&
+      bytes[start] === QUOTE &&
+      bytes[end] === QUOTE &&
+      end > start + 1 &&
+      this.rough < 2 ** 31
     ) {
-      value = 10 * value + digit;
-    }
-    if (type !== ScalarType.BOOL && bytes[start] === QUOTE && bytes[pos] === QUOTE && pos > start + 1) {
-      this.pos = pos + 1;
+      this.pos = end + 1;
       this.colon();
-      return value;
+      return this.low;
     }
     const name = this.name();
     if (type === ScalarType.BOOL) {

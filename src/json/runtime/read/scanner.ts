@@ -1,5 +1,10 @@
 import { MAX_DEPTH } from "../../../core/index.js";
-import {
+import * as ascii from "../ascii.js";
+import { divideExactly, POWERS_OF_TEN } from "../doubles.js";
+import { Fault } from "../fault.js";
+import { Input } from "./input.js";
+
+const {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COLON,
@@ -15,19 +20,19 @@ import {
   QUOTE,
   TRUE,
   ZERO,
-} from "../ascii.js";
-import { divideExactly, POWERS_OF_TEN } from "../doubles.js";
-import { Fault } from "../fault.js";
-import { Input } from "./input.js";
-
-/** The most digits that fit 64 bits, whatever they are. */
-const MAX_EXACT_DIGITS = 19;
+} = ascii;
+const SCALES = /*@__PURE__*/ Int32Array.of(1, 10, 100, 1000, 10_000);
 
 /** JSON's grammar. Each method starts on a token, never on white space. */
 export class Scanner extends Input {
   /** How many messages, and lists and objects without a schema, are open. */
   protected depth = 0;
   protected maxDepth: number = MAX_DEPTH;
+
+  /** The digits that were passed last, as nearly as a double holds them. */
+  protected rough: number = Number.NaN;
+  /** The lowest 32 bits of those digits, exactly. */
+  protected low = 0;
 
   /** Counts one more level of nesting. */
   descend(): void {
@@ -67,7 +72,7 @@ export class Scanner extends Input {
     return this.continues(CLOSE_BRACE);
   }
 
-  private isFilled(closer: number): boolean {
+  protected isFilled(closer: number): boolean {
     this.pos++;
     if (this.peek() !== closer) return true;
     this.pos++;
@@ -86,7 +91,7 @@ export class Scanner extends Input {
   /** Reads a key and its colon. */
   name(): string {
     if (this.bytes[this.pos] !== QUOTE) this.expected("a key in double quotes");
-    const name = this.string();
+    const name = this.propertyName();
     this.colon();
     return name;
   }
@@ -118,42 +123,57 @@ export class Scanner extends Input {
     return word === TRUE;
   }
 
+  /**
+   * Passes the digits from `start` on, four at a time, and returns where they end. It appends them to a number
+   * that it keeps in {@link rough} and {@link low}, and that starts as the last two arguments.
+   */
+  protected digits(start: number, roughBefore: number, lowBefore: number): number {
+    const { view } = this;
+    let rough = roughBefore;
+    let low = lowBefore;
+    for (let pos = start; ; pos += 4) {
+      const word = view.getInt32(pos, true);
+      const others = ((word + 0x46464646) | (word - 0x30303030) | word) & 0x80808080;
+      // With no other byte this is 4.
+      const count = (32 - Math.clz32(~others & (others - 1))) >> 3;
+      // The shift moves those bytes out, and zeros in. It has two steps, since one of 32 bits would do nothing.
+      const each = ((word & 0x0f0f0f0f) << (16 - 4 * count)) << (16 - 4 * count);
+      const pairs = (Math.imul(each, 10) + (each >> 8)) & 0x00ff00ff;
+      const value = 100 * (pairs & 0xff) + (pairs >> 16);
+      const scale = SCALES[count] ?? 0;
+      rough = rough * scale + value;
+      low = (Math.imul(low, scale) + value) | 0;
+      if (others !== 0) {
+        this.rough = rough;
+        this.low = low;
+        return pos + count;
+      }
+    }
+  }
+
   /** Reads a number, to the nearest double. One that is too large comes out infinite. */
   number(what = "a number"): number {
     const { bytes, pos: start } = this;
     const first = bytes[start] === MINUS ? start + 1 : start;
-    let pos = first;
-    let point = -1;
-    let rough = 0;
-    let low = 0;
-    for (; ; pos++) {
-      const digit = (bytes[pos] ?? 0) - ZERO;
-      if (digit >>> 0 <= 9) {
-        rough = 10 * rough + digit;
-        low = (Math.imul(low, 10) + digit) | 0;
-      } else if (digit === DOT - ZERO && point < 0) point = pos;
-      else break;
-    }
-    const whole = (point < 0 ? pos : point) - first;
-    if (whole === 0) this.expected(what);
-    if (whole > 1 && bytes[first] === ZERO) this.fail("a number must not start with a zero");
-    if (point === pos - 1) this.fail("a number must not end in a dot");
-    const decimals = point < 0 ? 0 : pos - point - 1;
-    if (((bytes[pos] ?? 0) | 0x20) === LOWER_E) pos = this.exponentEnd(pos + 1);
-    else if (whole + decimals <= MAX_EXACT_DIGITS) {
-      const value = divideExactly(rough, low, POWERS_OF_TEN[decimals] ?? 1);
-      this.pos = pos;
+    const point = this.digits(first, 0, 0);
+    if (point === first) this.expected(what);
+    if (bytes[first] === ZERO && point > first + 1) this.fail("a number must not start with a zero");
+    let end = bytes[point] === DOT ? this.digits(point + 1, this.rough, this.low) : point;
+    if (end === point + 1) this.fail("a number must not end in a dot");
+    if (((bytes[end] ?? 0) | 0x20) === LOWER_E) end = this.exponentEnd(end + 1);
+    else if (this.rough < 1e19 && end - point <= POWERS_OF_TEN.length) {
+      const value = divideExactly(this.rough, this.low, POWERS_OF_TEN[Math.max(end - point - 1, 0)] ?? 1);
+      this.pos = end;
       if (!Number.isNaN(value)) return first === start ? value : -value;
     }
-    this.pos = pos;
-    return Number(this.token(start, pos));
+    this.pos = end;
+    return Number(this.token(start, end));
   }
 
   private exponentEnd(start: number): number {
     const { bytes } = this;
     const first = bytes[start] === PLUS || bytes[start] === MINUS ? start + 1 : start;
-    let pos = first;
-    while (((bytes[pos] ?? 0) - ZERO) >>> 0 <= 9) pos++;
+    const pos = this.digits(first, 0, 0);
     if (pos === first) this.fail("a number's exponent has no digits");
     return pos;
   }

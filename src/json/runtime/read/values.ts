@@ -1,5 +1,5 @@
 import { ScalarType } from "@bufbuild/protobuf";
-import * as bits from "../../../wire/runtime/bits.js";
+import { bits } from "../../../wire/runtime/index.js";
 import {
   decodeBase64,
   fitFloating,
@@ -9,10 +9,11 @@ import {
   parseFloating,
   parseInteger,
 } from "../../leaves/index.js";
-import { DOT, LOWER_E, MINUS, QUOTE, ZERO } from "../ascii.js";
+import * as ascii from "../ascii.js";
 import type { EnumNames, Key, Spelling } from "../names.js";
 import { Scanner } from "./scanner.js";
 
+const { DOT, LOWER_E, MINUS, QUOTE, ZERO } = ascii;
 const { halves, signed, unsigned, LOW, HIGH } = bits;
 
 /** Reads protobuf's scalars and enums. The usual spellings are read from the bytes, and the rest from a string. */
@@ -28,16 +29,13 @@ export class ValueReader extends Scanner {
 
   int32(): number {
     const { bytes, pos: start } = this;
-    const first = bytes[start] === MINUS ? start + 1 : start;
-    let pos = first;
-    let value = 0;
-    let digit = (bytes[pos] ?? 0) - ZERO;
-    for (; digit >>> 0 <= 9; digit = (bytes[++pos] ?? 0) - ZERO) value = (Math.imul(value, 10) + digit) | 0;
-    // Ten digits that start with 0 or 1 fit too.
-    const fits = pos - first <= 9 || (pos - first === 10 && bytes[first] === ZERO + 1);
-    if (!fits || !isWhole(bytes, first, pos)) return Number(this.integer(ScalarType.INT32));
-    this.pos = pos;
-    return first === start ? value : 0 - value;
+    // 1 if there is a minus, without a branch that would be mispredicted half of the time.
+    const sign = (((bytes[start] ?? 0) ^ MINUS) - 1) >>> 31;
+    const end = this.digits(start + sign, 0, 0);
+    if (this.rough >= 2 ** 31 || !isWhole(bytes, start + sign, end))
+      return Number(this.integer(ScalarType.INT32));
+    this.pos = end;
+    return ((this.low ^ -sign) + sign) | 0;
   }
 
   uint32(): number {
@@ -61,19 +59,14 @@ export class ValueReader extends Scanner {
     const isQuoted = bytes[this.pos] === QUOTE;
     const start = isQuoted ? this.pos + 1 : this.pos;
     const first = isSigned && bytes[start] === MINUS ? start + 1 : start;
-    let pos = first;
-    let rough = 0;
-    let low = 0;
-    for (let digit = (bytes[pos] ?? 0) - ZERO; digit >>> 0 <= 9; digit = (bytes[++pos] ?? 0) - ZERO) {
-      rough = 10 * rough + digit;
-      low = (Math.imul(low, 10) + digit) | 0;
-    }
+    let pos = this.digits(first, 0, 0);
+    const { rough, low } = this;
     // The low half is exact, and the double is off by far less than one unit of the high half.
-    const high = Math.floor((rough - (low >>> 0)) / 2 ** 32 + 0.5);
+    const high = Math.floor((rough - (low >>> 0)) * 2 ** -32 + 0.5);
     if (high >= (isSigned ? 2 ** 31 : 2 ** 32)) return false;
     if (!isWhole(bytes, first, pos) || (isQuoted && bytes[pos++] !== QUOTE)) return false;
-    halves[LOW] = first === start ? low : -low;
-    halves[HIGH] = first === start ? high : low === 0 ? -high : ~high;
+    halves[LOW] = first === start ? low : 0 - low;
+    halves[HIGH] = first === start ? high : low === 0 ? 0 - high : ~high;
     this.pos = pos;
     return true;
   }

@@ -1,6 +1,8 @@
 // Writes numbers as ASCII. Each function takes the position to write at, and returns where it ended.
-import { DOT, ZERO } from "../ascii.js";
+import * as ascii from "../ascii.js";
 import { corrected, POWERS_OF_TEN, productError } from "../doubles.js";
+
+const { DOT, ZERO } = ascii;
 
 /** Writes exactly `count` digits of a number below 2^31, with leading zeros. */
 export function writeDigits(bytes: Uint8Array, pos: number, value: number, count: number): number {

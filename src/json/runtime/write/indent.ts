@@ -1,4 +1,7 @@
-import {
+import * as ascii from "../ascii.js";
+import type { Output } from "./output.js";
+
+const {
   BACKSLASH,
   CLOSE_BRACE,
   CLOSE_BRACKET,
@@ -9,8 +12,7 @@ import {
   OPEN_BRACKET,
   QUOTE,
   SPACE,
-} from "../ascii.js";
-import type { Output } from "./output.js";
+} = ascii;
 
 /** The widest step that `JSON.stringify` takes. */
 const MAX_SPACES = 10;

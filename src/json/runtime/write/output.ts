@@ -1,6 +1,8 @@
-import { encodeText } from "../../../wire/runtime/utf8.js";
-import { BACKSLASH, COMMA, QUOTE, SPACE, specialBytes } from "../ascii.js";
+import { encodeText } from "../../../wire/runtime/index.js";
+import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
+
+const { BACKSLASH, COMMA, QUOTE, SPACE, specialBytes } = ascii;
 
 /** Room that is free after every {@link Output.reserve}: enough for any number and its punctuation. */
 const SLACK = 48;
@@ -18,8 +20,10 @@ const ESCAPE_LETTERS = /*@__PURE__*/ Uint8Array.from({ length: 128 }, (_, code) 
   return quoted.length === 4 ? quoted.charCodeAt(2) : 0;
 });
 
-// Strings come in many internal forms, so looking the method up on each one would be slow.
-const { charCodeAt } = String.prototype;
+/** Strings come in many internal forms, so looking the method up on each one would be slow. */
+function codeAt(text: string, index: number): number {
+  return String.prototype.charCodeAt.call(text, index);
+}
 
 /** JSON text on its way out, as UTF-8. Every value ends in a comma, and a closing bracket replaces the last. */
 export class Output {
@@ -97,16 +101,16 @@ export class Output {
     bytes[start - 1] = QUOTE;
     let i = 0;
     for (; i + 3 < length; i += 4) {
-      const a = charCodeAt.call(text, i);
-      const b = charCodeAt.call(text, i + 1);
-      const c = charCodeAt.call(text, i + 2);
-      const d = charCodeAt.call(text, i + 3);
+      const a = codeAt(text, i);
+      const b = codeAt(text, i + 1);
+      const c = codeAt(text, i + 2);
+      const d = codeAt(text, i + 3);
       const word = a | (b << 8) | (c << 16) | (d << 24);
       if ((a | b | c | d) > 0x7f || specialBytes(word) !== 0) return this.quotedFrom(text, i, start + i);
       view.setInt32(start + i, word, true);
     }
     for (; i < length; i++) {
-      const code = charCodeAt.call(text, i);
+      const code = codeAt(text, i);
       if (code < SPACE || code > 0x7f || code === QUOTE || code === BACKSLASH) {
         return this.quotedFrom(text, i, start + i);
       }
@@ -125,14 +129,14 @@ export class Output {
     const { bytes } = this;
     let pos = start;
     for (let i = index, { length } = text; i < length; i++) {
-      const code = charCodeAt.call(text, i);
+      const code = codeAt(text, i);
       if (code < 0x80) {
         const letter = ESCAPE_LETTERS[code] ?? 0;
         if (letter !== 0) bytes[pos++] = BACKSLASH;
         else if (code < SPACE) return this.longQuoted(text);
         bytes[pos++] = letter || code;
       } else {
-        const point = text.codePointAt(i) ?? 0;
+        const point = code < 0xd800 ? code : (text.codePointAt(i) ?? 0);
         if (point >= 0xd800 && point < 0xe000) return this.longQuoted(text);
         if (point > 0xffff) i++;
         pos = encodeCodePoint(point, bytes, pos);

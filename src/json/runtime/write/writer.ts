@@ -1,10 +1,15 @@
 import { ScalarType } from "@bufbuild/protobuf";
 import { MAX_DEPTH } from "../../../core/index.js";
-import * as bits from "../../../wire/runtime/bits.js";
-import { bytesOf, describe, isFloat, isRecord } from "../../../wire/runtime/index.js";
+import { bits, bytesOf, describe, isFloat, isRecord } from "../../../wire/runtime/index.js";
 import type { JsonWriteOptions } from "../../codec.js";
 import { encodeBase64, parseInteger } from "../../leaves/index.js";
-import {
+import * as ascii from "../ascii.js";
+import { Fault } from "../fault.js";
+import type { EnumNames, Key, Keys } from "../names.js";
+import { writeHalves, writeShortest, writeSmall, writeWhole } from "./digits.js";
+import { Output } from "./output.js";
+
+const {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COLON,
@@ -16,12 +21,7 @@ import {
   OPEN_BRACKET,
   QUOTE,
   TRUE,
-} from "../ascii.js";
-import { Fault } from "../fault.js";
-import type { EnumNames, Key, Keys } from "../names.js";
-import { writeHalves, writeShortest, writeSmall, writeWhole } from "./digits.js";
-import { Output } from "./output.js";
-
+} = ascii;
 const { halves, signed, LOW, HIGH } = bits;
 const { hasOwnProperty: hasOwn } = Object.prototype;
 
