@@ -1,13 +1,12 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { FieldwiseError } from "../../core/index.js";
-import { checkVersion, describe, isBytes } from "../../wire/runtime/index.js";
+import { checkVersion, decodeUtf8, describe, isBytes, MAX_TEXT_BYTES } from "../../wire/runtime/index.js";
 import type { JsonCodec, JsonReadOptions, JsonWriteOptions } from "../codec.js";
 import { Fault, readError, writeError } from "./fault.js";
 import { Reader } from "./read/reader.js";
 import { readMessage } from "./read/reflective.js";
 import { indent } from "./write/indent.js";
-import { MAX_TEXT_BYTES } from "./write/output.js";
 import { type Unchecked, Writer } from "./write/writer.js";
 
 type Read<Shape> = (reader: Reader) => Shape;
@@ -44,8 +43,8 @@ export function createJsonCodec<Desc extends DescMessage>(
     fromJsonString: (text, options) => readText(schema, $read, checkText(text), undefined, objectOf(options)),
     fromJsonBytes: (bytes, options) =>
       readText(schema, $read, textOf(schema, bytes), bytes, objectOf(options)),
-    toJsonString: (message, options) => writeText(schema, $write, message, objectOf(options), decode),
-    toJsonBytes: (message, options) => writeText(schema, $write, message, objectOf(options), copy),
+    toJsonString: (message, options) => writeText(schema, $write, message, objectOf(options), asText),
+    toJsonBytes: (message, options) => writeText(schema, $write, message, objectOf(options), asUtf8),
   };
   return codec;
 }
@@ -93,33 +92,26 @@ function writeText<Result>(
   write: Write,
   message: unknown,
   options: JsonWriteOptions | undefined,
-  deliver: (utf8: Uint8Array<ArrayBuffer>) => Result,
+  deliver: (writer: Writer) => Result,
 ): Result {
   const writer = idleWriter ?? new Writer();
   idleWriter = undefined;
   try {
-    writer.configure(options);
+    const spaces = options?.prettySpaces ?? 0;
+    writer.configure(options, deliver === asText && spaces < 1);
     write(writer, message);
-    if (options?.prettySpaces !== undefined && options.prettySpaces >= 1)
-      indent(writer, options.prettySpaces);
-    return deliver(writer.result());
+    if (spaces >= 1) indent(writer, spaces);
+    return deliver(writer);
   } catch (error) {
-    throw error instanceof Fault
-      ? writeError(error, schema, decode(writer.bytes.subarray(0, error.offset)))
-      : error;
+    throw error instanceof Fault ? writeError(error, schema, writer.textBetween(0, error.offset)) : error;
   } finally {
     writer.release();
     idleWriter = writer;
   }
 }
 
-function decode(utf8: Uint8Array): string {
-  return getTextEncoding().decodeUtf8(utf8);
-}
-
-function copy(utf8: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
-  return utf8.slice();
-}
+const asText = (writer: Writer): string => writer.toText();
+const asUtf8 = (writer: Writer): Uint8Array<ArrayBuffer> => writer.toUtf8();
 
 function objectOf<Options extends object>(options: Options | number | undefined): Options | undefined {
   return typeof options === "number" ? undefined : options;
@@ -142,12 +134,13 @@ function textOf(schema: DescMessage, bytes: unknown): string {
       0,
     );
   }
-  const text = decode(bytes);
-  // The decoder puts U+FFFD for whatever is not UTF-8. Only a text that has one needs a closer look.
-  if (!text.includes("\ufffd")) return text;
-  const valid = getTextEncoding().encodeUtf8(text);
+  const text = decodeUtf8(bytes);
+  if (text !== undefined) return text;
+  // A lenient decoder replaces what is not UTF-8, so the fault lies where its text first differs from the bytes.
+  const encoding = getTextEncoding();
+  const lenient = encoding.decodeUtf8(bytes);
+  const valid = encoding.encodeUtf8(lenient);
   const offset = valid.findIndex((byte, index) => byte !== bytes[index]);
-  if (offset < 0) return text;
   const fault = new Fault("MALFORMED_TEXT", "the text is not UTF-8", offset);
-  throw readError(fault, schema, text, decode(valid.subarray(0, offset + 1)).length - 1);
+  throw readError(fault, schema, lenient, encoding.decodeUtf8(valid.subarray(0, offset + 1)).length - 1);
 }

@@ -19,13 +19,14 @@ export class Spelling {
   private readonly highMask: number = 0;
   // More are compared as doubles, the last of which overlaps the one before. No UTF-8 makes a double NaN.
   private readonly head: number = Number.NaN;
-  private readonly middle: number[] = [];
+  private readonly second: number = Number.NaN;
+  private readonly doubles: number[] = [];
   private readonly tail: number = Number.NaN;
 
   constructor(name: string) {
     const quoted = JSON.stringify(name);
     const bytes = getTextEncoding().encodeUtf8(quoted);
-    const padded = new Uint8Array(bytes.length + 8);
+    const padded = new Uint8Array(bytes.length + 16);
     const view = new DataView(padded.buffer);
     padded.set(bytes);
     this.length = bytes.length;
@@ -36,7 +37,8 @@ export class Spelling {
     this.lowMask = leadingBytes(this.length);
     this.highMask = leadingBytes(this.length - 4);
     this.head = view.getFloat64(0, true);
-    for (let at = 8; at + 8 < this.length; at += 8) this.middle.push(view.getFloat64(at, true));
+    this.second = view.getFloat64(8, true);
+    for (let at = 0; at < this.length; at += 8) this.doubles.push(view.getFloat64(at, true));
     this.tail = view.getFloat64(Math.max(this.length - 8, 0), true);
   }
 
@@ -51,21 +53,17 @@ export class Spelling {
     }
     if (view.getFloat64(pos, true) !== this.head) return false;
     for (let at = 8; at + 8 < length; at += 8) {
-      if (view.getFloat64(pos + at, true) !== this.middle[(at >> 3) - 1]) return false;
+      if (view.getFloat64(pos + at, true) !== this.doubles[at >> 3]) return false;
     }
     return view.getFloat64(pos + length - 8, true) === this.tail;
   }
 
-  /** Writes this name at `pos`, where at least 8 bytes must be free, and returns where it ends. */
+  /** Writes this name at `pos`, and up to 16 bytes of nothing after it. It returns where the name ends. */
   writeAt(view: DataView, pos: number): number {
     const { length } = this;
     view.setFloat64(pos, this.head, true);
-    if (length > 8) {
-      for (let at = 8; at + 8 < length; at += 8) {
-        view.setFloat64(pos + at, this.middle[(at >> 3) - 1] ?? 0, true);
-      }
-      view.setFloat64(pos + length - 8, this.tail, true);
-    }
+    view.setFloat64(pos + 8, this.second, true);
+    for (let at = 16; at < length; at += 8) view.setFloat64(pos + at, this.doubles[at >> 3] ?? 0, true);
     return pos + length;
   }
 }

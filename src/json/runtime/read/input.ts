@@ -1,5 +1,5 @@
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { encodeUtf8Into, WINDOW_SIZE } from "../../../wire/runtime/index.js";
+import { type TextView, textView, WINDOW_SIZE } from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
 import { keySlot, MAX_KEY_BYTES, recentKeys } from "./recent-keys.js";
@@ -21,6 +21,7 @@ const HALF_A_PAIR = /\p{Cs}/u;
 export class Input {
   bytes: Uint8Array = new Uint8Array(INITIAL_BYTES);
   view: DataView = new DataView(this.bytes.buffer);
+  private asText: TextView = textView(this.bytes);
   /** The next byte to read. */
   pos = 0;
   protected end = 0;
@@ -38,7 +39,7 @@ export class Input {
     if (room > this.bytes.length)
       this.allocate(Math.max(room, Math.min(2 * this.bytes.length, MAX_KEPT_BYTES)));
     if (utf8 !== undefined) this.bytes.set(utf8);
-    this.end = utf8?.length ?? encodeUtf8Into(text, this.bytes);
+    this.end = utf8?.length ?? this.asText.utf8Write(text, 0);
     this.bytes[this.end] = 0;
     this.text = text;
     const hasByteOrderMark = this.view.getInt32(0) >>> 8 === 0xefbbbf;
@@ -56,6 +57,7 @@ export class Input {
   private allocate(size: number): void {
     this.bytes = new Uint8Array(size);
     this.view = new DataView(this.bytes.buffer);
+    this.asText = textView(this.bytes);
   }
 
   protected moveTo(pos: number, surplus: number): void {
@@ -194,11 +196,17 @@ export class Input {
 
   private moveWindow(start: number, end: number): void {
     const { text } = this;
-    const isWhole = text.length <= WINDOW_SIZE;
-    this.windowStart = isWhole ? -1 : start - 1;
-    this.windowEnd = Math.max(end, start + WINDOW_SIZE);
-    // Cutting from a concatenation makes the engine copy its parts.
-    this.window = ` ${isWhole ? text : text.substring(start, this.windowEnd)}`;
+    if (this.end === text.length && this.end <= WINDOW_SIZE) {
+      // A short text in ASCII is quickest to copy from its bytes.
+      this.windowStart = 0;
+      this.windowEnd = this.end;
+      this.window = this.asText.latin1Slice(0, this.end);
+    } else {
+      // Cutting from a concatenation makes the engine copy its parts.
+      this.windowStart = start - 1;
+      this.windowEnd = Math.max(end, start + WINDOW_SIZE);
+      this.window = ` ${text.substring(start, this.windowEnd)}`;
+    }
   }
 }
 

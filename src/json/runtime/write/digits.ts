@@ -4,55 +4,70 @@ import { corrected, POWERS_OF_TEN, productError } from "../doubles.js";
 
 const { DOT, ZERO } = ascii;
 
-/** Writes exactly `count` digits of a number below 2^31, with leading zeros. */
-export function writeDigits(bytes: Uint8Array, pos: number, value: number, count: number): number {
-  let rest = value | 0;
-  let at = pos + count;
-  for (; at > pos + 1; at -= 2) {
-    const hundreds = (rest / 100) | 0;
-    const pair = rest - 100 * hundreds;
-    const tens = (pair * 103) >> 10;
-    bytes[at - 2] = ZERO + tens;
-    bytes[at - 1] = ZERO + pair - 10 * tens;
-    rest = hundreds;
+const SMALL_POWERS = /*@__PURE__*/ Int32Array.from({ length: 10 }, (_, exponent) => 10 ** exponent);
+
+/** The four digits of a number below 10,000, as a little-endian word. */
+function fourDigits(value: number): number {
+  // The multiplications divide by 100, and then both pairs at once by 10.
+  const hundreds = Math.imul(value, 5243) >> 19;
+  const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16);
+  const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f;
+  return tens | ((pairs - Math.imul(tens, 10)) << 8) | 0x30303030;
+}
+
+/** Writes exactly `count` digits of a number below 2^31, with leading zeros. It may spill over three more bytes. */
+export function writeDigits(view: DataView, pos: number, value: number, count: number): number {
+  const low = value | 0;
+  const lead = 8 * (-count & 3);
+  const end = pos + count;
+  if (count <= 4) {
+    view.setInt32(pos, fourDigits(low) >> lead, true);
+    return end;
   }
-  if (at > pos) bytes[pos] = ZERO + rest;
-  return pos + count;
+  const middle = (low / 10_000) | 0;
+  if (count <= 8) view.setInt32(pos, fourDigits(middle) >> lead, true);
+  else {
+    const high = (low / 100_000_000) | 0;
+    view.setInt32(pos, fourDigits(high) >> lead, true);
+    view.setInt32(end - 8, fourDigits(middle - Math.imul(high, 10_000)), true);
+  }
+  view.setInt32(end - 4, fourDigits(low - Math.imul(middle, 10_000)), true);
+  return end;
 }
 
 /** Writes a whole number from 0 to 2^31 - 1. */
-export function writeSmall(bytes: Uint8Array, pos: number, value: number): number {
+export function writeSmall(view: DataView, pos: number, value: number): number {
   // 1233 / 4096 is log10(2), so this is the number of digits or one less.
   const guess = ((32 - Math.clz32(value | 1)) * 1233) >> 12;
-  return writeDigits(bytes, pos, value, (value | 1) >= (POWERS_OF_TEN[guess] ?? 0) ? guess + 1 : guess);
+  return writeDigits(view, pos, value, guess + (((SMALL_POWERS[guess] ?? 0) - 1 - (value | 1)) >>> 31));
 }
 
 /** Writes a whole number from 0 to 2^53. */
-export function writeWhole(bytes: Uint8Array, pos: number, value: number): number {
-  if (value < 2 ** 31) return writeSmall(bytes, pos, value | 0);
+export function writeWhole(view: DataView, pos: number, value: number): number {
+  if (value < 2 ** 31) return writeSmall(view, pos, value | 0);
   const billions = Math.floor(value / 1e9);
-  return writeDigits(bytes, writeSmall(bytes, pos, billions | 0), value - 1e9 * billions, 9);
+  return writeDigits(view, writeSmall(view, pos, billions | 0), value - 1e9 * billions, 9);
 }
 
 /** Writes an unsigned 64-bit number, given as its two halves. */
-export function writeHalves(bytes: Uint8Array, pos: number, high: number, low: number): number {
+export function writeHalves(view: DataView, pos: number, high: number, low: number): number {
   const rough = (high >>> 0) * 2 ** 32 + (low >>> 0);
-  if (rough < 1e15) return writeWhole(bytes, pos, rough);
+  if (rough < 1e15) return writeWhole(view, pos, rough);
   // The double gives the billions to within one. The low half then gives the rest exactly.
   const billions = Math.floor(rough / 1e9);
   const rest = (low - Math.imul(billions, 1e9)) | 0;
   const carry = rest < 0 ? -1 : rest >= 1e9 ? 1 : 0;
-  return writeDigits(bytes, writeWhole(bytes, pos, billions + carry), rest - 1e9 * carry, 9);
+  return writeDigits(view, writeWhole(view, pos, billions + carry), rest - 1e9 * carry, 9);
 }
 
 /**
  * Writes a number from 0 up as `String` does: the fewest digits that read back the same, and among those the
  * nearest. It returns -1 for a number that is very small, very large or too close to call.
  */
-export function writeShortest(bytes: Uint8Array, pos: number, value: number): number {
+export function writeShortest(view: DataView, pos: number, value: number): number {
   const whole = Math.floor(value);
   if (!(value < 1e15)) return -1;
-  const point = writeWhole(bytes, pos, whole);
+  const point = writeWhole(view, pos, whole);
   if (whole === value) return point;
   if (value < 1e-5) return -1;
   // With this many decimals the number has 15 digits, and at most one such number reads back as `value`.
@@ -79,13 +94,13 @@ export function writeShortest(bytes: Uint8Array, pos: number, value: number): nu
       extra += extraCount === 1 ? 10 : 100;
     }
   }
-  bytes[point] = DOT;
+  view.setUint8(point, DOT);
   const fraction = digits - whole * power;
-  const billions = Math.floor(fraction / 1e9);
-  let end = writeDigits(bytes, point + 1, billions, Math.max(decimals - 9, 0));
-  const rest = fraction - 1e9 * billions;
-  if (rest !== 0 || extraCount > 0) end = writeDigits(bytes, end, rest, Math.min(decimals, 9));
-  end = writeDigits(bytes, end, extra, extraCount);
-  while (bytes[end - 1] === ZERO) end--;
+  const high = Math.floor(fraction / 1e8);
+  const low = fraction - 1e8 * high;
+  let end = writeDigits(view, point + 1, high, Math.max(decimals - 8, 0));
+  if (low !== 0 || extraCount > 0) end = writeDigits(view, end, low, Math.min(decimals, 8));
+  if (extraCount > 0) return writeDigits(view, end, extra, extraCount);
+  while (view.getUint8(end - 1) === ZERO) end--;
   return end;
 }

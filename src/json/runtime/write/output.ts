@@ -1,4 +1,11 @@
-import { encodeText } from "../../../wire/runtime/index.js";
+import { getTextEncoding } from "@bufbuild/protobuf/wire";
+import {
+  encodeCodePoint,
+  MAX_TEXT_BYTES,
+  type TextView,
+  textView,
+  WINDOW_SIZE,
+} from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
 
@@ -9,10 +16,10 @@ const SLACK = 48;
 const INITIAL_BYTES = 1 << 14;
 /** A larger buffer is not kept for the next call. */
 const MAX_KEPT_BYTES = 1 << 22;
-/** The longest string of V8, which has the lowest limit among engines. */
-export const MAX_TEXT_BYTES: number = 2 ** 29 - 24;
 /** Longer strings are quoted and encoded by the engine, whose calls cost more and whose loops cost less. */
-const SHORT_TEXT = 200;
+const SHORT_TEXT = 100;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes exactly these.
+const NEEDS_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/u;
 
 /** For each ASCII character with a short escape, such as `\n`, the letter of that. */
 const ESCAPE_LETTERS = /*@__PURE__*/ Uint8Array.from({ length: 128 }, (_, code) => {
@@ -29,7 +36,14 @@ function codeAt(text: string, index: number): number {
 export class Output {
   bytes: Uint8Array<ArrayBuffer> = new Uint8Array(INITIAL_BYTES);
   view: DataView = new DataView(this.bytes.buffer);
+  private asText: TextView = textView(this.bytes);
   pos = 0;
+  protected isAscii = true;
+  /**
+   * Strings that are long or not ASCII, and where each belongs. Decoding is slow unless all is ASCII, so a text
+   * that will be a string gets these at the end, with no trip through UTF-8.
+   */
+  private spliced: { readonly at: number; readonly text: string }[] = [];
   private limit = INITIAL_BYTES - SLACK;
 
   /** Makes room for `count` bytes and for {@link SLACK}, and returns the position to write at. */
@@ -48,6 +62,7 @@ export class Output {
   private allocate(size: number): void {
     this.bytes = new Uint8Array(size);
     this.view = new DataView(this.bytes.buffer);
+    this.asText = textView(this.bytes);
     this.limit = size - SLACK;
   }
 
@@ -55,15 +70,42 @@ export class Output {
     throw new Fault("LIMIT_EXCEEDED", `the text would have more than ${MAX_TEXT_BYTES} bytes`, 0);
   }
 
-  /** A view of the finished text. */
-  result(): Uint8Array<ArrayBuffer> {
-    if (this.pos > MAX_TEXT_BYTES) this.tooLarge();
-    return new Uint8Array(this.bytes.buffer, 0, this.pos - 1);
+  /** The finished text as UTF-8. */
+  toUtf8(): Uint8Array<ArrayBuffer> {
+    return this.bytes.slice(0, this.pos - 1);
+  }
+
+  /** The finished text as a string. */
+  toText(): string {
+    const end = this.pos - 1;
+    if (end > MAX_TEXT_BYTES) this.tooLarge();
+    if (this.spliced.length === 0) return this.textBetween(0, end);
+    // In ASCII, positions in the bytes are positions in the text too.
+    const whole = this.isAscii ? this.textBetween(0, end) : undefined;
+    const between = (start: number, stop: number): string =>
+      whole?.substring(start, stop) ?? this.textBetween(start, stop);
+    let result = "";
+    let from = 0;
+    for (const { at, text } of this.spliced) {
+      if (result.length + text.length + end - from > MAX_TEXT_BYTES) this.tooLarge();
+      result += between(from, at) + text;
+      from = at;
+    }
+    return result + between(from, end);
+  }
+
+  textBetween(start: number, end: number): string {
+    if (!this.isAscii || end - start > WINDOW_SIZE)
+      return getTextEncoding().decodeUtf8(this.bytes.subarray(start, end));
+    const text = this.asText.latin1Slice(start, end);
+    return text.length === end - start ? text : text.substring(0, end - start);
   }
 
   /** Gets ready for the next message. */
   release(): void {
     this.pos = 0;
+    this.isAscii = true;
+    if (this.spliced.length > 0) this.spliced = [];
     if (this.bytes.length > MAX_KEPT_BYTES) this.allocate(INITIAL_BYTES);
   }
 
@@ -89,43 +131,38 @@ export class Output {
   /** Writes text that is JSON already, and returns where it ends. */
   raw(json: string): number {
     const pos = this.reserve(3 * json.length);
-    return encodeText(json, json.length, this.bytes, this.view, pos);
+    const count = this.asText.utf8Write(json, pos);
+    if (count !== json.length) this.isAscii = false;
+    return pos + count;
   }
 
-  /** Writes a string as `JSON.stringify` does, and returns where it ends. */
-  quoted(text: string): number {
+  /** Writes a string as `JSON.stringify` does, and returns where it ends. See {@link spliced} for `maySplice`. */
+  quoted(text: string, maySplice: boolean): number {
     const { length } = text;
-    if (length > SHORT_TEXT) return this.longQuoted(text);
+    if (length > SHORT_TEXT) return this.quotedByEngine(text, maySplice);
     const start = this.reserve(3 * length) + 1;
     const { bytes, view } = this;
     bytes[start - 1] = QUOTE;
-    let i = 0;
-    for (; i + 3 < length; i += 4) {
+    if (length < 4) return this.quotedFrom(text, 0, start, maySplice);
+    // The last word overlaps the one before, which is cheaper than a second loop.
+    const last = length - 4;
+    for (let next = 0; next < length; next += 4) {
+      const i = Math.min(next, last);
       const a = codeAt(text, i);
       const b = codeAt(text, i + 1);
       const c = codeAt(text, i + 2);
       const d = codeAt(text, i + 3);
       const word = a | (b << 8) | (c << 16) | (d << 24);
-      if ((a | b | c | d) > 0x7f || specialBytes(word) !== 0) return this.quotedFrom(text, i, start + i);
+      if ((a | b | c | d) > 0x7f || specialBytes(word) !== 0)
+        return this.quotedFrom(text, i, start + i, maySplice);
       view.setInt32(start + i, word, true);
-    }
-    for (; i < length; i++) {
-      const code = codeAt(text, i);
-      if (code < SPACE || code > 0x7f || code === QUOTE || code === BACKSLASH) {
-        return this.quotedFrom(text, i, start + i);
-      }
-      bytes[start + i] = code;
     }
     bytes[start + length] = QUOTE;
     return start + length + 1;
   }
 
-  private longQuoted(text: string): number {
-    return this.raw(JSON.stringify(text));
-  }
-
-  /** Writes the rest of a string that has more than plain ASCII. What needs a `\u` escape is left to the engine. */
-  private quotedFrom(text: string, index: number, start: number): number {
+  /** Writes the rest of a string one character at a time. What needs a `\u` escape is left to the engine. */
+  private quotedFrom(text: string, index: number, start: number, maySplice: boolean): number {
     const { bytes } = this;
     let pos = start;
     for (let i = index, { length } = text; i < length; i++) {
@@ -133,31 +170,26 @@ export class Output {
       if (code < 0x80) {
         const letter = ESCAPE_LETTERS[code] ?? 0;
         if (letter !== 0) bytes[pos++] = BACKSLASH;
-        else if (code < SPACE) return this.longQuoted(text);
+        else if (code < SPACE) return this.quotedByEngine(text, maySplice);
         bytes[pos++] = letter || code;
       } else {
         const point = code < 0xd800 ? code : (text.codePointAt(i) ?? 0);
-        if (point >= 0xd800 && point < 0xe000) return this.longQuoted(text);
+        if (maySplice || (point >= 0xd800 && point < 0xe000)) return this.quotedByEngine(text, maySplice);
         if (point > 0xffff) i++;
         pos = encodeCodePoint(point, bytes, pos);
+        this.isAscii = false;
       }
     }
     bytes[pos] = QUOTE;
     return pos + 1;
   }
-}
 
-function encodeCodePoint(code: number, buffer: Uint8Array, start: number): number {
-  let pos = start;
-  if (code < 0x800) buffer[pos++] = 0xc0 | (code >> 6);
-  else {
-    if (code < 0x10000) buffer[pos++] = 0xe0 | (code >> 12);
-    else {
-      buffer[pos++] = 0xf0 | (code >> 18);
-      buffer[pos++] = 0x80 | ((code >> 12) & 0x3f);
-    }
-    buffer[pos++] = 0x80 | ((code >> 6) & 0x3f);
+  private quotedByEngine(text: string, maySplice: boolean): number {
+    const escaped = NEEDS_ESCAPES.test(text) ? JSON.stringify(text).slice(1, -1) : text;
+    this.endAt(this.reserve(), QUOTE);
+    if (maySplice) this.spliced.push({ at: this.pos, text: escaped });
+    const end = maySplice ? this.pos : this.raw(escaped);
+    this.bytes[end] = QUOTE;
+    return end + 1;
   }
-  buffer[pos++] = 0x80 | (code & 0x3f);
-  return pos;
 }

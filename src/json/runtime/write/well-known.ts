@@ -1,6 +1,5 @@
 // Writes the well-known types that have a JSON form of their own, but for Any and the wrappers.
 import { ScalarType } from "@bufbuild/protobuf";
-import { isRecord } from "../../../wire/runtime/index.js";
 import {
   daysBefore,
   formatFieldMask,
@@ -10,7 +9,7 @@ import {
 } from "../../leaves/index.js";
 import { CLOSE_BRACE, COLON, DOT, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.js";
 import { writeDigits, writeWhole } from "./digits.js";
-import type { Unchecked, Writer } from "./writer.js";
+import { keysOfRecord, type Unchecked, type Writer } from "./writer.js";
 
 const UPPER_T = 0x54;
 const UPPER_Z = 0x5a;
@@ -33,13 +32,13 @@ export function writeTimestamp(w: Writer, m: Unchecked): void {
   let month = Math.min(2 + (((days - daysBefore(year, 1)) / 31) | 0), 12);
   if (days < daysBefore(year, month)) month--;
   let pos = w.reserve();
-  const { bytes } = w;
-  pos = writeAfter(QUOTE, bytes, pos, year, 4);
-  pos = writeAfter(MINUS, bytes, pos, month, 2);
-  pos = writeAfter(MINUS, bytes, pos, days - daysBefore(year, month) + 1, 2);
-  pos = writeAfter(UPPER_T, bytes, pos, (time / 3600) | 0, 2);
-  pos = writeAfter(COLON, bytes, pos, ((time / 60) | 0) % 60, 2);
-  pos = writeAfter(COLON, bytes, pos, time % 60, 2);
+  const { view } = w;
+  pos = writeAfter(QUOTE, view, pos, year, 4);
+  pos = writeAfter(MINUS, view, pos, month, 2);
+  pos = writeAfter(MINUS, view, pos, days - daysBefore(year, month) + 1, 2);
+  pos = writeAfter(UPPER_T, view, pos, (time / 3600) | 0, 2);
+  pos = writeAfter(COLON, view, pos, ((time / 60) | 0) % 60, 2);
+  pos = writeAfter(COLON, view, pos, time % 60, 2);
   endTime(w, pos, nanos, UPPER_Z);
 }
 
@@ -52,7 +51,7 @@ export function writeDuration(w: Writer, m: Unchecked): void {
   let pos = w.reserve();
   w.bytes[pos++] = QUOTE;
   if (seconds < 0 || nanos < 0) w.bytes[pos++] = MINUS;
-  endTime(w, writeWhole(w.bytes, pos, Math.abs(seconds)), Math.abs(nanos), LOWER_S);
+  endTime(w, writeWhole(w.view, pos, Math.abs(seconds)), Math.abs(nanos), LOWER_S);
 }
 
 function secondsOf(w: Writer, seconds: unknown): number {
@@ -65,16 +64,16 @@ function nanosOf(w: Writer, nanos: unknown): number {
   return isValid ? nanos : w.expected("whole nanos below one second", nanos);
 }
 
-function writeAfter(separator: number, bytes: Uint8Array, pos: number, value: number, count: number): number {
-  bytes[pos] = separator;
-  return writeDigits(bytes, pos + 1, value, count);
+function writeAfter(separator: number, view: DataView, pos: number, value: number, count: number): number {
+  view.setUint8(pos, separator);
+  return writeDigits(view, pos + 1, value, count);
 }
 
 /** Writes 0, 3, 6 or 9 decimals, and the letter that ends the string. */
 function endTime(w: Writer, pos: number, nanos: number, letter: number): void {
   let end = pos;
   if (nanos !== 0) {
-    end = writeAfter(DOT, w.bytes, pos, nanos, 9);
+    end = writeAfter(DOT, w.view, pos, nanos, 9);
     end -= nanos % 1_000_000 === 0 ? 6 : nanos % 1000 === 0 ? 3 : 0;
   }
   w.bytes[end] = letter;
@@ -136,11 +135,11 @@ function writeFinite(w: Writer, value: unknown): void {
   w.double(value);
 }
 
-function writeMembers(w: Writer, members: unknown, write: Write): void {
-  if (!isRecord(members)) w.expected("a plain object", members);
+function writeMembers(w: Writer, members: Unchecked, write: Write): void {
+  const names = keysOfRecord(members) ?? w.expected("a plain object", members);
   w.descend();
   w.open(OPEN_BRACE);
-  for (const name of Object.keys(members)) write(w.name(name), members[name]);
+  for (const name of names) write(w.name(name), members[name]);
   w.close(CLOSE_BRACE);
   w.ascend();
 }

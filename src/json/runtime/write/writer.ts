@@ -5,8 +5,8 @@ import type { JsonWriteOptions } from "../../codec.js";
 import { encodeBase64, parseInteger } from "../../leaves/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
-import type { EnumNames, Key, Keys } from "../names.js";
-import { writeHalves, writeShortest, writeSmall, writeWhole } from "./digits.js";
+import type { EnumNames, Key, Keys, Spelling } from "../names.js";
+import { writeHalves, writeShortest, writeWhole } from "./digits.js";
 import { Output } from "./output.js";
 
 const {
@@ -36,10 +36,12 @@ export class Writer extends Output {
   emitsZeros = false;
   private usesProtoNames = false;
   private numbersEnums = false;
+  private makesString = false;
   private depth = 0;
 
-  /** Takes the options for the next message. */
-  configure(options: JsonWriteOptions | undefined): void {
+  /** Takes the options for the next message, and whether its text will be made a string just as it is written. */
+  configure(options: JsonWriteOptions | undefined, makesString: boolean): void {
+    this.makesString = makesString;
     this.registry = options?.registry;
     this.emitsZeros = Boolean(options?.alwaysEmitImplicit);
     this.usesProtoNames = Boolean(options?.useProtoFieldName);
@@ -95,15 +97,20 @@ export class Writer extends Output {
     this.close(CLOSE_BRACE);
   }
 
-  key({ spelling }: Key): this {
-    const pos = this.reserve(spelling.length);
-    this.endAt(spelling.writeAt(this.view, pos), COLON);
+  key(key: Key): this {
+    this.endAt(this.spelled(key.spelling), COLON);
     return this;
+  }
+
+  private spelled(spelling: Spelling): number {
+    const pos = this.reserve(spelling.length);
+    if (spelling.surplus !== 0) this.isAscii = false;
+    return spelling.writeAt(this.view, pos);
   }
 
   /** Writes a key that is not a field's. */
   name(name: string): this {
-    this.endAt(this.quoted(name), COLON);
+    this.endAt(this.quoted(name, false), COLON);
     return this;
   }
 
@@ -151,23 +158,28 @@ export class Writer extends Output {
 
   /** Writes a map field, unless it is left out. */
   map(key: Key, map: Unchecked, writeValue: (w: Writer, value: Unchecked, key: Key) => void): void {
-    if (map != null && !isRecord(map)) this.key(key).expected("a plain object", map);
-    const names = map == null ? [] : Object.keys(map);
+    const names = map == null ? [] : (keysOfRecord(map) ?? this.key(key).expected("a plain object", map));
     if (names.length === 0 && !this.emitsZeros) return;
     this.key(key).open(OPEN_BRACE);
-    for (const name of names) {
+    // An object lists its indexes first and in order, so the last key tells whether they are 0, 1, 2 and so on.
+    const isSequence =
+      key.mapKey !== ScalarType.STRING &&
+      key.mapKey !== ScalarType.BOOL &&
+      names.at(-1) === `${names.length - 1}`;
+    for (let i = 0; i < names.length; i++) {
+      const name = names[i] as string;
       this.name(name);
-      if (key.mapKey !== ScalarType.STRING && !isKeyOf(key.mapKey, name)) {
+      if (key.mapKey !== ScalarType.STRING && !isSequence && !isKeyOf(key.mapKey, name)) {
         this.fail(`the key is not a valid ${ScalarType[key.mapKey].toLowerCase()}`);
       }
-      writeValue(this, map[name], key);
+      writeValue(this, isSequence ? map[i] : map[name], key);
     }
     this.close(CLOSE_BRACE);
   }
 
   string(value: unknown): void {
     if (typeof value !== "string") this.expected("a string", value);
-    this.endAt(this.quoted(value));
+    this.endAt(this.quoted(value, this.makesString));
   }
 
   bool(value: unknown): void {
@@ -188,13 +200,14 @@ export class Writer extends Output {
     if (typeof value !== "number" || (value | 0) !== value) this.expected("an int32", value);
     const pos = this.reserve();
     this.bytes[pos] = MINUS;
-    this.endAt(value < 0 ? writeWhole(this.bytes, pos + 1, -value) : writeSmall(this.bytes, pos, value | 0));
+    // Without a sign, the first digit takes the place of the minus.
+    this.endAt(writeWhole(this.view, pos + (value >>> 31), Math.abs(value)));
   }
 
   uint32(value: unknown): void {
     if (typeof value !== "number" || value >>> 0 !== value) this.expected("a uint32", value);
     const pos = this.reserve();
-    this.endAt(writeWhole(this.bytes, pos, value));
+    this.endAt(writeWhole(this.view, pos, value));
   }
 
   int64(value: unknown): void {
@@ -226,7 +239,7 @@ export class Writer extends Output {
     const { bytes } = this;
     bytes[pos] = QUOTE;
     bytes[pos + 1] = MINUS;
-    this.endQuoteAt(writeHalves(bytes, isNegative ? pos + 2 : pos + 1, high, low));
+    this.endQuoteAt(writeHalves(this.view, isNegative ? pos + 2 : pos + 1, high, low));
   }
 
   /** Ends a string whose text ends at `end`. */
@@ -244,7 +257,7 @@ export class Writer extends Output {
     if (typeof value !== "number") this.expected("a number", value);
     const pos = this.reserve();
     this.bytes[pos] = MINUS;
-    const end = writeShortest(this.bytes, value < 0 ? pos + 1 : pos, Math.abs(value));
+    const end = writeShortest(this.view, value < 0 ? pos + 1 : pos, Math.abs(value));
     this.endAt(end >= 0 ? end : this.raw(Number.isFinite(value) ? `${value}` : `"${value}"`));
   }
 
@@ -268,10 +281,17 @@ export class Writer extends Output {
     if (isNull) this.null();
     else if (name === undefined) this.int32(value);
     else {
-      const pos = this.reserve(name.spelling.length);
-      this.endAt(name.spelling.writeAt(this.view, pos));
+      this.endAt(this.spelled(name.spelling));
     }
   }
+}
+
+/** The keys of a plain object. Only one without keys is looked at closely, which is slow: a Map or a Date has none. */
+export function keysOfRecord(value: unknown): string[] | undefined {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
+    return undefined;
+  const keys = Object.keys(value);
+  return keys.length > 0 || isRecord(value) ? keys : undefined;
 }
 
 /** Whether a property's name is the one spelling of a map key that is an integer or a boolean. */
