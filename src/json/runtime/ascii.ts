@@ -31,3 +31,8 @@ export function specialBytes(word: number): number {
   const backslashes = (word ^ 0x5c5c5c5c) - 0x01010101;
   return (quotes | backslashes | (word - 0x20202020) | word) & 0x80808080;
 }
+
+/** Like {@link specialBytes}, but with no mark for what is not ASCII. */
+export function escapedBytes(word: number): number {
+  return specialBytes(word) & ~word;
+}

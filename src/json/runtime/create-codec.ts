@@ -59,8 +59,8 @@ export function readJson<Desc extends DescMessage>(
 }
 
 // Shared by all codecs while no call is using them. A call made during another, say by a getter, gets its own.
-let idleReader: Reader | undefined;
-let idleWriter: Writer | undefined;
+let idleReader: Reader | undefined = /*@__PURE__*/ new Reader();
+let idleWriter: Writer | undefined = /*@__PURE__*/ new Writer();
 
 function readText<Shape>(
   schema: DescMessage,
@@ -69,11 +69,12 @@ function readText<Shape>(
   utf8: Uint8Array | undefined,
   options: JsonReadOptions | undefined,
 ): Shape {
+  const isNested = idleReader === undefined;
   const reader = idleReader ?? new Reader();
   idleReader = undefined;
   try {
     reader.configure(options);
-    reader.load(text, utf8);
+    reader.load(text, utf8, isNested);
     const message = read(reader);
     reader.finish();
     return message;
@@ -83,7 +84,7 @@ function readText<Shape>(
       : error;
   } finally {
     reader.release();
-    idleReader = reader;
+    if (!isNested) idleReader = reader;
   }
 }
 
@@ -94,9 +95,11 @@ function writeText<Result>(
   options: JsonWriteOptions | undefined,
   deliver: (writer: Writer) => Result,
 ): Result {
+  const isNested = idleWriter === undefined;
   const writer = idleWriter ?? new Writer();
   idleWriter = undefined;
   try {
+    if (isNested) writer.isolate();
     const spaces = options?.prettySpaces ?? 0;
     writer.configure(options, deliver === asText && spaces < 1);
     write(writer, message);
@@ -106,7 +109,7 @@ function writeText<Result>(
     throw error instanceof Fault ? writeError(error, schema, writer.textBetween(0, error.offset)) : error;
   } finally {
     writer.release();
-    idleWriter = writer;
+    if (!isNested) idleWriter = writer;
   }
 }
 

@@ -192,6 +192,7 @@ export class Keys {
   readonly jsonNames: readonly Key[];
   readonly protoNames: readonly Key[];
   readonly table: NameTable<Key>;
+  readonly isAscii: boolean;
 
   constructor(schema: DescMessage) {
     const { fields, oneofs } = schema;
@@ -209,6 +210,7 @@ export class Keys {
     this.protoNames = fields.map(({ name }, index) => add(index, name));
     this.jsonNames = fields.map(({ jsonName }, index) => add(index, jsonName));
     this.table = new NameTable(byName);
+    this.isAscii = this.jsonNames.every(({ spelling }) => spelling.surplus === 0);
   }
 }
 

@@ -1,27 +1,27 @@
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { type TextView, textView, WINDOW_SIZE } from "../../../wire/runtime/index.js";
+import { WINDOW_SIZE } from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
+import { Stage } from "../stage.js";
 import { keySlot, MAX_KEY_BYTES, recentKeys } from "./recent-keys.js";
 
 const { BACKSLASH, NEWLINE, QUOTE, SPACE, specialBytes } = ascii;
 
 /** Room after the input, for a zero that ends every scan and for reads of 8 bytes at a time. */
 const PADDING = 16;
-const INITIAL_BYTES = 1 << 14;
-/** A larger buffer is not kept for the next call. */
-const MAX_KEPT_BYTES = 1 << 22;
 const FOUR_SPACES = 0x20202020;
 const HALF_A_PAIR = /\p{Cs}/u;
+
+/** Room for a million characters. Only the pages that are used take up memory. */
+const stage = /*@__PURE__*/ new Stage(3 << 20);
 
 /**
  * JSON text, held twice: as UTF-8, which can be scanned a word at a time, and as a string, which is the
  * cheapest source of other strings.
  */
 export class Input {
-  bytes: Uint8Array = new Uint8Array(INITIAL_BYTES);
-  view: DataView = new DataView(this.bytes.buffer);
-  private asText: TextView = textView(this.bytes);
+  /** The stage's memory from before this reader was made. */
+  private readonly outer: Uint8Array<ArrayBuffer> = stage.bytes;
   /** The next byte to read. */
   pos = 0;
   protected end = 0;
@@ -33,13 +33,20 @@ export class Input {
   private windowStart = 0;
   private windowEnd = 0;
 
+  get bytes(): Uint8Array {
+    return stage.bytes;
+  }
+
+  get view(): DataView {
+    return stage.view;
+  }
+
   /** Starts on a text. `utf8` is its encoding, where the caller has that. */
-  load(text: string, utf8?: Uint8Array): void {
+  load(text: string, utf8: Uint8Array | undefined, isNested: boolean): void {
     const room = (utf8?.length ?? 3 * text.length) + PADDING;
-    if (room > this.bytes.length)
-      this.allocate(Math.max(room, Math.min(2 * this.bytes.length, MAX_KEPT_BYTES)));
+    if (isNested || room > stage.bytes.length) stage.use(new Uint8Array(room));
     if (utf8 !== undefined) this.bytes.set(utf8);
-    this.end = utf8?.length ?? this.asText.utf8Write(text, 0);
+    this.end = utf8?.length ?? stage.text.utf8Write(text, 0);
     this.bytes[this.end] = 0;
     this.text = text;
     const hasByteOrderMark = this.view.getInt32(0) >>> 8 === 0xefbbbf;
@@ -51,13 +58,7 @@ export class Input {
   release(): void {
     this.text = "";
     this.window = "";
-    if (this.bytes.length > MAX_KEPT_BYTES) this.allocate(INITIAL_BYTES);
-  }
-
-  private allocate(size: number): void {
-    this.bytes = new Uint8Array(size);
-    this.view = new DataView(this.bytes.buffer);
-    this.asText = textView(this.bytes);
+    stage.use(this.outer);
   }
 
   protected moveTo(pos: number, surplus: number): void {
@@ -200,7 +201,7 @@ export class Input {
       // A short text in ASCII is quickest to copy from its bytes.
       this.windowStart = 0;
       this.windowEnd = this.end;
-      this.window = this.asText.latin1Slice(0, this.end);
+      this.window = stage.text.latin1Slice(0, this.end);
     } else {
       // Cutting from a concatenation makes the engine copy its parts.
       this.windowStart = start - 1;

@@ -18,6 +18,7 @@ const {
   OPEN_BRACKET,
   PLUS,
   QUOTE,
+  SPACE,
   TRUE,
   ZERO,
 } = ascii;
@@ -80,6 +81,15 @@ export class Scanner extends Input {
   }
 
   private continues(closer: number): boolean {
+    const { bytes, pos } = this;
+    const byte = bytes[pos];
+    if (byte !== closer && (byte !== COMMA || (bytes[pos + 1] ?? 0) <= SPACE))
+      return this.continuesAfterSpace(closer);
+    this.pos = pos + 1;
+    return byte !== closer;
+  }
+
+  private continuesAfterSpace(closer: number): boolean {
     const byte = this.peek();
     if (byte !== COMMA && byte !== closer) this.expected(`"," or "${String.fromCharCode(closer)}"`);
     this.pos++;

@@ -1,23 +1,19 @@
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import {
-  encodeCodePoint,
-  MAX_TEXT_BYTES,
-  type TextView,
-  textView,
-  WINDOW_SIZE,
-} from "../../../wire/runtime/index.js";
+import { MAX_TEXT_BYTES, WINDOW_SIZE } from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
+import type { Key } from "../names.js";
+import { Stage } from "../stage.js";
 
-const { BACKSLASH, COMMA, QUOTE, SPACE, specialBytes } = ascii;
+const { BACKSLASH, COLON, COMMA, QUOTE, escapedBytes, specialBytes } = ascii;
 
 /** Room that is free after every {@link Output.reserve}: enough for any number and its punctuation. */
 const SLACK = 48;
-const INITIAL_BYTES = 1 << 14;
-/** A larger buffer is not kept for the next call. */
-const MAX_KEPT_BYTES = 1 << 22;
-/** Longer strings are quoted and encoded by the engine, whose calls cost more and whose loops cost less. */
-const SHORT_TEXT = 100;
+/** Up to this many characters are copied in JavaScript. The platform's calls cost more, and its loops less. */
+const SHORT_TEXT = 20;
+/** See {@link Output.spliced}. */
+const LONG_TEXT = 256;
+const HALF_A_PAIR = /\p{Cs}/u;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes exactly these.
 const NEEDS_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/u;
 
@@ -27,16 +23,13 @@ const ESCAPE_LETTERS = /*@__PURE__*/ Uint8Array.from({ length: 128 }, (_, code) 
   return quoted.length === 4 ? quoted.charCodeAt(2) : 0;
 });
 
-/** Strings come in many internal forms, so looking the method up on each one would be slow. */
-function codeAt(text: string, index: number): number {
-  return String.prototype.charCodeAt.call(text, index);
-}
+/** Room for a megabyte. Only the pages that are used take up memory. */
+const stage = /*@__PURE__*/ new Stage(1 << 20);
 
 /** JSON text on its way out, as UTF-8. Every value ends in a comma, and a closing bracket replaces the last. */
 export class Output {
-  bytes: Uint8Array<ArrayBuffer> = new Uint8Array(INITIAL_BYTES);
-  view: DataView = new DataView(this.bytes.buffer);
-  private asText: TextView = textView(this.bytes);
+  /** The stage's memory from before this writer was made. */
+  private readonly outer: Uint8Array<ArrayBuffer> = stage.bytes;
   pos = 0;
   protected isAscii = true;
   /**
@@ -44,26 +37,31 @@ export class Output {
    * that will be a string gets these at the end, with no trip through UTF-8.
    */
   private spliced: { readonly at: number; readonly text: string }[] = [];
-  private limit = INITIAL_BYTES - SLACK;
+
+  get bytes(): Uint8Array<ArrayBuffer> {
+    return stage.bytes;
+  }
+
+  get view(): DataView {
+    return stage.view;
+  }
+
+  /** Moves to memory of its own, for a call that is made during another. */
+  isolate(): void {
+    stage.use(new Uint8Array(2 * SLACK));
+  }
 
   /** Makes room for `count` bytes and for {@link SLACK}, and returns the position to write at. */
-  reserve(count = 0): number {
-    if (this.pos + count > this.limit) this.grow(this.pos + count + SLACK);
+  reserve(count: number): number {
+    if (this.pos + count > stage.bytes.length - SLACK) this.grow(count);
     return this.pos;
   }
 
-  private grow(size: number): void {
+  protected grow(count: number): void {
     if (this.pos > MAX_TEXT_BYTES) this.tooLarge();
-    const written = this.bytes.subarray(0, this.pos);
-    this.allocate(Math.max(size, 2 * this.bytes.length));
-    this.bytes.set(written);
-  }
-
-  private allocate(size: number): void {
-    this.bytes = new Uint8Array(size);
-    this.view = new DataView(this.bytes.buffer);
-    this.asText = textView(this.bytes);
-    this.limit = size - SLACK;
+    const bytes = new Uint8Array(Math.max(this.pos + count + SLACK, 2 * stage.bytes.length));
+    bytes.set(stage.bytes.subarray(0, this.pos));
+    stage.use(bytes);
   }
 
   private tooLarge(): never {
@@ -97,7 +95,7 @@ export class Output {
   textBetween(start: number, end: number): string {
     if (!this.isAscii || end - start > WINDOW_SIZE)
       return getTextEncoding().decodeUtf8(this.bytes.subarray(start, end));
-    const text = this.asText.latin1Slice(start, end);
+    const text = stage.text.latin1Slice(start, end);
     return text.length === end - start ? text : text.substring(0, end - start);
   }
 
@@ -106,32 +104,43 @@ export class Output {
     this.pos = 0;
     this.isAscii = true;
     if (this.spliced.length > 0) this.spliced = [];
-    if (this.bytes.length > MAX_KEPT_BYTES) this.allocate(INITIAL_BYTES);
+    stage.use(this.outer);
   }
 
-  /** Ends a token at `end`, with a comma or the colon after a key. */
-  endAt(end: number, separator = COMMA): void {
-    this.bytes[end] = separator;
+  /** Ends a value at `end`. */
+  endAt(end: number): void {
+    stage.bytes[end] = COMMA;
     this.pos = end + 1;
   }
 
   /** Writes an opening bracket or brace. */
   open(opener: number): void {
-    this.endAt(this.reserve(), opener);
+    const pos = this.reserve(0);
+    stage.bytes[pos] = opener;
+    this.pos = pos + 1;
   }
 
   /** Writes a closing bracket or brace. */
   close(closer: number): void {
-    const pos = this.reserve();
-    const at = this.bytes[pos - 1] === COMMA ? pos - 1 : pos;
-    this.bytes[at] = closer;
-    this.endAt(at + 1);
+    const pos = this.reserve(0);
+    const at = stage.bytes[pos - 1] === COMMA ? pos - 1 : pos;
+    stage.view.setUint16(at, (closer << 8) | COMMA);
+    this.pos = at + 2;
+  }
+
+  /** Writes a field's key and its colon. */
+  key({ spelling }: Key): this {
+    const pos = this.reserve(spelling.length);
+    const end = spelling.writeAt(stage.view, pos);
+    stage.bytes[end] = COLON;
+    this.pos = end + 1;
+    return this;
   }
 
   /** Writes text that is JSON already, and returns where it ends. */
   raw(json: string): number {
     const pos = this.reserve(3 * json.length);
-    const count = this.asText.utf8Write(json, pos);
+    const count = stage.text.utf8Write(json, pos);
     if (count !== json.length) this.isAscii = false;
     return pos + count;
   }
@@ -139,54 +148,74 @@ export class Output {
   /** Writes a string as `JSON.stringify` does, and returns where it ends. See {@link spliced} for `maySplice`. */
   quoted(text: string, maySplice: boolean): number {
     const { length } = text;
-    if (length > SHORT_TEXT) return this.quotedByEngine(text, maySplice);
-    const start = this.reserve(3 * length) + 1;
-    const { bytes, view } = this;
+    if (length > SHORT_TEXT) return this.quotedByPlatform(text, maySplice);
+    const start = this.reserve(0) + 1;
+    const { bytes, view } = stage;
     bytes[start - 1] = QUOTE;
-    if (length < 4) return this.quotedFrom(text, 0, start, maySplice);
-    // The last word overlaps the one before, which is cheaper than a second loop.
-    const last = length - 4;
-    for (let next = 0; next < length; next += 4) {
-      const i = Math.min(next, last);
-      const a = codeAt(text, i);
-      const b = codeAt(text, i + 1);
-      const c = codeAt(text, i + 2);
-      const d = codeAt(text, i + 3);
-      const word = a | (b << 8) | (c << 16) | (d << 24);
-      if ((a | b | c | d) > 0x7f || specialBytes(word) !== 0)
-        return this.quotedFrom(text, i, start + i, maySplice);
-      view.setInt32(start + i, word, true);
+    // The characters, and the marks of special bytes. Only bit 7 and above count.
+    let special = 0;
+    if (length < 4) {
+      for (let i = 0; i < length; i++) {
+        const code = String.prototype.charCodeAt.call(text, i);
+        special |= code | (specialBytes(code) & 0x80);
+        bytes[start + i] = code;
+      }
+    } else {
+      for (let next = 0; next < length; next += 4) {
+        // The last word overlaps the one before, which is cheaper than a second loop.
+        const i = Math.min(next, length - 4);
+        // Strings come in many internal forms, so looking the method up on each one would be slow.
+        const a = String.prototype.charCodeAt.call(text, i);
+        const b = String.prototype.charCodeAt.call(text, i + 1);
+        const c = String.prototype.charCodeAt.call(text, i + 2);
+        const d = String.prototype.charCodeAt.call(text, i + 3);
+        const word = a | (b << 8) | (c << 16) | (d << 24);
+        special |= a | b | c | d | specialBytes(word);
+        view.setInt32(start + i, word, true);
+      }
     }
+    if (special >>> 7 !== 0) return this.quotedByPlatform(text, maySplice);
     bytes[start + length] = QUOTE;
     return start + length + 1;
   }
 
-  /** Writes the rest of a string one character at a time. What needs a `\u` escape is left to the engine. */
-  private quotedFrom(text: string, index: number, start: number, maySplice: boolean): number {
-    const { bytes } = this;
-    let pos = start;
-    for (let i = index, { length } = text; i < length; i++) {
-      const code = codeAt(text, i);
-      if (code < 0x80) {
-        const letter = ESCAPE_LETTERS[code] ?? 0;
-        if (letter !== 0) bytes[pos++] = BACKSLASH;
-        else if (code < SPACE) return this.quotedByEngine(text, maySplice);
-        bytes[pos++] = letter || code;
-      } else {
-        const point = code < 0xd800 ? code : (text.codePointAt(i) ?? 0);
-        if (maySplice || (point >= 0xd800 && point < 0xe000)) return this.quotedByEngine(text, maySplice);
-        if (point > 0xffff) i++;
-        pos = encodeCodePoint(point, bytes, pos);
-        this.isAscii = false;
-      }
+  /** Has the platform encode a string a little further on, and copies it back a word at a time, with escapes. */
+  private quotedByPlatform(text: string, maySplice: boolean): number {
+    const { length } = text;
+    if (length > LONG_TEXT) return this.quotedByEngine(text, maySplice);
+    let to = this.reserve(4 * length);
+    let from = to + length + 8;
+    const { bytes, view } = stage;
+    const end = from + stage.text.utf8Write(text, from);
+    if (end - from !== length) {
+      if (maySplice || HALF_A_PAIR.test(text)) return this.quotedByEngine(text, maySplice);
+      this.isAscii = false;
     }
-    bytes[pos] = QUOTE;
-    return pos + 1;
+    bytes[to++] = QUOTE;
+    bytes[end] = QUOTE;
+    for (;;) {
+      const word = view.getInt32(from, true);
+      view.setInt32(to, word, true);
+      const marks = escapedBytes(word);
+      if (marks === 0) {
+        from += 4;
+        to += 4;
+        continue;
+      }
+      const plain = (31 - Math.clz32(marks & -marks)) >> 3;
+      if (from + plain === end) return to + plain + 1;
+      const letter = ESCAPE_LETTERS[bytes[from + plain] ?? 0] ?? 0;
+      if (letter === 0) return this.quotedByEngine(text, maySplice);
+      bytes[to + plain] = BACKSLASH;
+      bytes[to + plain + 1] = letter;
+      from += plain + 1;
+      to += plain + 2;
+    }
   }
 
   private quotedByEngine(text: string, maySplice: boolean): number {
     const escaped = NEEDS_ESCAPES.test(text) ? JSON.stringify(text).slice(1, -1) : text;
-    this.endAt(this.reserve(), QUOTE);
+    this.open(QUOTE);
     if (maySplice) this.spliced.push({ at: this.pos, text: escaped });
     const end = maySplice ? this.pos : this.raw(escaped);
     this.bytes[end] = QUOTE;

@@ -31,7 +31,7 @@ export function writeTimestamp(w: Writer, m: Unchecked): void {
   if (days < daysBefore(year, 1)) year--;
   let month = Math.min(2 + (((days - daysBefore(year, 1)) / 31) | 0), 12);
   if (days < daysBefore(year, month)) month--;
-  let pos = w.reserve();
+  let pos = w.reserve(0);
   const { view } = w;
   pos = writeAfter(QUOTE, view, pos, year, 4);
   pos = writeAfter(MINUS, view, pos, month, 2);
@@ -48,7 +48,7 @@ export function writeDuration(w: Writer, m: Unchecked): void {
   const nanos = nanosOf(w, m.nanos);
   if (Math.abs(seconds) > MAX_DURATION) w.fail("a Duration must not be longer than 10,000 years");
   if (seconds * nanos < 0) w.fail("the seconds and nanos of a Duration must have the same sign");
-  let pos = w.reserve();
+  let pos = w.reserve(0);
   w.bytes[pos++] = QUOTE;
   if (seconds < 0 || nanos < 0) w.bytes[pos++] = MINUS;
   endTime(w, writeWhole(w.view, pos, Math.abs(seconds)), Math.abs(nanos), LOWER_S);

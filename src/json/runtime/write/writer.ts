@@ -5,7 +5,7 @@ import type { JsonWriteOptions } from "../../codec.js";
 import { encodeBase64, parseInteger } from "../../leaves/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
-import type { EnumNames, Key, Keys, Spelling } from "../names.js";
+import type { EnumNames, Key, Keys } from "../names.js";
 import { writeHalves, writeShortest, writeWhole } from "./digits.js";
 import { Output } from "./output.js";
 
@@ -89,6 +89,7 @@ export class Writer extends Output {
 
   /** The key of each field by its index, in the spelling that the options ask for. */
   keysIn(keys: Keys): Unchecked {
+    if (!keys.isAscii) this.isAscii = false;
     return this.usesProtoNames ? keys.protoNames : keys.jsonNames;
   }
 
@@ -97,20 +98,10 @@ export class Writer extends Output {
     this.close(CLOSE_BRACE);
   }
 
-  key(key: Key): this {
-    this.endAt(this.spelled(key.spelling), COLON);
-    return this;
-  }
-
-  private spelled(spelling: Spelling): number {
-    const pos = this.reserve(spelling.length);
-    if (spelling.surplus !== 0) this.isAscii = false;
-    return spelling.writeAt(this.view, pos);
-  }
-
   /** Writes a key that is not a field's. */
   name(name: string): this {
-    this.endAt(this.quoted(name, false), COLON);
+    this.endAt(this.quoted(name, false));
+    this.bytes[this.pos - 1] = COLON;
     return this;
   }
 
@@ -184,21 +175,21 @@ export class Writer extends Output {
 
   bool(value: unknown): void {
     if (typeof value !== "boolean") this.expected("a boolean", value);
-    const pos = this.reserve();
+    const pos = this.reserve(0);
     this.view.setInt32(pos, value ? TRUE : FALS);
     this.bytes[pos + 4] = LOWER_E;
     this.endAt(value ? pos + 4 : pos + 5);
   }
 
   null(): void {
-    const pos = this.reserve();
+    const pos = this.reserve(0);
     this.view.setInt32(pos, NULL);
     this.endAt(pos + 4);
   }
 
   int32(value: unknown): void {
     if (typeof value !== "number" || (value | 0) !== value) this.expected("an int32", value);
-    const pos = this.reserve();
+    const pos = this.reserve(0);
     this.bytes[pos] = MINUS;
     // Without a sign, the first digit takes the place of the minus.
     this.endAt(writeWhole(this.view, pos + (value >>> 31), Math.abs(value)));
@@ -206,7 +197,7 @@ export class Writer extends Output {
 
   uint32(value: unknown): void {
     if (typeof value !== "number" || value >>> 0 !== value) this.expected("a uint32", value);
-    const pos = this.reserve();
+    const pos = this.reserve(0);
     this.endAt(writeWhole(this.view, pos, value));
   }
 
@@ -235,7 +226,7 @@ export class Writer extends Output {
   }
 
   private halves(isNegative: boolean, high: number, low: number): void {
-    const pos = this.reserve();
+    const pos = this.reserve(0);
     const { bytes } = this;
     bytes[pos] = QUOTE;
     bytes[pos + 1] = MINUS;
@@ -255,7 +246,7 @@ export class Writer extends Output {
 
   double(value: unknown): void {
     if (typeof value !== "number") this.expected("a number", value);
-    const pos = this.reserve();
+    const pos = this.reserve(0);
     this.bytes[pos] = MINUS;
     const end = writeShortest(this.view, value < 0 ? pos + 1 : pos, Math.abs(value));
     this.endAt(end >= 0 ? end : this.raw(Number.isFinite(value) ? `${value}` : `"${value}"`));
@@ -281,7 +272,9 @@ export class Writer extends Output {
     if (isNull) this.null();
     else if (name === undefined) this.int32(value);
     else {
-      this.endAt(this.spelled(name.spelling));
+      const pos = this.reserve(name.spelling.length);
+      if (name.spelling.surplus !== 0) this.isAscii = false;
+      this.endAt(name.spelling.writeAt(this.view, pos));
     }
   }
 }
