@@ -1,9 +1,9 @@
 // Each library behind one interface. Generated modules have no types here, so this file is loosely typed.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { fromJsonString, toJsonString } from "@bufbuild/protobuf";
-import { libraries as binary } from "../wire/libraries.js";
+import { libraries as binary, load, shortName } from "../wire/libraries.js";
 import { ownFolder, peerFolder } from "../wire/paths.js";
+import { protos } from "../wire/prepare.js";
 import type { Row } from "../wire/rows.js";
 
 /** One library's way with one message type. */
@@ -16,9 +16,6 @@ export interface Subject {
   /** A message made the way that the library's users make one, from its binary form or its JSON. */
   build(bytes: Uint8Array, text: string): unknown;
 }
-
-const load = (...path: string[]) => import(pathToFileURL(join(...path)).href);
-const shortName = (row: Row): string => row.typeName.replace(/.*\./, "");
 
 export async function schemaOf(row: Row) {
   return (await load(ownFolder, `${row.file}_pb.js`))[`${shortName(row)}Schema`];
@@ -53,7 +50,7 @@ export const libraries: Record<string, (row: Row) => Promise<Subject>> = {
     const { default: protobuf } = await import("protobufjs");
     const { default: protojson } = await import("protobufjs/ext/protojson.js");
     const root = new protobuf.Root();
-    root.resolvePath = (_, target) => join(ownFolder, "proto", target);
+    root.resolvePath = (_, target) => join(protos, target);
     const type = root.loadSync(`${row.file}.proto`).lookupType(row.typeName);
     return {
       read: (text) => protojson.fromJsonString(type, text),

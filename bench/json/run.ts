@@ -18,7 +18,7 @@ compare({
   suite: "json",
   modes: ["time"],
   passes: 2,
-  libraries: Object.keys(libraries).filter((name) => name !== "bare JSON"),
+  libraries: Object.keys(libraries),
   references: ["bare JSON"],
   jobs: {
     read: "Read JSON",

@@ -1,19 +1,21 @@
-// Answers the conformance runner. Generated codecs do all binary work; the stock runtime does JSON and text.
-import { readdirSync, readSync, writeSync } from "node:fs";
+// Answers the conformance runner. Generated codecs do all binary and JSON work; the stock runtime does text.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { create, createRegistry, fromJsonString, toJsonString } from "@bufbuild/protobuf";
+import { createRegistry } from "@bufbuild/protobuf";
 import { fromText, toText } from "@bufbuild/protobuf/txtpb";
 import * as wkt from "@bufbuild/protobuf/wkt";
+import { serve } from "./protocol.js";
 
 const folder = process.argv[2];
 const exported = [];
 for (const name of readdirSync(folder, { recursive: true })) {
   if (name.endsWith(".js")) exported.push(...Object.values(await import(pathToFileURL(join(folder, name)))));
 }
-const codecs = new Map(
-  exported.filter((value) => value.schema).map((codec) => [codec.schema.typeName, codec]),
-);
+const byType = (method) =>
+  new Map(exported.filter((value) => value[method]).map((codec) => [codec.schema.typeName, codec]));
+const codecs = byType("toBinary");
+const jsonCodecs = byType("toJsonString");
 const registry = createRegistry(
   ...[...exported, ...Object.values(wkt)].filter((value) => value.kind === "file"),
 );
@@ -26,7 +28,9 @@ function parse(codec, { payload, testCategory }) {
   if (payload.case === "protobufPayload") return codec.fromBinary(payload.value);
   if (payload.case === "textPayload") return fromText(codec.schema, payload.value, { registry });
   const ignoreUnknownFields = testCategory === JSON_IGNORE_UNKNOWN_PARSING_TEST;
-  return fromJsonString(codec.schema, payload.value, { registry, ignoreUnknownFields });
+  return jsonCodecs
+    .get(codec.schema.typeName)
+    .fromJsonString(payload.value, { registry, ignoreUnknownFields });
 }
 
 function serialize(codec, message, { requestedOutputFormat, printUnknownFields }) {
@@ -34,7 +38,10 @@ function serialize(codec, message, { requestedOutputFormat, printUnknownFields }
     case WireFormat.PROTOBUF:
       return { case: "protobufPayload", value: codec.toBinary(message) };
     case WireFormat.JSON:
-      return { case: "jsonPayload", value: toJsonString(codec.schema, message, { registry }) };
+      return {
+        case: "jsonPayload",
+        value: jsonCodecs.get(codec.schema.typeName).toJsonString(message, { registry }),
+      };
     case WireFormat.TEXT_FORMAT:
       return { case: "textPayload", value: toText(codec.schema, message, { registry, printUnknownFields }) };
     default:
@@ -53,7 +60,10 @@ function answer(request) {
     failure = "serializeError";
     return serialize(codec, message, request);
   } catch (error) {
-    const ours = failure === "parseError" && request.payload.case === "protobufPayload";
+    const ours =
+      failure === "parseError"
+        ? request.payload.case !== "textPayload"
+        : request.requestedOutputFormat !== WireFormat.TEXT_FORMAT;
     return {
       case: ours && error.name !== "FieldwiseError" ? "runtimeError" : failure,
       value: String(error).toWellFormed(),
@@ -61,20 +71,4 @@ function answer(request) {
   }
 }
 
-/** The next `length` bytes of standard input, or nothing once it has ended. */
-function receive(length) {
-  const bytes = Buffer.alloc(length);
-  for (let filled = 0; filled < length; ) {
-    const count = readSync(0, bytes, filled, length - filled, null);
-    if (count === 0) return undefined;
-    filled += count;
-  }
-  return bytes;
-}
-
-for (let header = receive(4); header !== undefined; header = receive(4)) {
-  const result = answer(requests.fromBinary(receive(header.readUInt32LE())));
-  const response = responses.toBinary(create(responses.schema, { result }));
-  header.writeUInt32LE(response.length);
-  writeSync(1, Buffer.concat([header, response]));
-}
+serve((request) => responses.toBinary({ result: answer(requests.fromBinary(request)) }));
