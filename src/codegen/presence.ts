@@ -24,17 +24,19 @@ export function gatherable(fields: readonly DescField[]): DescField[] {
     : [];
 }
 
-/** Declares a variable for each of these fields, and `unknown` for the unknown fields, and fills those that are set. */
-export function gather(scope: Scope<never>, fields: readonly DescField[]): string[] {
+/** Declares a variable for each of these fields, and fills those that are set. `unknown` is for the unknown fields. */
+export function gather(scope: Scope<never>, fields: readonly DescField[], withUnknown = true): string[] {
   if (fields.length === 0) return [];
   const cases = fields.map(
     (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
   );
+  if (withUnknown) cases.push('case "$unknown": unknown = m.$unknown;');
+  const variables = [...fields.map(variableOf), ...(withUnknown ? ["unknown"] : [])];
   return [
-    `let ${[...fields.map(variableOf), "unknown"].map((name) => name + scope.annotation(unchecked)).join(", ")};`,
+    `let ${variables.map((name) => name + scope.annotation(unchecked)).join(", ")};`,
     ...block("for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
       "switch (names[i]) {",
-      ...indent([...cases, 'case "$unknown": unknown = m.$unknown;']),
+      ...indent(cases),
       "}",
     ]),
   ];

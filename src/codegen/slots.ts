@@ -43,5 +43,3 @@ export function zeroOf(slot: Slot): string {
   if (slot.scalar === ScalarType.STRING) return '""';
   return slot.scalar === ScalarType.BOOL ? "false" : "0";
 }
-
-export { hasPresence, hasPrototype, isInherited, isLong } from "../schema/index.js";

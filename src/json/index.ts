@@ -12,4 +12,4 @@ export {
   parseInteger,
   parseTimestamp,
 } from "./leaves/index.js";
-export { fieldNamed, readJson } from "./runtime/index.js";
+export { fieldNamed, hasOwnForm, readJson } from "./runtime/index.js";

@@ -32,7 +32,13 @@ function new$Spec(): Spec {
 
 function read$Spec(r: Reader): Spec {
   const m = new$Spec();
-  for (let key = r.first(keys$Spec ??= keysOf(SpecSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 4.2320050652071996e+175 && view.getFloat64(p + 7, true) === 2.8985015751350106e+131) {
+    r.pos = p + 14; if (r.openList()) for (m.procedures = [read$Procedure(r)]; r.nextElement(); ) m.procedures.push(read$Procedure(r)); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Spec ??= keysOf(SpecSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.procedures = [read$Procedure(r)]; r.nextElement(); ) m.procedures.push(read$Procedure(r)); break;
     }
@@ -56,7 +62,13 @@ function new$Procedure(): Procedure {
 
 function read$Procedure(r: Reader): Procedure {
   const m = new$Procedure();
-  for (let key = r.first(keys$Procedure ??= keysOf(ProcedureSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) {
+    r.pos = p + 8; m.path = r.string(); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Procedure ??= keysOf(ProcedureSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.path = r.string(); break;
     }
@@ -80,7 +92,13 @@ function new$Request(): Request {
 
 function read$Request(r: Reader): Request {
   const m = new$Request();
-  for (let key = r.first(keys$Request ??= keysOf(RequestSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
+    m.value = readAny(r); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Request ??= keysOf(RequestSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.value = readAny(r); break;
     }
@@ -104,7 +122,16 @@ function new$Response(): Response {
 
 function read$Response(r: Reader): Response {
   const m = new$Response();
-  for (let key = r.first(keys$Response ??= keysOf(ResponseSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
+    m.value = readAny(r); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285) {
+    r.pos = p + 9; m.error = read$Error(r); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Response ??= keysOf(ResponseSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.value = readAny(r); break;
       case 1: m.error = read$Error(r); break;
@@ -130,7 +157,17 @@ function new$Error(): Error {
 
 function read$Error(r: Reader): Error {
   const m = new$Error();
-  for (let key = r.first(keys$Error ??= keysOf(ErrorSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$Error ??= keysOf(ErrorSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) {
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.code = n; } seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+    r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: { const n = r.enum(key); if (n !== undefined) m.code = n; } break;
       case 1: m.message = r.string(); break;

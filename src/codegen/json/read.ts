@@ -1,9 +1,10 @@
 // Writes the function that reads a message. In it `r` is the reader and `m` the message.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
-import { hasCustomJsonRepresentation, isWrapperDesc } from "@bufbuild/protobuf/wkt";
-import { methodFor } from "../../json/runtime/index.js";
+import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { hasOwnForm, methodFor } from "../../json/runtime/index.js";
 import { holdsLongAsString, unboxedField } from "../../schema/index.js";
 import { emitNew } from "../new-message.js";
+import { unchecked } from "../presence.js";
 import { slotOf } from "../slots.js";
 import { indent, literal, propertyOf } from "../source.js";
 import { isExtendable, type JsonScope, keysFor, slotFunction } from "./scope.js";
@@ -74,9 +75,7 @@ function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; f
   const needsKeys = usual.some((field) => field.enum !== undefined || field.fieldKind === "map");
   return {
     lines: [
-      ...(needsKeys
-        ? [`const k${scope.annotation((types) => types.runtime("Unchecked"))} = (${keys});`]
-        : []),
+      ...(needsKeys ? [`const k${scope.annotation(unchecked)} = (${keys});`] : []),
       "const { view } = r;",
       `let p = r.enter(), ${words.map((word) => `${word} = 0`).join(", ")};`,
       ...steps,
@@ -89,7 +88,7 @@ function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; f
 /** The character that a field's value usually starts with, if there is one. */
 function openerOf(field: DescField): string {
   if (field.fieldKind === "list") return "[";
-  if (field.fieldKind === "map" || (field.message && !hasCustomJsonRepresentation(field.message))) return "{";
+  if (field.fieldKind === "map" || (field.message && !hasOwnForm(field.message))) return "{";
   return field.scalar === ScalarType.STRING ? '"' : "";
 }
 

@@ -1,17 +1,14 @@
 import type { DescMessage } from "@bufbuild/protobuf";
-import type * as runtime from "../../json/runtime/index.js";
+import * as runtime from "../../json/runtime/index.js";
 import type { Scope } from "../scope.js";
 import { isJson, type Slot } from "../slots.js";
 
 /** The scope of a module that calls `fieldwise/json/runtime`. */
 export type JsonScope = Scope<keyof typeof runtime>;
 
-/** The well-known types that the runtime has functions for. Wrappers get generated ones. */
-const BUILT_IN = ["Any", "Duration", "FieldMask", "ListValue", "Struct", "Timestamp", "Value"] as const;
-
-/** The function that reads or writes a message. */
+/** The function that reads or writes a message. The runtime has those for the well-known types, but for wrappers. */
 export function functionFor(scope: JsonScope, verb: "read" | "write", message: DescMessage): string {
-  const builtIn = BUILT_IN.find((name) => message.typeName === `google.protobuf.${name}`);
+  const builtIn = runtime.specialType(message);
   return builtIn === undefined ? scope.local(verb, message) : scope.host.runtime(`${verb}${builtIn}`);
 }
 

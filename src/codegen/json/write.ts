@@ -4,18 +4,16 @@ import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import { methodFor } from "../../json/runtime/index.js";
 import { hasPresence, isInherited, isLegacyRequired, unboxedField } from "../../schema/index.js";
 import { zeroValue } from "../new-message.js";
+import { gather, gatherable, MAX_FIELDS, ownTest, unchecked, variableOf } from "../presence.js";
 import { slotOf } from "../slots.js";
 import { indent, literal, propertyOf } from "../source.js";
 import { isExtendable, type JsonScope, keysFor, slotFunction } from "./scope.js";
 
-/** TypeScript refuses to check a function that writes 1,000 fields, so a wider message than this is split up. */
-const MAX_FIELDS = 256;
-
 /** The declarations that write a message, in the order of field numbers as the stock runtime does. */
 export function emitWrite(scope: JsonScope, message: DescMessage): string[] {
-  const unchecked = (name: string): string => name + scope.annotation((types) => types.runtime("Unchecked"));
+  const untyped = (name: string): string => name + scope.annotation(unchecked);
   const declare = (verb: string, names: readonly string[], body: readonly string[]): string[] => {
-    const parameters = [`w${scope.annotation((types) => types.runtime("Writer"))}`, ...names.map(unchecked)];
+    const parameters = [`w${scope.annotation((types) => types.runtime("Writer"))}`, ...names.map(untyped)];
     const signature = `${scope.local(verb, message)}(${parameters.join(", ")})${scope.annotation(() => "void")}`;
     return [`function ${signature} {`, ...indent(body), "}"];
   };
@@ -29,25 +27,30 @@ export function emitWrite(scope: JsonScope, message: DescMessage): string[] {
       [check, writeValue(scope, inner, "w", `m.value ?? ${zeroValue(scope, slotOf(inner))}`)],
     );
   }
-  const steps = runsOf(message).map(([field, ...more]) =>
-    field.oneof ? writeOneof(scope, field.oneof, [field, ...more]) : writeField(scope, field),
+  const gathered = gatherable(message.fields);
+  const steps = runsOf(message).map((run) =>
+    run[0].oneof ? writeOneof(scope, run[0].oneof, run) : writeField(scope, run[0], gathered),
   );
   const parts: string[][] = [];
   while (steps.length > MAX_FIELDS) parts.push(steps.splice(0, MAX_FIELDS).flat());
-  const variable = `let ${unchecked("v")};`;
-  const enter = `w.enter(${keysFor(scope, message)});`;
+  // TypeScript can be set to refuse a variable that is not used.
+  const withVariables = (lines: readonly string[]): string[] => [
+    ...(lines.some((line) => line.includes(", plain)")) ? ["const plain = m.$typeName === undefined;"] : []),
+    ...(lines.some((line) => line.includes("(v = ")) ? [`let ${untyped("v")};`] : []),
+    ...lines,
+  ];
   const extensions = (): string =>
     `${scope.host.runtime("writeExtensions")}(w, ${scope.host.schema(message)}, m);`;
   return [
-    ...parts.flatMap((part, index) => [...declare(`writePart${index}`, ["m", "k"], [variable, ...part]), ""]),
+    ...parts.flatMap((part, index) => [...declare(`writePart${index}`, ["m", "k"], withVariables(part)), ""]),
     ...declare(
       "write",
       ["m"],
       [
         check,
-        ...(steps.length > 0 ? [`const k = ${enter}`, variable] : [enter]),
+        `${steps.length > 0 ? "const k = " : ""}w.enter(${keysFor(scope, message)});`,
         ...parts.map((_, index) => `${scope.local(`writePart${index}`, message)}(w, m, k);`),
-        ...steps.flat(),
+        ...withVariables([...gather(scope, gathered, false), ...steps.flat()]),
         ...(isExtendable(message) ? [extensions()] : []),
         "w.leave();",
       ],
@@ -90,11 +93,11 @@ function writeOneof(
 function load(member: DescField | DescOneof): string {
   const property = propertyOf(member);
   return member.localName in Object.prototype
-    ? `(w.has(m, ${literal(member.localName)}) ? ${property} : null)`
+    ? `(w.has(m, ${literal(member.localName)}, plain) ? ${property} : null)`
     : property;
 }
 
-function writeField(scope: JsonScope, field: DescField): string[] {
+function writeField(scope: JsonScope, field: DescField, gathered: readonly DescField[]): string[] {
   const key = keyFor(field);
   if (field.fieldKind === "map") {
     const write = slotFunction(scope, "write", slotOf(field));
@@ -107,7 +110,9 @@ function writeField(scope: JsonScope, field: DescField): string[] {
     const loop = `for (let i = 0; i < v.length; i++) ${writeValue(scope, field, "w", "v[i]")}`;
     return [`if (w.list(${key}, (v = ${load(field)}))) { ${loop} w.endList(); }`];
   }
-  const write = `if (${isSet(scope, field)}) ${writeValue(scope, unboxedField(field) ?? field, `w.key(${key})`, "v")}`;
+  const held = gathered.includes(field) ? variableOf(field) : "v";
+  const test = held === "v" ? isSet(scope, field) : `${held} != null`;
+  const write = `if (${test}) ${writeValue(scope, unboxedField(field) ?? field, `w.key(${key})`, held)}`;
   return isLegacyRequired(field)
     ? [write, `else w.key(${key}).expected("a required value", undefined);`]
     : [write];
@@ -115,10 +120,8 @@ function writeField(scope: JsonScope, field: DescField): string[] {
 
 /** Loads a field into `v`. A value of the wrong type counts as set, so that the writer sees it and refuses it. */
 function isSet(scope: JsonScope, field: DescField): string {
-  if (hasPresence(field)) {
-    const own = isInherited(field) ? `w.has(m, ${literal(field.localName)}) && ` : "";
-    return `${own}(v = ${propertyOf(field)}) != null`;
-  }
+  if (hasPresence(field))
+    return `(v = ${propertyOf(field)}) != null${isInherited(field) ? ` && ${ownTest(field)}` : ""}`;
   const zero = zeroValue(scope, slotOf(field));
   const value = `v = ${load(field)} ?? ${zero}`;
   if (field.scalar === ScalarType.BYTES) return `!w.isEmpty(${value}) || w.emitsZeros`;

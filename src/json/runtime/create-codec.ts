@@ -1,13 +1,20 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { FieldwiseError } from "../../core/index.js";
-import { checkVersion, decodeUtf8, describe, isBytes, MAX_TEXT_BYTES } from "../../wire/runtime/index.js";
+import {
+  checkVersion,
+  decodeUtf8,
+  describe,
+  isBytes,
+  MAX_TEXT_BYTES,
+  type Unchecked,
+} from "../../wire/runtime/index.js";
 import type { JsonCodec, JsonReadOptions, JsonWriteOptions } from "../codec.js";
 import { Fault, readError, writeError } from "./fault.js";
 import { Reader } from "./read/reader.js";
 import { readMessage } from "./read/reflective.js";
 import { indent } from "./write/indent.js";
-import { type Unchecked, Writer } from "./write/writer.js";
+import { Writer } from "./write/writer.js";
 
 type Read<Shape> = (reader: Reader) => Shape;
 type Write = (writer: Writer, message: Unchecked) => void;

@@ -1,5 +1,4 @@
 import type { DescField, DescMessage } from "@bufbuild/protobuf";
-import { hasCustomJsonRepresentation } from "@bufbuild/protobuf/wkt";
 import {
   appendLabel,
   type ErrorCode,
@@ -8,6 +7,7 @@ import {
   printable,
   shorten,
 } from "../../core/index.js";
+import { hasOwnForm } from "./methods.js";
 import { fieldNamed } from "./names.js";
 
 /**
@@ -96,7 +96,7 @@ function pathOf(schema: DescMessage, steps: readonly (string | number)[]): strin
       collection = undefined;
     } else if (typeof step === "number") {
       path = appendLabel(path, { kind: "list_sub", index: step });
-    } else if (message === undefined || hasCustomJsonRepresentation(message)) {
+    } else if (message === undefined || hasOwnForm(message)) {
       path = appendLabel(path, { kind: "map_sub", key: step });
     } else {
       const field: DescField | undefined = fieldNamed(message, step);

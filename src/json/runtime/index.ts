@@ -1,8 +1,8 @@
 // What generated code calls. It is no part of the public API, and changes with CONTRACT_VERSION.
-export { messageClass, NO_BYTES } from "../../wire/runtime/index.js";
+export { messageClass, NO_BYTES, type Unchecked } from "../../wire/runtime/index.js";
 export type { JsonCodec } from "../codec.js";
 export { createJsonCodec, readerOf, readJson, writerOf } from "./create-codec.js";
-export { methodFor } from "./methods.js";
+export { hasOwnForm, methodFor, specialType } from "./methods.js";
 export { fieldNamed, type Keys, keysOf } from "./names.js";
 export type { Reader } from "./read/reader.js";
 export { readAny, readExtension } from "./read/reflective.js";
@@ -25,4 +25,4 @@ export {
   writeTimestamp,
   writeValue,
 } from "./write/well-known.js";
-export type { Unchecked, Writer } from "./write/writer.js";
+export type { Writer } from "./write/writer.js";

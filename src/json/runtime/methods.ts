@@ -1,4 +1,6 @@
-import { ScalarType } from "@bufbuild/protobuf";
+// Which part of the runtime reads and writes each type.
+import { type DescMessage, ScalarType } from "@bufbuild/protobuf";
+import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
 
 /** A method that both the reader and the writer have. */
 export type ScalarMethod =
@@ -30,4 +32,20 @@ export function methodFor(type: ScalarType): ScalarMethod {
     default:
       return "int32";
   }
+}
+
+const SPECIAL_TYPES = ["Any", "Duration", "FieldMask", "ListValue", "Struct", "Timestamp", "Value"] as const;
+
+/** A well-known type that has functions of its own, such as `readAny` and `writeAny`. */
+export type SpecialType = (typeof SPECIAL_TYPES)[number];
+
+/** Which of those types a message is, if any. */
+export function specialType({ name, parent, file }: DescMessage): SpecialType | undefined {
+  const isWellKnown = parent === undefined && file.proto.package === "google.protobuf";
+  return isWellKnown ? SPECIAL_TYPES.find((type) => type === name) : undefined;
+}
+
+/** Whether JSON writes a type as something other than an object of its fields. */
+export function hasOwnForm(message: DescMessage): boolean {
+  return specialType(message) !== undefined || isWrapperDesc(message);
 }

@@ -131,8 +131,3 @@ export function encodeRest(text: string, index: number, buffer: Uint8Array, star
   }
   return pos;
 }
-
-export { WINDOW_SIZE } from "./platform.js";
-export function encodeText(text: string, _: number, buffer: Uint8Array, _v: DataView, start: number): number {
-  return encodeRest(text, 0, buffer, start);
-}

@@ -23,7 +23,17 @@ function new$JobDef(): JobDef {
 
 function read$JobDef(r: Reader): JobDef {
   const m = new$JobDef();
-  for (let key = r.first(keys$JobDef ??= keysOf(JobDefSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$JobDef ??= keysOf(JobDefSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) {
+    r.pos = p + 9; r.map(k.jsonNames[1], m.tasks, (r) => r.string()); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: r.map(key, m.tasks, (r) => r.string()); break;
@@ -49,7 +59,13 @@ function new$ClusterDef(): ClusterDef {
 
 function read$ClusterDef(r: Reader): ClusterDef {
   const m = new$ClusterDef();
-  for (let key = r.first(keys$ClusterDef ??= keysOf(ClusterDefSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 2.8984728718698715e+131) {
+    r.pos = p + 7; if (r.openList()) for (m.job = [read$JobDef(r)]; r.nextElement(); ) m.job.push(read$JobDef(r)); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$ClusterDef ??= keysOf(ClusterDefSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.job = [read$JobDef(r)]; r.nextElement(); ) m.job.push(read$JobDef(r)); break;
     }

@@ -1,9 +1,8 @@
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { WINDOW_SIZE } from "../../../wire/runtime/index.js";
+import { keySlot, MAX_KEY_BYTES, recentKeys, WINDOW_SIZE } from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
 import { Stage } from "../stage.js";
-import { keySlot, MAX_KEY_BYTES, recentKeys } from "./recent-keys.js";
 
 const { BACKSLASH, NEWLINE, QUOTE, SPACE, specialBytes } = ascii;
 

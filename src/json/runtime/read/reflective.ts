@@ -8,7 +8,7 @@ import {
   setExtension,
   toBinary,
 } from "@bufbuild/protobuf";
-import { type Any, hasCustomJsonRepresentation, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { type Any, isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import {
   extensionCarrier,
   holdsJson,
@@ -17,7 +17,7 @@ import {
   unboxedField,
 } from "../../../schema/index.js";
 import { NO_BYTES } from "../../../wire/runtime/index.js";
-import { methodFor } from "../methods.js";
+import { hasOwnForm, methodFor, type SpecialType, specialType } from "../methods.js";
 import { enumNames, keysOf, takesNull } from "../names.js";
 import type { Reader } from "./reader.js";
 import {
@@ -30,23 +30,20 @@ import {
   readValue,
 } from "./well-known.js";
 
-const WELL_KNOWN: ReadonlyMap<string, (r: Reader) => Message> = /*@__PURE__*/ new Map<
-  string,
-  (r: Reader) => Message
->([
-  ["google.protobuf.Any", readAny],
-  ["google.protobuf.Duration", readDuration],
-  ["google.protobuf.FieldMask", readFieldMask],
-  ["google.protobuf.ListValue", readListValue],
-  ["google.protobuf.Struct", readStruct],
-  ["google.protobuf.Timestamp", readTimestamp],
-  ["google.protobuf.Value", readValue],
-]);
+const READERS: Record<SpecialType, (r: Reader) => Message> = {
+  Any: readAny,
+  Duration: readDuration,
+  FieldMask: readFieldMask,
+  ListValue: readListValue,
+  Struct: readStruct,
+  Timestamp: readTimestamp,
+  Value: readValue,
+};
 
 /** Reads a message of any type. */
 export function readMessage(r: Reader, schema: DescMessage): Message {
-  const readWellKnown = WELL_KNOWN.get(schema.typeName);
-  if (readWellKnown !== undefined) return readWellKnown(r);
+  const special = specialType(schema);
+  if (special !== undefined) return READERS[special](r);
   const message: Message & Record<string, unknown> = create(schema);
   if (isWrapperDesc(schema)) return Object.assign(message, { value: readItem(r, schema.fields[0]) });
   for (let key = r.first(keysOf(schema)); key; key = r.next(key)) {
@@ -98,9 +95,7 @@ export function readAny(r: Reader): Any {
     return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
   }
   r.descend();
-  const message = hasCustomJsonRepresentation(schema)
-    ? readWrapped(r, schema)
-    : r.packed(() => readMessage(r, schema));
+  const message = hasOwnForm(schema) ? readWrapped(r, schema) : r.packed(() => readMessage(r, schema));
   r.ascend();
   const value = encoded(r, start, () => toBinary(schema, message));
   // Like protobuf-es, this gives every type the standard prefix.

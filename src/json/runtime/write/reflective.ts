@@ -7,7 +7,7 @@ import {
   isFieldSet,
   type Message,
 } from "@bufbuild/protobuf";
-import { hasCustomJsonRepresentation, isWrapperDesc } from "@bufbuild/protobuf/wkt";
+import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import {
   extensionCarrier,
   hasPresence,
@@ -16,8 +16,9 @@ import {
   typeNameInUrl,
   unboxedField,
 } from "../../../schema/index.js";
+import type { Unchecked } from "../../../wire/runtime/index.js";
 import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../ascii.js";
-import { methodFor } from "../methods.js";
+import { hasOwnForm, methodFor, type SpecialType, specialType } from "../methods.js";
 import { enumNames, keysOf } from "../names.js";
 import {
   writeDuration,
@@ -28,17 +29,17 @@ import {
   writeTimestamp,
   writeValue,
 } from "./well-known.js";
-import type { Unchecked, Writer } from "./writer.js";
+import type { Writer } from "./writer.js";
 
-const WELL_KNOWN: ReadonlyMap<string, (w: Writer, m: Unchecked) => void> = /*@__PURE__*/ new Map([
-  ["google.protobuf.Any", writeAny],
-  ["google.protobuf.Duration", writeDuration],
-  ["google.protobuf.FieldMask", writeFieldMask],
-  ["google.protobuf.ListValue", writeListValue],
-  ["google.protobuf.Struct", writeStruct],
-  ["google.protobuf.Timestamp", writeTimestamp],
-  ["google.protobuf.Value", writeValue],
-]);
+const WRITERS: Record<SpecialType, (w: Writer, m: Unchecked) => void> = {
+  Any: writeAny,
+  Duration: writeDuration,
+  FieldMask: writeFieldMask,
+  ListValue: writeListValue,
+  Struct: writeStruct,
+  Timestamp: writeTimestamp,
+  Value: writeValue,
+};
 
 /** Writes an Any, whose type must be in the registry. */
 export function writeAny(w: Writer, m: Unchecked): void {
@@ -52,7 +53,7 @@ export function writeAny(w: Writer, m: Unchecked): void {
     const schema =
       w.registry?.getMessage(typeNameInUrl(typeUrl)) ?? w.fail("the type of the Any is not in the registry");
     const message = decoded(w, () => fromBinary(schema, bytes));
-    if (hasCustomJsonRepresentation(schema)) writeMessage(w.name("value"), schema, message);
+    if (hasOwnForm(schema)) writeMessage(w.name("value"), schema, message);
     else writeFields(w, schema, message);
     w.name("@type").string(typeUrl);
   }
@@ -82,8 +83,8 @@ function decoded<Result>(w: Writer, decode: () => Result): Result {
 }
 
 function writeMessage(w: Writer, schema: DescMessage, m: Unchecked): void {
-  const writeWellKnown = WELL_KNOWN.get(schema.typeName);
-  if (writeWellKnown !== undefined) writeWellKnown(w, m);
+  const special = specialType(schema);
+  if (special !== undefined) WRITERS[special](w, m);
   else if (isWrapperDesc(schema)) writeItem(w, schema.fields[0], m.value);
   else {
     w.enter(keysOf(schema));

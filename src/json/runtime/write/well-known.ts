@@ -1,5 +1,6 @@
 // Writes the well-known types that have a JSON form of their own, but for Any and the wrappers.
 import { ScalarType } from "@bufbuild/protobuf";
+import { keysOf, type Unchecked } from "../../../wire/runtime/index.js";
 import {
   daysBefore,
   formatFieldMask,
@@ -9,7 +10,7 @@ import {
 } from "../../leaves/index.js";
 import { CLOSE_BRACE, COLON, DOT, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.js";
 import { writeDigits, writeWhole } from "./digits.js";
-import { keysOfRecord, type Unchecked, type Writer } from "./writer.js";
+import type { Writer } from "./writer.js";
 
 const UPPER_T = 0x54;
 const UPPER_Z = 0x5a;
@@ -136,7 +137,7 @@ function writeFinite(w: Writer, value: unknown): void {
 }
 
 function writeMembers(w: Writer, members: Unchecked, write: Write): void {
-  const names = keysOfRecord(members) ?? w.expected("a plain object", members);
+  const names = keysOf(members) ?? w.expected("a plain object", members);
   w.descend();
   w.open(OPEN_BRACE);
   for (const name of names) write(w.name(name), members[name]);

@@ -1,6 +1,16 @@
 import { ScalarType } from "@bufbuild/protobuf";
 import { MAX_DEPTH } from "../../../core/index.js";
-import { bits, bytesOf, describe, isFloat, isRecord } from "../../../wire/runtime/index.js";
+import {
+  bits,
+  bytesOf,
+  describe,
+  has,
+  isFloat,
+  isRecord,
+  keysOf,
+  setNames,
+  type Unchecked,
+} from "../../../wire/runtime/index.js";
 import type { JsonWriteOptions } from "../../codec.js";
 import { encodeBase64, parseInteger } from "../../leaves/index.js";
 import * as ascii from "../ascii.js";
@@ -23,11 +33,6 @@ const {
   TRUE,
 } = ascii;
 const { halves, signed, LOW, HIGH } = bits;
-const { hasOwnProperty: hasOwn } = Object.prototype;
-
-/** What a caller gave in place of a message or a value. Each method that takes one checks it. */
-// biome-ignore lint/suspicious/noExplicitAny: generated code reads properties of it before anything is known.
-export type Unchecked = any;
 
 /** What generated code writes with. A key is written before its value is checked, so a fault lies at that key. */
 export class Writer extends Output {
@@ -38,6 +43,9 @@ export class Writer extends Output {
   private numbersEnums = false;
   private makesString = false;
   private depth = 0;
+
+  readonly has = has;
+  readonly setNames = setNames;
 
   /** Takes the options for the next message, and whether its text will be made a string just as it is written. */
   configure(options: JsonWriteOptions | undefined, makesString: boolean): void {
@@ -105,11 +113,6 @@ export class Writer extends Output {
     return this;
   }
 
-  /** Whether a field is set, where a prototype would answer for one that is not. */
-  has(message: object, name: string): boolean {
-    return hasOwn.call(message, name);
-  }
-
   /** Whether a `bytes` field without presence is left out. */
   isEmpty(value: Unchecked): boolean {
     return value.length === 0 && bytesOf(value) !== undefined;
@@ -149,7 +152,7 @@ export class Writer extends Output {
 
   /** Writes a map field, unless it is left out. */
   map(key: Key, map: Unchecked, writeValue: (w: Writer, value: Unchecked, key: Key) => void): void {
-    const names = map == null ? [] : (keysOfRecord(map) ?? this.key(key).expected("a plain object", map));
+    const names = map == null ? [] : (keysOf(map) ?? this.key(key).expected("a plain object", map));
     if (names.length === 0 && !this.emitsZeros) return;
     this.key(key).open(OPEN_BRACE);
     // An object lists its indexes first and in order, so the last key tells whether they are 0, 1, 2 and so on.
@@ -277,14 +280,6 @@ export class Writer extends Output {
       this.endAt(name.spelling.writeAt(this.view, pos));
     }
   }
-}
-
-/** The keys of a plain object. Only one without keys is looked at closely, which is slow: a Map or a Date has none. */
-export function keysOfRecord(value: unknown): string[] | undefined {
-  if (typeof value !== "object" || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
-    return undefined;
-  const keys = Object.keys(value);
-  return keys.length > 0 || isRecord(value) ? keys : undefined;
 }
 
 /** Whether a property's name is the one spelling of a map key that is an integer or a boolean. */

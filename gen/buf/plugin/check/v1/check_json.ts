@@ -54,7 +54,22 @@ function new$CheckRequest(): CheckRequest {
 
 function read$CheckRequest(r: Reader): CheckRequest {
   const m = new$CheckRequest();
-  for (let key = r.first(keys$CheckRequest ??= keysOf(CheckRequestSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 6.612053843844663e+179 && view.getFloat64(p + 8, true) === 1.6779306312074298e+243 && view.getFloat64(p + 12, true) === 2.898501660994723e+131) {
+    r.pos = p + 19; if (r.openList()) for (m.fileDescriptors = [read$FileDescriptor(r)]; r.nextElement(); ) m.fileDescriptors.push(read$FileDescriptor(r)); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0631788427415266e+248 && view.getFloat64(p + 8, true) === 7.434918367858154e+247 && view.getFloat64(p + 16, true) === 1.2889863368802993e+248 && view.getFloat64(p + 19, true) === 2.898501660994723e+131) {
+    r.pos = p + 26; if (r.openList()) for (m.againstFileDescriptors = [read$FileDescriptor(r)]; r.nextElement(); ) m.againstFileDescriptors.push(read$FileDescriptor(r)); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 2.898501634551376e+131) {
+    r.pos = p + 11; if (r.openList()) for (m.options = [read$Option(r)]; r.nextElement(); ) m.options.push(read$Option(r)); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.2562497857233892e+175 && view.getFloat64(p + 4, true) === 2.8985015674641177e+131) {
+    r.pos = p + 11; if (r.openList()) for (m.ruleIds = [r.string()]; r.nextElement(); ) m.ruleIds.push(r.string()); seen |= 8; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$CheckRequest ??= keysOf(CheckRequestSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.fileDescriptors = [read$FileDescriptor(r)]; r.nextElement(); ) m.fileDescriptors.push(read$FileDescriptor(r)); break;
       case 1: if (r.openList()) for (m.againstFileDescriptors = [read$FileDescriptor(r)]; r.nextElement(); ) m.againstFileDescriptors.push(read$FileDescriptor(r)); break;
@@ -88,7 +103,16 @@ function new$FileDescriptor(): FileDescriptor {
 
 function read$FileDescriptor(r: Reader): FileDescriptor {
   const m = new$FileDescriptor();
-  for (let key = r.first(keys$FileDescriptor ??= keysOf(FileDescriptorSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 6.612053843844663e+179 && view.getFloat64(p + 8, true) === 1.6779306312074298e+243 && view.getFloat64(p + 16, true) === 3.8862462972190835e+285) {
+    r.pos = p + 23; m.fileDescriptorProto = read$Declarations(r); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.226333639515215e+228 && view.getFloat64(p + 4, true) === 1.164666108526907e-28 && r.goesTo(p + 12)) {
+    m.isImport = r.bool(); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$FileDescriptor ??= keysOf(FileDescriptorSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.fileDescriptorProto = read$Declarations(r); break;
       case 1: m.isImport = r.bool(); break;
@@ -100,9 +124,10 @@ function read$FileDescriptor(r: Reader): FileDescriptor {
 function write$FileDescriptor(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.FileDescriptor") w.plain("buf.plugin.check.v1.FileDescriptor", m);
   const k = w.enter(keys$FileDescriptor ??= keysOf(FileDescriptorSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
   if ((v = m.fileDescriptorProto) != null) write$Declarations(w.key(k[0]), v);
-  if (w.has(m, "isImport") && (v = m.isImport) != null) w.key(k[1]).bool(v);
+  if ((v = m.isImport) != null && (v !== false || w.has(m, "isImport", plain))) w.key(k[1]).bool(v);
   w.leave();
 }
 
@@ -122,7 +147,38 @@ function new$Declarations(): Declarations {
 
 function read$Declarations(r: Reader): Declarations {
   const m = new$Declarations();
-  for (let key = r.first(keys$Declarations ??= keysOf(DeclarationsSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$Declarations ??= keysOf(DeclarationsSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.701582850782291e+189 && view.getFloat64(p + 4, true) === 8.371705593331843e-144) {
+    r.pos = p + 11; m.package = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.014332636122649e+175 && view.getFloat64(p + 7, true) === 2.898511715628668e+131) {
+    r.pos = p + 14; if (r.openList()) for (m.dependency = [r.string()]; r.nextElement(); ) m.dependency.push(r.string()); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 2.898477955782675e+131) {
+    r.pos = p + 15; if (r.openList()) for (m.messageType = [read$DescriptorProto(r)]; r.nextElement(); ) m.messageType.push(read$DescriptorProto(r)); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 5, true) === 2.898477955782678e+131) {
+    r.pos = p + 12; if (r.openList()) for (m.enumType = [read$EnumDescriptorProto(r)]; r.nextElement(); ) m.enumType.push(read$EnumDescriptorProto(r)); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 4, true) === 2.8984778694356736e+131) {
+    r.pos = p + 11; if (r.openList()) for (m.service = [read$ServiceDescriptorProto(r)]; r.nextElement(); ) m.service.push(read$ServiceDescriptorProto(r)); seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$FileOptions(r); seen |= 64; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.377024830291338e+271 && view.getFloat64(p + 3, true) === 8.371798350255164e-144) {
+    r.pos = p + 10; m.syntax = r.string(); seen |= 128; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) {
+    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.edition = n; } seen |= 256; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: m.package = r.string(); break;
@@ -141,16 +197,27 @@ function read$Declarations(r: Reader): Declarations {
 function write$Declarations(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Declarations") w.plain("buf.plugin.check.v1.Declarations", m);
   const k = w.enter(keys$Declarations ??= keysOf(DeclarationsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
-  if (w.has(m, "package") && (v = m.package) != null) w.key(k[1]).string(v);
+  let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "name": $name = m.name; break;
+      case "package": $package = m.package; break;
+      case "options": $options = m.options; break;
+      case "syntax": $syntax = m.syntax; break;
+      case "edition": $edition = m.edition; break;
+    }
+  }
+  if ($name != null) w.key(k[0]).string($name);
+  if ($package != null) w.key(k[1]).string($package);
   if (w.list(k[2], (v = m.dependency))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
   if (w.list(k[3], (v = m.messageType))) { for (let i = 0; i < v.length; i++) write$DescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[4], (v = m.enumType))) { for (let i = 0; i < v.length; i++) write$EnumDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[5], (v = m.service))) { for (let i = 0; i < v.length; i++) write$ServiceDescriptorProto(w, v[i]); w.endList(); }
-  if ((v = m.options) != null) write$FileOptions(w.key(k[6]), v);
-  if (w.has(m, "syntax") && (v = m.syntax) != null) w.key(k[7]).string(v);
-  if (w.has(m, "edition") && (v = m.edition) != null) w.key(k[8]).enum(k[8], v);
+  if ($options != null) write$FileOptions(w.key(k[6]), $options);
+  if ($syntax != null) w.key(k[7]).string($syntax);
+  if ($edition != null) w.key(k[8]).enum(k[8], $edition);
   w.leave();
 }
 
@@ -166,7 +233,13 @@ function new$Option(): Option {
 
 function read$Option(r: Reader): Option {
   const m = new$Option();
-  for (let key = r.first(keys$Option ??= keysOf(OptionSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 8.371803313833274e-144) {
+    r.pos = p + 7; m.key = r.string(); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Option ??= keysOf(OptionSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.key = r.string(); break;
     }
@@ -177,8 +250,9 @@ function read$Option(r: Reader): Option {
 function write$Option(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Option") w.plain("buf.plugin.check.v1.Option", m);
   const k = w.enter(keys$Option ??= keysOf(OptionSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "key") && (v = m.key) != null) w.key(k[0]).string(v);
+  if ((v = m.key) != null && (v !== "" || w.has(m, "key", plain))) w.key(k[0]).string(v);
   w.leave();
 }
 
@@ -190,7 +264,13 @@ function new$CheckResponse(): CheckResponse {
 
 function read$CheckResponse(r: Reader): CheckResponse {
   const m = new$CheckResponse();
-  for (let key = r.first(keys$CheckResponse ??= keysOf(CheckResponseSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 2.873017427197378e+161 && view.getFloat64(p + 8, true) === 2.898501634551376e+131) {
+    r.pos = p + 15; if (r.openList()) for (m.annotations = [read$Annotation(r)]; r.nextElement(); ) m.annotations.push(read$Annotation(r)); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$CheckResponse ??= keysOf(CheckResponseSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.annotations = [read$Annotation(r)]; r.nextElement(); ) m.annotations.push(read$Annotation(r)); break;
     }
@@ -218,7 +298,22 @@ function new$Annotation(): Annotation {
 
 function read$Annotation(r: Reader): Annotation {
   const m = new$Annotation();
-  for (let key = r.first(keys$Annotation ??= keysOf(AnnotationSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.2562497857233892e+175 && view.getFloat64(p + 3, true) === 8.371700132931739e-144) {
+    r.pos = p + 10; m.ruleId = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+    r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.3453854892680094e+228 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && view.getFloat64(p + 9, true) === 3.886243983687338e+285) {
+    r.pos = p + 16; m.fileLocation = read$FileLocation(r); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0631788427415266e+248 && view.getFloat64(p + 8, true) === 9.449525667738357e+170 && view.getFloat64(p + 16, true) === 3.886243983687338e+285) {
+    r.pos = p + 23; m.againstFileLocation = read$FileLocation(r); seen |= 8; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Annotation ??= keysOf(AnnotationSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.ruleId = r.string(); break;
       case 1: m.message = r.string(); break;
@@ -232,9 +327,10 @@ function read$Annotation(r: Reader): Annotation {
 function write$Annotation(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Annotation") w.plain("buf.plugin.check.v1.Annotation", m);
   const k = w.enter(keys$Annotation ??= keysOf(AnnotationSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "ruleId") && (v = m.ruleId) != null) w.key(k[0]).string(v);
-  if (w.has(m, "message") && (v = m.message) != null) w.key(k[1]).string(v);
+  if ((v = m.ruleId) != null && (v !== "" || w.has(m, "ruleId", plain))) w.key(k[0]).string(v);
+  if ((v = m.message) != null && (v !== "" || w.has(m, "message", plain))) w.key(k[1]).string(v);
   if ((v = m.fileLocation) != null) write$FileLocation(w.key(k[2]), v);
   if ((v = m.againstFileLocation) != null) write$FileLocation(w.key(k[3]), v);
   w.leave();
@@ -253,7 +349,16 @@ function new$FileLocation(): FileLocation {
 
 function read$FileLocation(r: Reader): FileLocation {
   const m = new$FileLocation();
-  for (let key = r.first(keys$FileLocation ??= keysOf(FileLocationSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.341789772037193e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) {
+    r.pos = p + 12; m.fileName = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.5217519551750027e+180 && view.getFloat64(p + 7, true) === 2.8984830585146105e+131) {
+    r.pos = p + 14; if (r.openList()) for (m.sourcePath = [r.int32()]; r.nextElement(); ) m.sourcePath.push(r.int32()); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$FileLocation ??= keysOf(FileLocationSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.fileName = r.string(); break;
       case 1: if (r.openList()) for (m.sourcePath = [r.int32()]; r.nextElement(); ) m.sourcePath.push(r.int32()); break;
@@ -265,8 +370,9 @@ function read$FileLocation(r: Reader): FileLocation {
 function write$FileLocation(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.FileLocation") w.plain("buf.plugin.check.v1.FileLocation", m);
   const k = w.enter(keys$FileLocation ??= keysOf(FileLocationSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "fileName") && (v = m.fileName) != null) w.key(k[0]).string(v);
+  if ((v = m.fileName) != null && (v !== "" || w.has(m, "fileName", plain))) w.key(k[0]).string(v);
   if (w.list(k[1], (v = m.sourcePath))) { for (let i = 0; i < v.length; i++) w.int32(v[i]); w.endList(); }
   w.leave();
 }
@@ -279,7 +385,13 @@ function new$ListRulesResponse(): ListRulesResponse {
 
 function read$ListRulesResponse(r: Reader): ListRulesResponse {
   const m = new$ListRulesResponse();
-  for (let key = r.first(keys$ListRulesResponse ??= keysOf(ListRulesResponseSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 9.941190784285364e-143 && view.getFloat64(p + 2, true) === 2.898501574980081e+131) {
+    r.pos = p + 9; if (r.openList()) for (m.rules = [read$Rule(r)]; r.nextElement(); ) m.rules.push(read$Rule(r)); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$ListRulesResponse ??= keysOf(ListRulesResponseSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.rules = [read$Rule(r)]; r.nextElement(); ) m.rules.push(read$Rule(r)); break;
     }
@@ -308,7 +420,26 @@ function new$Rule(): Rule {
 
 function read$Rule(r: Reader): Rule {
   const m = new$Rule();
-  for (let key = r.first(keys$Rule ??= keysOf(RuleSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$Rule ??= keysOf(RuleSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    r.pos = p + 6; m.id = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.433983157448308e+228 && view.getFloat64(p + 8, true) === 2.8985015674661374e+131) {
+    r.pos = p + 15; if (r.openList()) for (m.categoryIds = [r.string()]; r.nextElement(); ) m.categoryIds.push(r.string()); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 3, true) === 1.1646603530857646e-28 && r.goesTo(p + 11)) {
+    m.default = r.bool(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0991034665947682e+248 && view.getFloat64(p + 4, true) === 8.371705823497712e-144) {
+    r.pos = p + 11; m.purpose = r.string(); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) {
+    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.type = n; } seen |= 16; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.id = r.string(); break;
       case 1: if (r.openList()) for (m.categoryIds = [r.string()]; r.nextElement(); ) m.categoryIds.push(r.string()); break;
@@ -323,12 +454,22 @@ function read$Rule(r: Reader): Rule {
 function write$Rule(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Rule") w.plain("buf.plugin.check.v1.Rule", m);
   const k = w.enter(keys$Rule ??= keysOf(RuleSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "id") && (v = m.id) != null) w.key(k[0]).string(v);
+  let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "id": $id = m.id; break;
+      case "default": $default = m.default; break;
+      case "purpose": $purpose = m.purpose; break;
+      case "type": $type = m.type; break;
+    }
+  }
+  if ($id != null) w.key(k[0]).string($id);
   if (w.list(k[1], (v = m.categoryIds))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if (w.has(m, "default") && (v = m.default) != null) w.key(k[2]).bool(v);
-  if (w.has(m, "purpose") && (v = m.purpose) != null) w.key(k[3]).string(v);
-  if (w.has(m, "type") && (v = m.type) != null) w.key(k[4]).enum(k[4], v);
+  if ($default != null) w.key(k[2]).bool($default);
+  if ($purpose != null) w.key(k[3]).string($purpose);
+  if ($type != null) w.key(k[4]).enum(k[4], $type);
   w.leave();
 }
 
@@ -340,7 +481,13 @@ function new$ListCategoriesResponse(): ListCategoriesResponse {
 
 function read$ListCategoriesResponse(r: Reader): ListCategoriesResponse {
   const m = new$ListCategoriesResponse();
-  for (let key = r.first(keys$ListCategoriesResponse ??= keysOf(ListCategoriesResponseSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 4.433983157448308e+228 && view.getFloat64(p + 7, true) === 2.8985015749023098e+131) {
+    r.pos = p + 14; if (r.openList()) for (m.categories = [read$Category(r)]; r.nextElement(); ) m.categories.push(read$Category(r)); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$ListCategoriesResponse ??= keysOf(ListCategoriesResponseSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.categories = [read$Category(r)]; r.nextElement(); ) m.categories.push(read$Category(r)); break;
     }
@@ -368,7 +515,16 @@ function new$Category(): Category {
 
 function read$Category(r: Reader): Category {
   const m = new$Category();
-  for (let key = r.first(keys$Category ??= keysOf(CategorySchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    r.pos = p + 6; m.id = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0991034665947682e+248 && view.getFloat64(p + 4, true) === 8.371705823497712e-144) {
+    r.pos = p + 11; m.purpose = r.string(); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$Category ??= keysOf(CategorySchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.id = r.string(); break;
       case 1: m.purpose = r.string(); break;
@@ -380,9 +536,10 @@ function read$Category(r: Reader): Category {
 function write$Category(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "buf.plugin.check.v1.Category") w.plain("buf.plugin.check.v1.Category", m);
   const k = w.enter(keys$Category ??= keysOf(CategorySchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "id") && (v = m.id) != null) w.key(k[0]).string(v);
-  if (w.has(m, "purpose") && (v = m.purpose) != null) w.key(k[1]).string(v);
+  if ((v = m.id) != null && (v !== "" || w.has(m, "id", plain))) w.key(k[0]).string(v);
+  if ((v = m.purpose) != null && (v !== "" || w.has(m, "purpose", plain))) w.key(k[1]).string(v);
   w.leave();
 }
 
@@ -406,7 +563,44 @@ function new$DescriptorProto(): DescriptorProto {
 
 function read$DescriptorProto(r: Reader): DescriptorProto {
   const m = new$DescriptorProto();
-  for (let key = r.first(keys$DescriptorProto ??= keysOf(DescriptorProtoSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$DescriptorProto ??= keysOf(DescriptorProtoSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.2338417629172605e-143 && view.getFloat64(p + 2, true) === 2.8984762365228247e+131) {
+    r.pos = p + 9; if (r.openList()) for (m.field = [read$FieldDescriptorProto(r)]; r.nextElement(); ) m.field.push(read$FieldDescriptorProto(r)); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.2451564160558564e+175 && view.getFloat64(p + 7, true) === 2.8984779557826745e+131) {
+    r.pos = p + 14; if (r.openList()) for (m.nestedType = [read$DescriptorProto(r)]; r.nextElement(); ) m.nestedType.push(read$DescriptorProto(r)); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 5, true) === 2.898477955782678e+131) {
+    r.pos = p + 12; if (r.openList()) for (m.enumType = [read$EnumDescriptorProto(r)]; r.nextElement(); ) m.enumType.push(read$EnumDescriptorProto(r)); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0626427698375084e+248 && view.getFloat64(p + 8, true) === 3.038375473486998e+180 && view.getFloat64(p + 11, true) === 2.898477896004894e+131) {
+    r.pos = p + 18; if (r.openList()) for (m.extensionRange = [read$DescriptorProto_ExtensionRange(r)]; r.nextElement(); ) m.extensionRange.push(read$DescriptorProto_ExtensionRange(r)); seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0626427698375084e+248 && view.getFloat64(p + 6, true) === 2.8984931794916066e+131) {
+    r.pos = p + 13; if (r.openList()) for (m.extension = [read$FieldDescriptorProto(r)]; r.nextElement(); ) m.extension.push(read$FieldDescriptorProto(r)); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$MessageOptions(r); seen |= 128; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.310842503648493e+21 && view.getFloat64(p + 6, true) === 2.898489715450296e+131) {
+    r.pos = p + 13; if (r.openList()) for (m.oneofDecl = [read$OneofDescriptorProto(r)]; r.nextElement(); ) m.oneofDecl.push(read$OneofDescriptorProto(r)); seen |= 64; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 5.485138260854293e-143 && view.getFloat64(p + 10, true) === 2.898477896004894e+131) {
+    r.pos = p + 17; if (r.openList()) for (m.reservedRange = [read$DescriptorProto_ReservedRange(r)]; r.nextElement(); ) m.reservedRange.push(read$DescriptorProto_ReservedRange(r)); seen |= 256; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 1.1609634550465801e-28 && view.getFloat64(p + 9, true) === 2.8984779353306502e+131) {
+    r.pos = p + 16; if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); seen |= 512; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) {
+    { const n = r.enum(k.jsonNames[10]); if (n !== undefined) m.visibility = n; } seen |= 1024; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: if (r.openList()) for (m.field = [read$FieldDescriptorProto(r)]; r.nextElement(); ) m.field.push(read$FieldDescriptorProto(r)); break;
@@ -427,8 +621,9 @@ function read$DescriptorProto(r: Reader): DescriptorProto {
 function write$DescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto") w.plain("google.protobuf.DescriptorProto", m);
   const k = w.enter(keys$DescriptorProto ??= keysOf(DescriptorProtoSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
   if (w.list(k[1], (v = m.field))) { for (let i = 0; i < v.length; i++) write$FieldDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[3], (v = m.nestedType))) { for (let i = 0; i < v.length; i++) write$DescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[4], (v = m.enumType))) { for (let i = 0; i < v.length; i++) write$EnumDescriptorProto(w, v[i]); w.endList(); }
@@ -438,7 +633,7 @@ function write$DescriptorProto(w: Writer, m: Unchecked): void {
   if (w.list(k[6], (v = m.oneofDecl))) { for (let i = 0; i < v.length; i++) write$OneofDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[8], (v = m.reservedRange))) { for (let i = 0; i < v.length; i++) write$DescriptorProto_ReservedRange(w, v[i]); w.endList(); }
   if (w.list(k[9], (v = m.reservedName))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if (w.has(m, "visibility") && (v = m.visibility) != null) w.key(k[10]).enum(k[10], v);
+  if ((v = m.visibility) != null && (v !== 0 || w.has(m, "visibility", plain))) w.key(k[10]).enum(k[10], v);
   w.leave();
 }
 
@@ -457,7 +652,29 @@ function new$EnumDescriptorProto(): EnumDescriptorProto {
 
 function read$EnumDescriptorProto(r: Reader): EnumDescriptorProto {
   const m = new$EnumDescriptorProto();
-  for (let key = r.first(keys$EnumDescriptorProto ??= keysOf(EnumDescriptorProtoSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$EnumDescriptorProto ??= keysOf(EnumDescriptorProtoSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 2, true) === 2.898477988501099e+131) {
+    r.pos = p + 9; if (r.openList()) for (m.value = [read$EnumValueDescriptorProto(r)]; r.nextElement(); ) m.value.push(read$EnumValueDescriptorProto(r)); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$EnumOptions(r); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 5.485138260854293e-143 && view.getFloat64(p + 10, true) === 2.898477896004894e+131) {
+    r.pos = p + 17; if (r.openList()) for (m.reservedRange = [read$EnumDescriptorProto_EnumReservedRange(r)]; r.nextElement(); ) m.reservedRange.push(read$EnumDescriptorProto_EnumReservedRange(r)); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 1.1609634550465801e-28 && view.getFloat64(p + 9, true) === 2.8984779353306502e+131) {
+    r.pos = p + 16; if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) {
+    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.visibility = n; } seen |= 32; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: if (r.openList()) for (m.value = [read$EnumValueDescriptorProto(r)]; r.nextElement(); ) m.value.push(read$EnumValueDescriptorProto(r)); break;
@@ -473,13 +690,14 @@ function read$EnumDescriptorProto(r: Reader): EnumDescriptorProto {
 function write$EnumDescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.EnumDescriptorProto") w.plain("google.protobuf.EnumDescriptorProto", m);
   const k = w.enter(keys$EnumDescriptorProto ??= keysOf(EnumDescriptorProtoSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
   if (w.list(k[1], (v = m.value))) { for (let i = 0; i < v.length; i++) write$EnumValueDescriptorProto(w, v[i]); w.endList(); }
   if ((v = m.options) != null) write$EnumOptions(w.key(k[2]), v);
   if (w.list(k[3], (v = m.reservedRange))) { for (let i = 0; i < v.length; i++) write$EnumDescriptorProto_EnumReservedRange(w, v[i]); w.endList(); }
   if (w.list(k[4], (v = m.reservedName))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if (w.has(m, "visibility") && (v = m.visibility) != null) w.key(k[5]).enum(k[5], v);
+  if ((v = m.visibility) != null && (v !== 0 || w.has(m, "visibility", plain))) w.key(k[5]).enum(k[5], v);
   w.leave();
 }
 
@@ -496,7 +714,19 @@ function new$ServiceDescriptorProto(): ServiceDescriptorProto {
 
 function read$ServiceDescriptorProto(r: Reader): ServiceDescriptorProto {
   const m = new$ServiceDescriptorProto();
-  for (let key = r.first(keys$ServiceDescriptorProto ??= keysOf(ServiceDescriptorProtoSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.214527756909322e+175 && view.getFloat64(p + 3, true) === 2.8984762564330804e+131) {
+    r.pos = p + 10; if (r.openList()) for (m.method = [read$MethodDescriptorProto(r)]; r.nextElement(); ) m.method.push(read$MethodDescriptorProto(r)); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$ServiceOptions(r); seen |= 4; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$ServiceDescriptorProto ??= keysOf(ServiceDescriptorProtoSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: if (r.openList()) for (m.method = [read$MethodDescriptorProto(r)]; r.nextElement(); ) m.method.push(read$MethodDescriptorProto(r)); break;
@@ -509,8 +739,9 @@ function read$ServiceDescriptorProto(r: Reader): ServiceDescriptorProto {
 function write$ServiceDescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.ServiceDescriptorProto") w.plain("google.protobuf.ServiceDescriptorProto", m);
   const k = w.enter(keys$ServiceDescriptorProto ??= keysOf(ServiceDescriptorProtoSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
   if (w.list(k[1], (v = m.method))) { for (let i = 0; i < v.length; i++) write$MethodDescriptorProto(w, v[i]); w.endList(); }
   if ((v = m.options) != null) write$ServiceOptions(w.key(k[2]), v);
   w.leave();
@@ -529,7 +760,74 @@ function new$FileOptions(): FileOptions {
 
 function read$FileOptions(r: Reader): FileOptions {
   const m = new$FileOptions();
-  for (let key = r.first(keys$FileOptions ??= keysOf(FileOptionsSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$FileOptions ??= keysOf(FileOptionsSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.757454207126121e+160 && view.getFloat64(p + 8, true) === 8.371705593331843e-144) {
+    r.pos = p + 15; m.javaPackage = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1779561394768373e+257 && view.getFloat64(p + 8, true) === 1.3550731072529345e+248 && view.getFloat64(p + 15, true) === 8.371705707892849e-144) {
+    r.pos = p + 22; m.javaOuterClassname = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.035431033516857e+199 && view.getFloat64(p + 7, true) === 1.1641700271804912e-28 && r.goesTo(p + 15)) {
+    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.optimizeFor = n; } seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1028809711887903e+257 && view.getFloat64(p + 8, true) === 1.3393103189135863e+199 && view.getFloat64(p + 13, true) === 1.164407059559553e-28 && r.goesTo(p + 21)) {
+    m.javaMultipleFiles = r.bool(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.9910573533334935e+209 && view.getFloat64(p + 6, true) === 8.371705593331843e-144) {
+    r.pos = p + 13; m.goPackage = r.string(); seen |= 64; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.9414718965493143e+180 && view.getFloat64(p + 8, true) === 1.0738724708159024e+200 && view.getFloat64(p + 13, true) === 1.1644070257080738e-28 && r.goesTo(p + 21)) {
+    m.ccGenericServices = r.bool(); seen |= 128; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.579580540479688e+179 && view.getFloat64(p + 8, true) === 1.1376025051273577e+243 && view.getFloat64(p + 15, true) === 1.1644070257080738e-28 && r.goesTo(p + 23)) {
+    m.javaGenericServices = r.bool(); seen |= 256; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.9414720669814574e+180 && view.getFloat64(p + 8, true) === 1.0738724708159024e+200 && view.getFloat64(p + 13, true) === 1.1644070257080738e-28 && r.goesTo(p + 21)) {
+    m.pyGenericServices = r.bool(); seen |= 512; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.579580540479688e+179 && view.getFloat64(p + 8, true) === 4.3539698609988824e+237 && view.getFloat64(p + 16, true) === 5.561761806651858e+40 && view.getFloat64(p + 21, true) === 1.161708789846898e-28 && r.goesTo(p + 29)) {
+    m.javaGenerateEqualsAndHash = r.bool(); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 1024; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.22016946334398e+252 && view.getFloat64(p + 8, true) === 6.463221175298451e+170 && view.getFloat64(p + 15, true) === 1.149863429385418e-28 && r.goesTo(p + 23)) {
+    m.javaStringCheckUtf8 = r.bool(); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 8.030149108737346e+165 && view.getFloat64(p + 8, true) === 6.093890102188979e+247 && view.getFloat64(p + 10, true) === 1.1644032151665709e-28 && r.goesTo(p + 18)) {
+    m.ccEnableArenas = r.bool(); seen |= 2048; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.263530050631705e+213 && view.getFloat64(p + 8, true) === 5.35726271968196e+199 && view.getFloat64(p + 12, true) === 8.371798501955184e-144) {
+    r.pos = p + 19; m.objcClassPrefix = r.string(); seen |= 4096; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.565769417638235e+233 && view.getFloat64(p + 8, true) === 5.2652091999646e+170 && view.getFloat64(p + 12, true) === 8.371705516959909e-144) {
+    r.pos = p + 19; m.csharpNamespace = r.string(); seen |= 8192; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.7794624618486827e+79 && view.getFloat64(p + 8, true) === 8.371798501955184e-144) {
+    r.pos = p + 15; m.swiftPrefix = r.string(); seen |= 16384; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.986793014389892e+161 && view.getFloat64(p + 8, true) === 1.0734938723901583e+272 && view.getFloat64(p + 11, true) === 8.371798501955184e-144) {
+    r.pos = p + 18; m.phpClassPrefix = r.string(); seen |= 32768; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.63648794160559e+218 && view.getFloat64(p + 8, true) === 1.1609538258973043e-28 && view.getFloat64(p + 9, true) === 8.371705516959909e-144) {
+    r.pos = p + 16; m.phpNamespace = r.string(); seen |= 65536; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.880641194587526e+252 && view.getFloat64(p + 8, true) === 7.636387261089948e+218 && view.getFloat64(p + 16, true) === 1.1609538258973043e-28 && view.getFloat64(p + 17, true) === 8.371705516959909e-144) {
+    r.pos = p + 24; m.phpMetadataNamespace = r.string(); seen |= 131072; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.790298393079984e+160 && view.getFloat64(p + 8, true) === 8.371705593331843e-144) {
+    r.pos = p + 15; m.rubyPackage = r.string(); seen |= 262144; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 524288; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 1048576; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.javaPackage = r.string(); break;
       case 1: m.javaOuterClassname = r.string(); break;
@@ -561,27 +859,53 @@ function read$FileOptions(r: Reader): FileOptions {
 function write$FileOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.FileOptions") w.plain("google.protobuf.FileOptions", m);
   const k = w.enter(keys$FileOptions ??= keysOf(FileOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "javaPackage") && (v = m.javaPackage) != null) w.key(k[0]).string(v);
-  if (w.has(m, "javaOuterClassname") && (v = m.javaOuterClassname) != null) w.key(k[1]).string(v);
-  if (w.has(m, "optimizeFor") && (v = m.optimizeFor) != null) w.key(k[5]).enum(k[5], v);
-  if (w.has(m, "javaMultipleFiles") && (v = m.javaMultipleFiles) != null) w.key(k[2]).bool(v);
-  if (w.has(m, "goPackage") && (v = m.goPackage) != null) w.key(k[6]).string(v);
-  if (w.has(m, "ccGenericServices") && (v = m.ccGenericServices) != null) w.key(k[7]).bool(v);
-  if (w.has(m, "javaGenericServices") && (v = m.javaGenericServices) != null) w.key(k[8]).bool(v);
-  if (w.has(m, "pyGenericServices") && (v = m.pyGenericServices) != null) w.key(k[9]).bool(v);
-  if (w.has(m, "javaGenerateEqualsAndHash") && (v = m.javaGenerateEqualsAndHash) != null) w.key(k[3]).bool(v);
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[10]).bool(v);
-  if (w.has(m, "javaStringCheckUtf8") && (v = m.javaStringCheckUtf8) != null) w.key(k[4]).bool(v);
-  if (w.has(m, "ccEnableArenas") && (v = m.ccEnableArenas) != null) w.key(k[11]).bool(v);
-  if (w.has(m, "objcClassPrefix") && (v = m.objcClassPrefix) != null) w.key(k[12]).string(v);
-  if (w.has(m, "csharpNamespace") && (v = m.csharpNamespace) != null) w.key(k[13]).string(v);
-  if (w.has(m, "swiftPrefix") && (v = m.swiftPrefix) != null) w.key(k[14]).string(v);
-  if (w.has(m, "phpClassPrefix") && (v = m.phpClassPrefix) != null) w.key(k[15]).string(v);
-  if (w.has(m, "phpNamespace") && (v = m.phpNamespace) != null) w.key(k[16]).string(v);
-  if (w.has(m, "phpMetadataNamespace") && (v = m.phpMetadataNamespace) != null) w.key(k[17]).string(v);
-  if (w.has(m, "rubyPackage") && (v = m.rubyPackage) != null) w.key(k[18]).string(v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[19]), v);
+  let $java_package: Unchecked, $java_outer_classname: Unchecked, $java_multiple_files: Unchecked, $java_generate_equals_and_hash: Unchecked, $java_string_check_utf8: Unchecked, $optimize_for: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $deprecated: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "javaPackage": $java_package = m.javaPackage; break;
+      case "javaOuterClassname": $java_outer_classname = m.javaOuterClassname; break;
+      case "javaMultipleFiles": $java_multiple_files = m.javaMultipleFiles; break;
+      case "javaGenerateEqualsAndHash": $java_generate_equals_and_hash = m.javaGenerateEqualsAndHash; break;
+      case "javaStringCheckUtf8": $java_string_check_utf8 = m.javaStringCheckUtf8; break;
+      case "optimizeFor": $optimize_for = m.optimizeFor; break;
+      case "goPackage": $go_package = m.goPackage; break;
+      case "ccGenericServices": $cc_generic_services = m.ccGenericServices; break;
+      case "javaGenericServices": $java_generic_services = m.javaGenericServices; break;
+      case "pyGenericServices": $py_generic_services = m.pyGenericServices; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "ccEnableArenas": $cc_enable_arenas = m.ccEnableArenas; break;
+      case "objcClassPrefix": $objc_class_prefix = m.objcClassPrefix; break;
+      case "csharpNamespace": $csharp_namespace = m.csharpNamespace; break;
+      case "swiftPrefix": $swift_prefix = m.swiftPrefix; break;
+      case "phpClassPrefix": $php_class_prefix = m.phpClassPrefix; break;
+      case "phpNamespace": $php_namespace = m.phpNamespace; break;
+      case "phpMetadataNamespace": $php_metadata_namespace = m.phpMetadataNamespace; break;
+      case "rubyPackage": $ruby_package = m.rubyPackage; break;
+      case "features": $features = m.features; break;
+    }
+  }
+  if ($java_package != null) w.key(k[0]).string($java_package);
+  if ($java_outer_classname != null) w.key(k[1]).string($java_outer_classname);
+  if ($optimize_for != null) w.key(k[5]).enum(k[5], $optimize_for);
+  if ($java_multiple_files != null) w.key(k[2]).bool($java_multiple_files);
+  if ($go_package != null) w.key(k[6]).string($go_package);
+  if ($cc_generic_services != null) w.key(k[7]).bool($cc_generic_services);
+  if ($java_generic_services != null) w.key(k[8]).bool($java_generic_services);
+  if ($py_generic_services != null) w.key(k[9]).bool($py_generic_services);
+  if ($java_generate_equals_and_hash != null) w.key(k[3]).bool($java_generate_equals_and_hash);
+  if ($deprecated != null) w.key(k[10]).bool($deprecated);
+  if ($java_string_check_utf8 != null) w.key(k[4]).bool($java_string_check_utf8);
+  if ($cc_enable_arenas != null) w.key(k[11]).bool($cc_enable_arenas);
+  if ($objc_class_prefix != null) w.key(k[12]).string($objc_class_prefix);
+  if ($csharp_namespace != null) w.key(k[13]).string($csharp_namespace);
+  if ($swift_prefix != null) w.key(k[14]).string($swift_prefix);
+  if ($php_class_prefix != null) w.key(k[15]).string($php_class_prefix);
+  if ($php_namespace != null) w.key(k[16]).string($php_namespace);
+  if ($php_metadata_namespace != null) w.key(k[17]).string($php_metadata_namespace);
+  if ($ruby_package != null) w.key(k[18]).string($ruby_package);
+  if ($features != null) write$FeatureSet(w.key(k[19]), $features);
   if (w.list(k[20], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, FileOptionsSchema, m);
   w.leave();
@@ -599,7 +923,44 @@ function new$FieldDescriptorProto(): FieldDescriptorProto {
 
 function read$FieldDescriptorProto(r: Reader): FieldDescriptorProto {
   const m = new$FieldDescriptorProto();
-  for (let key = r.first(keys$FieldDescriptorProto ??= keysOf(FieldDescriptorProtoSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$FieldDescriptorProto ??= keysOf(FieldDescriptorProtoSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.014344936927496e+175 && view.getFloat64(p + 5, true) === 8.371705555369765e-144) {
+    r.pos = p + 12; m.extendee = r.string(); seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) {
+    m.number = r.int32(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.276955708756525e-143 && view.getFloat64(p + 1, true) === 1.1626813885981795e-28 && r.goesTo(p + 9)) {
+    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.label = n; } seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) {
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.type = n; } seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.34180066645398e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) {
+    r.pos = p + 12; m.typeName = r.string(); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 1.1609712004221385e-28 && view.getFloat64(p + 9, true) === 8.371705861456264e-144) {
+    r.pos = p + 16; m.defaultValue = r.string(); seen |= 64; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$FieldOptions(r); seen |= 512; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.0025629873382055e+45 && view.getFloat64(p + 6, true) === 1.1656396247049464e-28 && r.goesTo(p + 14)) {
+    m.oneofIndex = r.int32(); seen |= 128; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.347976239528238e+160 && view.getFloat64(p + 5, true) === 8.37170570788352e-144) {
+    r.pos = p + 12; m.jsonName = r.string(); seen |= 256; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.1169956230967284e-61 && view.getFloat64(p + 8, true) === 1.173650780945685e+214 && view.getFloat64(p + 10, true) === 1.1626775820828315e-28 && r.goesTo(p + 18)) {
+    m.proto3Optional = r.bool(); seen |= 1024; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: m.number = r.int32(); break;
@@ -620,18 +981,34 @@ function read$FieldDescriptorProto(r: Reader): FieldDescriptorProto {
 function write$FieldDescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.FieldDescriptorProto") w.plain("google.protobuf.FieldDescriptorProto", m);
   const k = w.enter(keys$FieldDescriptorProto ??= keysOf(FieldDescriptorProtoSchema));
-  let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
-  if (w.has(m, "extendee") && (v = m.extendee) != null) w.key(k[5]).string(v);
-  if (w.has(m, "number") && (v = m.number) != null) w.key(k[1]).int32(v);
-  if (w.has(m, "label") && (v = m.label) != null) w.key(k[2]).enum(k[2], v);
-  if (w.has(m, "type") && (v = m.type) != null) w.key(k[3]).enum(k[3], v);
-  if (w.has(m, "typeName") && (v = m.typeName) != null) w.key(k[4]).string(v);
-  if (w.has(m, "defaultValue") && (v = m.defaultValue) != null) w.key(k[6]).string(v);
-  if ((v = m.options) != null) write$FieldOptions(w.key(k[9]), v);
-  if (w.has(m, "oneofIndex") && (v = m.oneofIndex) != null) w.key(k[7]).int32(v);
-  if (w.has(m, "jsonName") && (v = m.jsonName) != null) w.key(k[8]).string(v);
-  if (w.has(m, "proto3Optional") && (v = m.proto3Optional) != null) w.key(k[10]).bool(v);
+  const plain = m.$typeName === undefined;
+  let $name: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $extendee: Unchecked, $default_value: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $options: Unchecked, $proto3_optional: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "name": $name = m.name; break;
+      case "number": $number = m.number; break;
+      case "label": $label = m.label; break;
+      case "type": $type = m.type; break;
+      case "typeName": $type_name = m.typeName; break;
+      case "extendee": $extendee = m.extendee; break;
+      case "defaultValue": $default_value = m.defaultValue; break;
+      case "oneofIndex": $oneof_index = m.oneofIndex; break;
+      case "jsonName": $json_name = m.jsonName; break;
+      case "options": $options = m.options; break;
+      case "proto3Optional": $proto3_optional = m.proto3Optional; break;
+    }
+  }
+  if ($name != null) w.key(k[0]).string($name);
+  if ($extendee != null) w.key(k[5]).string($extendee);
+  if ($number != null) w.key(k[1]).int32($number);
+  if ($label != null) w.key(k[2]).enum(k[2], $label);
+  if ($type != null) w.key(k[3]).enum(k[3], $type);
+  if ($type_name != null) w.key(k[4]).string($type_name);
+  if ($default_value != null) w.key(k[6]).string($default_value);
+  if ($options != null) write$FieldOptions(w.key(k[9]), $options);
+  if ($oneof_index != null) w.key(k[7]).int32($oneof_index);
+  if ($json_name != null) w.key(k[8]).string($json_name);
+  if ($proto3_optional != null) w.key(k[10]).bool($proto3_optional);
   w.leave();
 }
 
@@ -647,7 +1024,19 @@ function new$DescriptorProto_ExtensionRange(): DescriptorProto_ExtensionRange {
 
 function read$DescriptorProto_ExtensionRange(r: Reader): DescriptorProto_ExtensionRange {
   const m = new$DescriptorProto_ExtensionRange();
-  for (let key = r.first(keys$DescriptorProto_ExtensionRange ??= keysOf(DescriptorProto_ExtensionRangeSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) {
+    m.start = r.int32(); seen |= 1; p = r.pos;
+  }
+  if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) {
+    m.end = r.int32(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$ExtensionRangeOptions(r); seen |= 4; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$DescriptorProto_ExtensionRange ??= keysOf(DescriptorProto_ExtensionRangeSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.start = r.int32(); break;
       case 1: m.end = r.int32(); break;
@@ -660,9 +1049,10 @@ function read$DescriptorProto_ExtensionRange(r: Reader): DescriptorProto_Extensi
 function write$DescriptorProto_ExtensionRange(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto.ExtensionRange") w.plain("google.protobuf.DescriptorProto.ExtensionRange", m);
   const k = w.enter(keys$DescriptorProto_ExtensionRange ??= keysOf(DescriptorProto_ExtensionRangeSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "start") && (v = m.start) != null) w.key(k[0]).int32(v);
-  if (w.has(m, "end") && (v = m.end) != null) w.key(k[1]).int32(v);
+  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.key(k[0]).int32(v);
+  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.key(k[1]).int32(v);
   if ((v = m.options) != null) write$ExtensionRangeOptions(w.key(k[2]), v);
   w.leave();
 }
@@ -679,7 +1069,16 @@ function new$OneofDescriptorProto(): OneofDescriptorProto {
 
 function read$OneofDescriptorProto(r: Reader): OneofDescriptorProto {
   const m = new$OneofDescriptorProto();
-  for (let key = r.first(keys$OneofDescriptorProto ??= keysOf(OneofDescriptorProtoSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$OneofOptions(r); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$OneofDescriptorProto ??= keysOf(OneofDescriptorProtoSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: m.options = read$OneofOptions(r); break;
@@ -691,8 +1090,9 @@ function read$OneofDescriptorProto(r: Reader): OneofDescriptorProto {
 function write$OneofDescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.OneofDescriptorProto") w.plain("google.protobuf.OneofDescriptorProto", m);
   const k = w.enter(keys$OneofDescriptorProto ??= keysOf(OneofDescriptorProtoSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
   if ((v = m.options) != null) write$OneofOptions(w.key(k[1]), v);
   w.leave();
 }
@@ -710,7 +1110,31 @@ function new$MessageOptions(): MessageOptions {
 
 function read$MessageOptions(r: Reader): MessageOptions {
   const m = new$MessageOptions();
-  for (let key = r.first(keys$MessageOptions ??= keysOf(MessageOptionsSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 4.774922957239325e+180 && view.getFloat64(p + 16, true) === 1.1646497306287173e-28 && r.goesTo(p + 24)) {
+    m.messageSetWireFormat = r.bool(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.047445906970734e+223 && view.getFloat64(p + 8, true) === 1.171170730146693e+171 && view.getFloat64(p + 16, true) === 1.3168874422692902e+170 && view.getFloat64(p + 24, true) === 1.1641701966561826e-28 && r.goesTo(p + 32)) {
+    m.noStandardDescriptorAccessor = r.bool(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.935482454985417e+252 && view.getFloat64(p + 4, true) === 1.1658987224675499e-28 && r.goesTo(p + 12)) {
+    m.mapEntry = r.bool(); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 1.6446128675876035e+161 && view.getFloat64(p + 16, true) === 1.34141543927642e+199 && view.getFloat64(p + 24, true) === 1.5102993258934404e+214 && view.getFloat64(p + 30, true) === 1.16442147018208e-28 && r.goesTo(p + 38)) {
+    m.deprecatedLegacyJsonFieldConflicts = r.bool(); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 64; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$MessageOptions ??= keysOf(MessageOptionsSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.messageSetWireFormat = r.bool(); break;
       case 1: m.noStandardDescriptorAccessor = r.bool(); break;
@@ -728,13 +1152,25 @@ function read$MessageOptions(r: Reader): MessageOptions {
 function write$MessageOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.MessageOptions") w.plain("google.protobuf.MessageOptions", m);
   const k = w.enter(keys$MessageOptions ??= keysOf(MessageOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "messageSetWireFormat") && (v = m.messageSetWireFormat) != null) w.key(k[0]).bool(v);
-  if (w.has(m, "noStandardDescriptorAccessor") && (v = m.noStandardDescriptorAccessor) != null) w.key(k[1]).bool(v);
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[2]).bool(v);
-  if (w.has(m, "mapEntry") && (v = m.mapEntry) != null) w.key(k[3]).bool(v);
-  if (w.has(m, "deprecatedLegacyJsonFieldConflicts") && (v = m.deprecatedLegacyJsonFieldConflicts) != null) w.key(k[4]).bool(v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[5]), v);
+  let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
+      case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m.noStandardDescriptorAccessor; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "mapEntry": $map_entry = m.mapEntry; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
+      case "features": $features = m.features; break;
+    }
+  }
+  if ($message_set_wire_format != null) w.key(k[0]).bool($message_set_wire_format);
+  if ($no_standard_descriptor_accessor != null) w.key(k[1]).bool($no_standard_descriptor_accessor);
+  if ($deprecated != null) w.key(k[2]).bool($deprecated);
+  if ($map_entry != null) w.key(k[3]).bool($map_entry);
+  if ($deprecated_legacy_json_field_conflicts != null) w.key(k[4]).bool($deprecated_legacy_json_field_conflicts);
+  if ($features != null) write$FeatureSet(w.key(k[5]), $features);
   if (w.list(k[6], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, MessageOptionsSchema, m);
   w.leave();
@@ -752,7 +1188,16 @@ function new$DescriptorProto_ReservedRange(): DescriptorProto_ReservedRange {
 
 function read$DescriptorProto_ReservedRange(r: Reader): DescriptorProto_ReservedRange {
   const m = new$DescriptorProto_ReservedRange();
-  for (let key = r.first(keys$DescriptorProto_ReservedRange ??= keysOf(DescriptorProto_ReservedRangeSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) {
+    m.start = r.int32(); seen |= 1; p = r.pos;
+  }
+  if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) {
+    m.end = r.int32(); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$DescriptorProto_ReservedRange ??= keysOf(DescriptorProto_ReservedRangeSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.start = r.int32(); break;
       case 1: m.end = r.int32(); break;
@@ -764,9 +1209,10 @@ function read$DescriptorProto_ReservedRange(r: Reader): DescriptorProto_Reserved
 function write$DescriptorProto_ReservedRange(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.DescriptorProto.ReservedRange") w.plain("google.protobuf.DescriptorProto.ReservedRange", m);
   const k = w.enter(keys$DescriptorProto_ReservedRange ??= keysOf(DescriptorProto_ReservedRangeSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "start") && (v = m.start) != null) w.key(k[0]).int32(v);
-  if (w.has(m, "end") && (v = m.end) != null) w.key(k[1]).int32(v);
+  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.key(k[0]).int32(v);
+  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.key(k[1]).int32(v);
   w.leave();
 }
 
@@ -782,7 +1228,19 @@ function new$EnumValueDescriptorProto(): EnumValueDescriptorProto {
 
 function read$EnumValueDescriptorProto(r: Reader): EnumValueDescriptorProto {
   const m = new$EnumValueDescriptorProto();
-  for (let key = r.first(keys$EnumValueDescriptorProto ??= keysOf(EnumValueDescriptorProtoSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) {
+    m.number = r.int32(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$EnumValueOptions(r); seen |= 4; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$EnumValueDescriptorProto ??= keysOf(EnumValueDescriptorProtoSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: m.number = r.int32(); break;
@@ -795,9 +1253,10 @@ function read$EnumValueDescriptorProto(r: Reader): EnumValueDescriptorProto {
 function write$EnumValueDescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.EnumValueDescriptorProto") w.plain("google.protobuf.EnumValueDescriptorProto", m);
   const k = w.enter(keys$EnumValueDescriptorProto ??= keysOf(EnumValueDescriptorProtoSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
-  if (w.has(m, "number") && (v = m.number) != null) w.key(k[1]).int32(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
+  if ((v = m.number) != null && (v !== 0 || w.has(m, "number", plain))) w.key(k[1]).int32(v);
   if ((v = m.options) != null) write$EnumValueOptions(w.key(k[2]), v);
   w.leave();
 }
@@ -815,7 +1274,25 @@ function new$EnumOptions(): EnumOptions {
 
 function read$EnumOptions(r: Reader): EnumOptions {
   const m = new$EnumOptions();
-  for (let key = r.first(keys$EnumOptions ??= keysOf(EnumOptionsSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 24573638.77371423 && view.getFloat64(p + 6, true) === 1.1644031964587166e-28 && r.goesTo(p + 14)) {
+    m.allowAlias = r.bool(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 1.6446128675876035e+161 && view.getFloat64(p + 16, true) === 1.34141543927642e+199 && view.getFloat64(p + 24, true) === 1.5102993258934404e+214 && view.getFloat64(p + 30, true) === 1.16442147018208e-28 && r.goesTo(p + 38)) {
+    m.deprecatedLegacyJsonFieldConflicts = r.bool(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 16; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$EnumOptions ??= keysOf(EnumOptionsSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.allowAlias = r.bool(); break;
       case 1: m.deprecated = r.bool(); break;
@@ -831,11 +1308,21 @@ function read$EnumOptions(r: Reader): EnumOptions {
 function write$EnumOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.EnumOptions") w.plain("google.protobuf.EnumOptions", m);
   const k = w.enter(keys$EnumOptions ??= keysOf(EnumOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "allowAlias") && (v = m.allowAlias) != null) w.key(k[0]).bool(v);
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[1]).bool(v);
-  if (w.has(m, "deprecatedLegacyJsonFieldConflicts") && (v = m.deprecatedLegacyJsonFieldConflicts) != null) w.key(k[2]).bool(v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[3]), v);
+  let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "allowAlias": $allow_alias = m.allowAlias; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m.deprecatedLegacyJsonFieldConflicts; break;
+      case "features": $features = m.features; break;
+    }
+  }
+  if ($allow_alias != null) w.key(k[0]).bool($allow_alias);
+  if ($deprecated != null) w.key(k[1]).bool($deprecated);
+  if ($deprecated_legacy_json_field_conflicts != null) w.key(k[2]).bool($deprecated_legacy_json_field_conflicts);
+  if ($features != null) write$FeatureSet(w.key(k[3]), $features);
   if (w.list(k[4], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, EnumOptionsSchema, m);
   w.leave();
@@ -853,7 +1340,16 @@ function new$EnumDescriptorProto_EnumReservedRange(): EnumDescriptorProto_EnumRe
 
 function read$EnumDescriptorProto_EnumReservedRange(r: Reader): EnumDescriptorProto_EnumReservedRange {
   const m = new$EnumDescriptorProto_EnumReservedRange();
-  for (let key = r.first(keys$EnumDescriptorProto_EnumReservedRange ??= keysOf(EnumDescriptorProto_EnumReservedRangeSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) {
+    m.start = r.int32(); seen |= 1; p = r.pos;
+  }
+  if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) {
+    m.end = r.int32(); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$EnumDescriptorProto_EnumReservedRange ??= keysOf(EnumDescriptorProto_EnumReservedRangeSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.start = r.int32(); break;
       case 1: m.end = r.int32(); break;
@@ -865,9 +1361,10 @@ function read$EnumDescriptorProto_EnumReservedRange(r: Reader): EnumDescriptorPr
 function write$EnumDescriptorProto_EnumReservedRange(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.plain("google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
   const k = w.enter(keys$EnumDescriptorProto_EnumReservedRange ??= keysOf(EnumDescriptorProto_EnumReservedRangeSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "start") && (v = m.start) != null) w.key(k[0]).int32(v);
-  if (w.has(m, "end") && (v = m.end) != null) w.key(k[1]).int32(v);
+  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.key(k[0]).int32(v);
+  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.key(k[1]).int32(v);
   w.leave();
 }
 
@@ -883,7 +1380,28 @@ function new$MethodDescriptorProto(): MethodDescriptorProto {
 
 function read$MethodDescriptorProto(r: Reader): MethodDescriptorProto {
   const m = new$MethodDescriptorProto();
-  for (let key = r.first(keys$MethodDescriptorProto ??= keysOf(MethodDescriptorProtoSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.991938875008989e+98 && view.getFloat64(p + 6, true) === 8.371705766955334e-144) {
+    r.pos = p + 13; m.inputType = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.823958314128068e+252 && view.getFloat64(p + 7, true) === 8.371705766955334e-144) {
+    r.pos = p + 14; m.outputType = r.string(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    r.pos = p + 11; m.options = read$MethodOptions(r); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.964097036867823e+252 && view.getFloat64(p + 8, true) === 7.353032506092262e+223 && view.getFloat64(p + 11, true) === 1.1614574866253027e-28 && r.goesTo(p + 19)) {
+    m.clientStreaming = r.bool(); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1449078427033326e+243 && view.getFloat64(p + 8, true) === 7.353032506092262e+223 && view.getFloat64(p + 11, true) === 1.1614574866253027e-28 && r.goesTo(p + 19)) {
+    m.serverStreaming = r.bool(); seen |= 32; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$MethodDescriptorProto ??= keysOf(MethodDescriptorProtoSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: m.inputType = r.string(); break;
@@ -899,13 +1417,24 @@ function read$MethodDescriptorProto(r: Reader): MethodDescriptorProto {
 function write$MethodDescriptorProto(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.MethodDescriptorProto") w.plain("google.protobuf.MethodDescriptorProto", m);
   const k = w.enter(keys$MethodDescriptorProto ??= keysOf(MethodDescriptorProtoSchema));
-  let v: Unchecked;
-  if (w.has(m, "name") && (v = m.name) != null) w.key(k[0]).string(v);
-  if (w.has(m, "inputType") && (v = m.inputType) != null) w.key(k[1]).string(v);
-  if (w.has(m, "outputType") && (v = m.outputType) != null) w.key(k[2]).string(v);
-  if ((v = m.options) != null) write$MethodOptions(w.key(k[3]), v);
-  if (w.has(m, "clientStreaming") && (v = m.clientStreaming) != null) w.key(k[4]).bool(v);
-  if (w.has(m, "serverStreaming") && (v = m.serverStreaming) != null) w.key(k[5]).bool(v);
+  const plain = m.$typeName === undefined;
+  let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "name": $name = m.name; break;
+      case "inputType": $input_type = m.inputType; break;
+      case "outputType": $output_type = m.outputType; break;
+      case "options": $options = m.options; break;
+      case "clientStreaming": $client_streaming = m.clientStreaming; break;
+      case "serverStreaming": $server_streaming = m.serverStreaming; break;
+    }
+  }
+  if ($name != null) w.key(k[0]).string($name);
+  if ($input_type != null) w.key(k[1]).string($input_type);
+  if ($output_type != null) w.key(k[2]).string($output_type);
+  if ($options != null) write$MethodOptions(w.key(k[3]), $options);
+  if ($client_streaming != null) w.key(k[4]).bool($client_streaming);
+  if ($server_streaming != null) w.key(k[5]).bool($server_streaming);
   w.leave();
 }
 
@@ -922,7 +1451,19 @@ function new$ServiceOptions(): ServiceOptions {
 
 function read$ServiceOptions(r: Reader): ServiceOptions {
   const m = new$ServiceOptions();
-  for (let key = r.first(keys$ServiceOptions ??= keysOf(ServiceOptionsSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 4; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$ServiceOptions ??= keysOf(ServiceOptionsSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.features = read$FeatureSet(r); break;
       case 1: m.deprecated = r.bool(); break;
@@ -936,8 +1477,9 @@ function read$ServiceOptions(r: Reader): ServiceOptions {
 function write$ServiceOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.ServiceOptions") w.plain("google.protobuf.ServiceOptions", m);
   const k = w.enter(keys$ServiceOptions ??= keysOf(ServiceOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[1]).bool(v);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.key(k[1]).bool(v);
   if ((v = m.features) != null) write$FeatureSet(w.key(k[0]), v);
   if (w.list(k[2], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, ServiceOptionsSchema, m);
@@ -956,7 +1498,38 @@ function new$FeatureSet(): FeatureSet {
 
 function read$FeatureSet(r: Reader): FeatureSet {
   const m = new$FeatureSet();
-  for (let key = r.first(keys$FeatureSet ??= keysOf(FeatureSetSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$FeatureSet ??= keysOf(FeatureSetSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.8918966011069912e+79 && view.getFloat64(p + 8, true) === 5.481134157731901e-143 && view.getFloat64(p + 9, true) === 1.1609538746362388e-28 && r.goesTo(p + 17)) {
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.fieldPresence = n; } seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 4, true) === 1.160966434308145e-28 && r.goesTo(p + 12)) {
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.enumType = n; } seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 8, true) === 1.9752322143563966e+26 && view.getFloat64(p + 16, true) === 6.004659320015737e-143 && view.getFloat64(p + 17, true) === 1.1614574864938627e-28 && r.goesTo(p + 25)) {
+    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.repeatedFieldEncoding = n; } seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 7.809943296478902e+160 && view.getFloat64(p + 8, true) === 9.08367202801192e+223 && view.getFloat64(p + 10, true) === 1.1631840829233014e-28 && r.goesTo(p + 18)) {
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.utf8Validation = n; } seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 7.34292779639177e+223 && view.getFloat64(p + 11, true) === 1.1614574864938627e-28 && r.goesTo(p + 19)) {
+    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.messageEncoding = n; } seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.0627788045705985e+228 && view.getFloat64(p + 6, true) === 1.1646497306287173e-28 && r.goesTo(p + 14)) {
+    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.jsonFormat = n; } seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 6.109490344460288e+93 && view.getFloat64(p + 14, true) === 1.1609625829169586e-28 && r.goesTo(p + 22)) {
+    { const n = r.enum(k.jsonNames[6]); if (n !== undefined) m.enforceNamingStyle = n; } seen |= 64; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 2.086907279610197e+108 && view.getFloat64(p + 16, true) === 5.824805504137048e+252 && view.getFloat64(p + 19, true) === 1.165900606992769e-28 && r.goesTo(p + 27)) {
+    { const n = r.enum(k.jsonNames[7]); if (n !== undefined) m.defaultSymbolVisibility = n; } seen |= 128; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 1.7004585149535279e+199 && view.getFloat64(p + 14, true) === 1.1644214928101682e-28 && r.goesTo(p + 22)) {
+    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.enforceProtoLimits = n; } seen |= 256; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: { const n = r.enum(key); if (n !== undefined) m.fieldPresence = n; } break;
       case 1: { const n = r.enum(key); if (n !== undefined) m.enumType = n; } break;
@@ -976,16 +1549,30 @@ function read$FeatureSet(r: Reader): FeatureSet {
 function write$FeatureSet(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.FeatureSet") w.plain("google.protobuf.FeatureSet", m);
   const k = w.enter(keys$FeatureSet ??= keysOf(FeatureSetSchema));
-  let v: Unchecked;
-  if (w.has(m, "fieldPresence") && (v = m.fieldPresence) != null) w.key(k[0]).enum(k[0], v);
-  if (w.has(m, "enumType") && (v = m.enumType) != null) w.key(k[1]).enum(k[1], v);
-  if (w.has(m, "repeatedFieldEncoding") && (v = m.repeatedFieldEncoding) != null) w.key(k[2]).enum(k[2], v);
-  if (w.has(m, "utf8Validation") && (v = m.utf8Validation) != null) w.key(k[3]).enum(k[3], v);
-  if (w.has(m, "messageEncoding") && (v = m.messageEncoding) != null) w.key(k[4]).enum(k[4], v);
-  if (w.has(m, "jsonFormat") && (v = m.jsonFormat) != null) w.key(k[5]).enum(k[5], v);
-  if (w.has(m, "enforceNamingStyle") && (v = m.enforceNamingStyle) != null) w.key(k[6]).enum(k[6], v);
-  if (w.has(m, "defaultSymbolVisibility") && (v = m.defaultSymbolVisibility) != null) w.key(k[7]).enum(k[7], v);
-  if (w.has(m, "enforceProtoLimits") && (v = m.enforceProtoLimits) != null) w.key(k[8]).enum(k[8], v);
+  const plain = m.$typeName === undefined;
+  let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "fieldPresence": $field_presence = m.fieldPresence; break;
+      case "enumType": $enum_type = m.enumType; break;
+      case "repeatedFieldEncoding": $repeated_field_encoding = m.repeatedFieldEncoding; break;
+      case "utf8Validation": $utf8_validation = m.utf8Validation; break;
+      case "messageEncoding": $message_encoding = m.messageEncoding; break;
+      case "jsonFormat": $json_format = m.jsonFormat; break;
+      case "enforceNamingStyle": $enforce_naming_style = m.enforceNamingStyle; break;
+      case "defaultSymbolVisibility": $default_symbol_visibility = m.defaultSymbolVisibility; break;
+      case "enforceProtoLimits": $enforce_proto_limits = m.enforceProtoLimits; break;
+    }
+  }
+  if ($field_presence != null) w.key(k[0]).enum(k[0], $field_presence);
+  if ($enum_type != null) w.key(k[1]).enum(k[1], $enum_type);
+  if ($repeated_field_encoding != null) w.key(k[2]).enum(k[2], $repeated_field_encoding);
+  if ($utf8_validation != null) w.key(k[3]).enum(k[3], $utf8_validation);
+  if ($message_encoding != null) w.key(k[4]).enum(k[4], $message_encoding);
+  if ($json_format != null) w.key(k[5]).enum(k[5], $json_format);
+  if ($enforce_naming_style != null) w.key(k[6]).enum(k[6], $enforce_naming_style);
+  if ($default_symbol_visibility != null) w.key(k[7]).enum(k[7], $default_symbol_visibility);
+  if ($enforce_proto_limits != null) w.key(k[8]).enum(k[8], $enforce_proto_limits);
   writeExtensions(w, FeatureSetSchema, m);
   w.leave();
 }
@@ -1003,7 +1590,31 @@ function new$UninterpretedOption(): UninterpretedOption {
 
 function read$UninterpretedOption(r: Reader): UninterpretedOption {
   const m = new$UninterpretedOption();
-  for (let key = r.first(keys$UninterpretedOption ??= keysOf(UninterpretedOptionSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 2.898477935333852e+131) {
+    r.pos = p + 8; if (r.openList()) for (m.name = [read$UninterpretedOption_NamePart(r)]; r.nextElement(); ) m.name.push(read$UninterpretedOption_NamePart(r)); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.77443694423498e+199 && view.getFloat64(p + 8, true) === 4.261300384564142e+257 && view.getFloat64(p + 12, true) === 8.371705861456264e-144) {
+    r.pos = p + 19; m.identifierValue = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.76519557896743e+199 && view.getFloat64(p + 8, true) === 1.1673437741063686e+214 && view.getFloat64(p + 12, true) === 1.1609712004221385e-28 && r.goesTo(p + 20)) {
+    m.positiveIntValue = r.uint64(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.750157489316434e+199 && view.getFloat64(p + 8, true) === 1.1673437741063686e+214 && view.getFloat64(p + 12, true) === 1.1609712004221385e-28 && r.goesTo(p + 20)) {
+    m.negativeIntValue = r.int64(); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.680698685874436e+180 && view.getFloat64(p + 7, true) === 1.1609712004221352e-28 && r.goesTo(p + 15)) {
+    m.doubleValue = r.double(); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.6937561048004643e+190 && view.getFloat64(p + 7, true) === 1.1609712004221356e-28 && r.goesTo(p + 15)) {
+    m.stringValue = r.base64(); seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1944600037198873e+190 && view.getFloat64(p + 8, true) === 5.556035431505326e+180 && view.getFloat64(p + 11, true) === 8.371705861456264e-144) {
+    r.pos = p + 18; m.aggregateValue = r.string(); seen |= 64; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$UninterpretedOption ??= keysOf(UninterpretedOptionSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.name = [read$UninterpretedOption_NamePart(r)]; r.nextElement(); ) m.name.push(read$UninterpretedOption_NamePart(r)); break;
       case 1: m.identifierValue = r.string(); break;
@@ -1020,14 +1631,26 @@ function read$UninterpretedOption(r: Reader): UninterpretedOption {
 function write$UninterpretedOption(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.UninterpretedOption") w.plain("google.protobuf.UninterpretedOption", m);
   const k = w.enter(keys$UninterpretedOption ??= keysOf(UninterpretedOptionSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
+  let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "identifierValue": $identifier_value = m.identifierValue; break;
+      case "positiveIntValue": $positive_int_value = m.positiveIntValue; break;
+      case "negativeIntValue": $negative_int_value = m.negativeIntValue; break;
+      case "doubleValue": $double_value = m.doubleValue; break;
+      case "stringValue": $string_value = m.stringValue; break;
+      case "aggregateValue": $aggregate_value = m.aggregateValue; break;
+    }
+  }
   if (w.list(k[0], (v = m.name))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption_NamePart(w, v[i]); w.endList(); }
-  if (w.has(m, "identifierValue") && (v = m.identifierValue) != null) w.key(k[1]).string(v);
-  if (w.has(m, "positiveIntValue") && (v = m.positiveIntValue) != null) w.key(k[2]).uint64(v);
-  if (w.has(m, "negativeIntValue") && (v = m.negativeIntValue) != null) w.key(k[3]).int64(v);
-  if (w.has(m, "doubleValue") && (v = m.doubleValue) != null) w.key(k[4]).double(v);
-  if (w.has(m, "stringValue") && (v = m.stringValue) != null) w.key(k[5]).base64(v);
-  if (w.has(m, "aggregateValue") && (v = m.aggregateValue) != null) w.key(k[6]).string(v);
+  if ($identifier_value != null) w.key(k[1]).string($identifier_value);
+  if ($positive_int_value != null) w.key(k[2]).uint64($positive_int_value);
+  if ($negative_int_value != null) w.key(k[3]).int64($negative_int_value);
+  if ($double_value != null) w.key(k[4]).double($double_value);
+  if ($string_value != null) w.key(k[5]).base64($string_value);
+  if ($aggregate_value != null) w.key(k[6]).string($aggregate_value);
   w.leave();
 }
 
@@ -1046,7 +1669,53 @@ function new$FieldOptions(): FieldOptions {
 
 function read$FieldOptions(r: Reader): FieldOptions {
   const m = new$FieldOptions();
-  for (let key = r.first(keys$FieldOptions ??= keysOf(FieldOptionsSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$FieldOptions ??= keysOf(FieldOptionsSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.494190939504469e-143 && view.getFloat64(p + 1, true) === 1.1609664347777503e-28 && r.goesTo(p + 9)) {
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.ctype = n; } seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.238151894712995e+175 && view.getFloat64(p + 2, true) === 1.1607092702181378e-28 && r.goesTo(p + 10)) {
+    m.packed = r.bool(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 32; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1659063546858594e-28 && r.goesTo(p + 8)) {
+    m.lazy = r.bool(); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.272557302458582e+180 && view.getFloat64(p + 2, true) === 1.1609664347786848e-28 && r.goesTo(p + 10)) {
+    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.jstype = n; } seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1624310293091708e-28 && r.goesTo(p + 8)) {
+    m.weak = r.bool(); seen |= 64; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 8.800929201403405e+199 && view.getFloat64(p + 8, true) === 1.4613424601108044e+277 && view.getFloat64(p + 10, true) === 1.1659063542194626e-28 && r.goesTo(p + 18)) {
+    m.unverifiedLazy = r.bool(); seen |= 16; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.333178705012586e+88 && view.getFloat64(p + 7, true) === 1.1646516112133958e-28 && r.goesTo(p + 15)) {
+    m.debugRedact = r.bool(); seen |= 128; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.964135397634791e+252 && view.getFloat64(p + 5, true) === 1.1631840829240478e-28 && r.goesTo(p + 13)) {
+    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.retention = n; } seen |= 256; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.90391720056191e+252 && view.getFloat64(p + 4, true) === 2.8985016739563067e+131) {
+    r.pos = p + 11; m.targets = r.enums(k.jsonNames[9]); seen |= 512; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 6.520165976629119e+252 && view.getFloat64(p + 12, true) === 2.8985016741384697e+131) {
+    r.pos = p + 19; if (r.openList()) for (m.editionDefaults = [read$FieldOptions_EditionDefault(r)]; r.nextElement(); ) m.editionDefaults.push(read$FieldOptions_EditionDefault(r)); seen |= 1024; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 2048; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 8, true) === 8.447472890966465e+252 && view.getFloat64(p + 11, true) === 3.8862576245308764e+285) {
+    r.pos = p + 18; m.featureSupport = read$FieldOptions_FeatureSupport(r); seen |= 4096; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 8192; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: { const n = r.enum(key); if (n !== undefined) m.ctype = n; } break;
       case 1: m.packed = r.bool(); break;
@@ -1071,20 +1740,37 @@ function read$FieldOptions(r: Reader): FieldOptions {
 function write$FieldOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions") w.plain("google.protobuf.FieldOptions", m);
   const k = w.enter(keys$FieldOptions ??= keysOf(FieldOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "ctype") && (v = m.ctype) != null) w.key(k[0]).enum(k[0], v);
-  if (w.has(m, "packed") && (v = m.packed) != null) w.key(k[1]).bool(v);
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[5]).bool(v);
-  if (w.has(m, "lazy") && (v = m.lazy) != null) w.key(k[3]).bool(v);
-  if (w.has(m, "jstype") && (v = m.jstype) != null) w.key(k[2]).enum(k[2], v);
-  if (w.has(m, "weak") && (v = m.weak) != null) w.key(k[6]).bool(v);
-  if (w.has(m, "unverifiedLazy") && (v = m.unverifiedLazy) != null) w.key(k[4]).bool(v);
-  if (w.has(m, "debugRedact") && (v = m.debugRedact) != null) w.key(k[7]).bool(v);
-  if (w.has(m, "retention") && (v = m.retention) != null) w.key(k[8]).enum(k[8], v);
+  let $ctype: Unchecked, $packed: Unchecked, $jstype: Unchecked, $lazy: Unchecked, $unverified_lazy: Unchecked, $deprecated: Unchecked, $weak: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "ctype": $ctype = m.ctype; break;
+      case "packed": $packed = m.packed; break;
+      case "jstype": $jstype = m.jstype; break;
+      case "lazy": $lazy = m.lazy; break;
+      case "unverifiedLazy": $unverified_lazy = m.unverifiedLazy; break;
+      case "deprecated": $deprecated = m.deprecated; break;
+      case "weak": $weak = m.weak; break;
+      case "debugRedact": $debug_redact = m.debugRedact; break;
+      case "retention": $retention = m.retention; break;
+      case "features": $features = m.features; break;
+      case "featureSupport": $feature_support = m.featureSupport; break;
+    }
+  }
+  if ($ctype != null) w.key(k[0]).enum(k[0], $ctype);
+  if ($packed != null) w.key(k[1]).bool($packed);
+  if ($deprecated != null) w.key(k[5]).bool($deprecated);
+  if ($lazy != null) w.key(k[3]).bool($lazy);
+  if ($jstype != null) w.key(k[2]).enum(k[2], $jstype);
+  if ($weak != null) w.key(k[6]).bool($weak);
+  if ($unverified_lazy != null) w.key(k[4]).bool($unverified_lazy);
+  if ($debug_redact != null) w.key(k[7]).bool($debug_redact);
+  if ($retention != null) w.key(k[8]).enum(k[8], $retention);
   if (w.list(k[9], (v = m.targets))) { for (let i = 0; i < v.length; i++) w.enum(k[9], v[i]); w.endList(); }
   if (w.list(k[10], (v = m.editionDefaults))) { for (let i = 0; i < v.length; i++) write$FieldOptions_EditionDefault(w, v[i]); w.endList(); }
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[11]), v);
-  if ((v = m.featureSupport) != null) write$FieldOptions_FeatureSupport(w.key(k[12]), v);
+  if ($features != null) write$FeatureSet(w.key(k[11]), $features);
+  if ($feature_support != null) write$FieldOptions_FeatureSupport(w.key(k[12]), $feature_support);
   if (w.list(k[13], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, FieldOptionsSchema, m);
   w.leave();
@@ -1104,7 +1790,23 @@ function new$ExtensionRangeOptions(): ExtensionRangeOptions {
 
 function read$ExtensionRangeOptions(r: Reader): ExtensionRangeOptions {
   const m = new$ExtensionRangeOptions();
-  for (let key = r.first(keys$ExtensionRangeOptions ??= keysOf(ExtensionRangeOptionsSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$ExtensionRangeOptions ??= keysOf(ExtensionRangeOptionsSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 9.294354166555164e+242 && view.getFloat64(p + 8, true) === 2.8984931794917024e+131) {
+    r.pos = p + 15; if (r.openList()) for (m.declaration = [read$ExtensionRangeOptions_Declaration(r)]; r.nextElement(); ) m.declaration.push(read$ExtensionRangeOptions_Declaration(r)); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.361000570595496e+199 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && r.goesTo(p + 16)) {
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.verification = n; } seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); break;
       case 1: if (r.openList()) for (m.declaration = [read$ExtensionRangeOptions_Declaration(r)]; r.nextElement(); ) m.declaration.push(read$ExtensionRangeOptions_Declaration(r)); break;
@@ -1119,9 +1821,10 @@ function read$ExtensionRangeOptions(r: Reader): ExtensionRangeOptions {
 function write$ExtensionRangeOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions") w.plain("google.protobuf.ExtensionRangeOptions", m);
   const k = w.enter(keys$ExtensionRangeOptions ??= keysOf(ExtensionRangeOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
   if (w.list(k[1], (v = m.declaration))) { for (let i = 0; i < v.length; i++) write$ExtensionRangeOptions_Declaration(w, v[i]); w.endList(); }
-  if (w.has(m, "verification") && (v = m.verification) != null) w.key(k[3]).enum(k[3], v);
+  if ((v = m.verification) != null && w.has(m, "verification", plain)) w.key(k[3]).enum(k[3], v);
   if ((v = m.features) != null) write$FeatureSet(w.key(k[2]), v);
   if (w.list(k[0], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, ExtensionRangeOptionsSchema, m);
@@ -1141,7 +1844,16 @@ function new$OneofOptions(): OneofOptions {
 
 function read$OneofOptions(r: Reader): OneofOptions {
   const m = new$OneofOptions();
-  for (let key = r.first(keys$OneofOptions ??= keysOf(OneofOptionsSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$OneofOptions ??= keysOf(OneofOptionsSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.features = read$FeatureSet(r); break;
       case 1: if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); break;
@@ -1174,7 +1886,25 @@ function new$EnumValueOptions(): EnumValueOptions {
 
 function read$EnumValueOptions(r: Reader): EnumValueOptions {
   const m = new$EnumValueOptions();
-  for (let key = r.first(keys$EnumValueOptions ??= keysOf(EnumValueOptionsSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 9.333178705012586e+88 && view.getFloat64(p + 7, true) === 1.1646516112133958e-28 && r.goesTo(p + 15)) {
+    m.debugRedact = r.bool(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 8, true) === 8.447472890966465e+252 && view.getFloat64(p + 11, true) === 3.8862576245308764e+285) {
+    r.pos = p + 18; m.featureSupport = read$FieldOptions_FeatureSupport(r); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 16; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$EnumValueOptions ??= keysOf(EnumValueOptionsSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.deprecated = r.bool(); break;
       case 1: m.features = read$FeatureSet(r); break;
@@ -1190,10 +1920,11 @@ function read$EnumValueOptions(r: Reader): EnumValueOptions {
 function write$EnumValueOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.EnumValueOptions") w.plain("google.protobuf.EnumValueOptions", m);
   const k = w.enter(keys$EnumValueOptions ??= keysOf(EnumValueOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[0]).bool(v);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.key(k[0]).bool(v);
   if ((v = m.features) != null) write$FeatureSet(w.key(k[1]), v);
-  if (w.has(m, "debugRedact") && (v = m.debugRedact) != null) w.key(k[2]).bool(v);
+  if ((v = m.debugRedact) != null && w.has(m, "debugRedact", plain)) w.key(k[2]).bool(v);
   if ((v = m.featureSupport) != null) write$FieldOptions_FeatureSupport(w.key(k[3]), v);
   if (w.list(k[4], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, EnumValueOptionsSchema, m);
@@ -1213,7 +1944,23 @@ function new$MethodOptions(): MethodOptions {
 
 function read$MethodOptions(r: Reader): MethodOptions {
   const m = new$MethodOptions();
-  for (let key = r.first(keys$MethodOptions ??= keysOf(MethodOptionsSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$MethodOptions ??= keysOf(MethodOptionsSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    m.deprecated = r.bool(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.226495240889988e+228 && view.getFloat64(p + 8, true) === 2.0958485307289982e+262 && view.getFloat64(p + 12, true) === 1.1626814638867755e-28 && r.goesTo(p + 20)) {
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.idempotencyLevel = n; } seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 8; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.deprecated = r.bool(); break;
       case 1: { const n = r.enum(key); if (n !== undefined) m.idempotencyLevel = n; } break;
@@ -1228,9 +1975,10 @@ function read$MethodOptions(r: Reader): MethodOptions {
 function write$MethodOptions(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.MethodOptions") w.plain("google.protobuf.MethodOptions", m);
   const k = w.enter(keys$MethodOptions ??= keysOf(MethodOptionsSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "deprecated") && (v = m.deprecated) != null) w.key(k[0]).bool(v);
-  if (w.has(m, "idempotencyLevel") && (v = m.idempotencyLevel) != null) w.key(k[1]).enum(k[1], v);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.key(k[0]).bool(v);
+  if ((v = m.idempotencyLevel) != null && w.has(m, "idempotencyLevel", plain)) w.key(k[1]).enum(k[1], v);
   if ((v = m.features) != null) write$FeatureSet(w.key(k[2]), v);
   if (w.list(k[3], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, MethodOptionsSchema, m);
@@ -1249,7 +1997,16 @@ function new$UninterpretedOption_NamePart(): UninterpretedOption_NamePart {
 
 function read$UninterpretedOption_NamePart(r: Reader): UninterpretedOption_NamePart {
   const m = new$UninterpretedOption_NamePart();
-  for (let key = r.first(keys$UninterpretedOption_NamePart ??= keysOf(UninterpretedOption_NamePartSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.762897777473016e+160 && view.getFloat64(p + 5, true) === 8.371779121823578e-144) {
+    r.pos = p + 12; m.namePart = r.string(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.3087371368321055e+180 && view.getFloat64(p + 7, true) === 1.1631840829093541e-28 && r.goesTo(p + 15)) {
+    m.isExtension = r.bool(); seen |= 2; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$UninterpretedOption_NamePart ??= keysOf(UninterpretedOption_NamePartSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.namePart = r.string(); break;
       case 1: m.isExtension = r.bool(); break;
@@ -1261,10 +2018,11 @@ function read$UninterpretedOption_NamePart(r: Reader): UninterpretedOption_NameP
 function write$UninterpretedOption_NamePart(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.UninterpretedOption.NamePart") w.plain("google.protobuf.UninterpretedOption.NamePart", m);
   const k = w.enter(keys$UninterpretedOption_NamePart ??= keysOf(UninterpretedOption_NamePartSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "namePart") && (v = m.namePart) != null) w.key(k[0]).string(v);
+  if ((v = m.namePart) != null && (v !== "" || w.has(m, "namePart", plain))) w.key(k[0]).string(v);
   else w.key(k[0]).expected("a required value", undefined);
-  if (w.has(m, "isExtension") && (v = m.isExtension) != null) w.key(k[1]).bool(v);
+  if ((v = m.isExtension) != null && (v !== false || w.has(m, "isExtension", plain))) w.key(k[1]).bool(v);
   else w.key(k[1]).expected("a required value", undefined);
   w.leave();
 }
@@ -1281,7 +2039,17 @@ function new$FieldOptions_EditionDefault(): FieldOptions_EditionDefault {
 
 function read$FieldOptions_EditionDefault(r: Reader): FieldOptions_EditionDefault {
   const m = new$FieldOptions_EditionDefault();
-  for (let key = r.first(keys$FieldOptions_EditionDefault ??= keysOf(FieldOptions_EditionDefaultSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$FieldOptions_EditionDefault ??= keysOf(FieldOptions_EditionDefaultSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 2, true) === 8.3717058614563e-144) {
+    r.pos = p + 9; m.value = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) {
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.edition = n; } seen |= 1; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: { const n = r.enum(key); if (n !== undefined) m.edition = n; } break;
       case 1: m.value = r.string(); break;
@@ -1293,9 +2061,10 @@ function read$FieldOptions_EditionDefault(r: Reader): FieldOptions_EditionDefaul
 function write$FieldOptions_EditionDefault(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions.EditionDefault") w.plain("google.protobuf.FieldOptions.EditionDefault", m);
   const k = w.enter(keys$FieldOptions_EditionDefault ??= keysOf(FieldOptions_EditionDefaultSchema));
+  const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if (w.has(m, "value") && (v = m.value) != null) w.key(k[1]).string(v);
-  if (w.has(m, "edition") && (v = m.edition) != null) w.key(k[0]).enum(k[0], v);
+  if ((v = m.value) != null && (v !== "" || w.has(m, "value", plain))) w.key(k[1]).string(v);
+  if ((v = m.edition) != null && (v !== 0 || w.has(m, "edition", plain))) w.key(k[0]).enum(k[0], v);
   w.leave();
 }
 
@@ -1311,7 +2080,26 @@ function new$FieldOptions_FeatureSupport(): FieldOptions_FeatureSupport {
 
 function read$FieldOptions_FeatureSupport(r: Reader): FieldOptions_FeatureSupport {
   const m = new$FieldOptions_FeatureSupport();
-  for (let key = r.first(keys$FieldOptions_FeatureSupport ??= keysOf(FieldOptions_FeatureSupportSchema)); key; key = r.next(key)) {
+  const k: Unchecked = (keys$FieldOptions_FeatureSupport ??= keysOf(FieldOptions_FeatureSupportSchema));
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 3.068373207841258e+257 && view.getFloat64(p + 13, true) === 1.1607092403901406e-28 && r.goesTo(p + 21)) {
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.editionIntroduced = n; } seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 1.363471565440975e+161 && view.getFloat64(p + 13, true) === 1.1607093040431e-28 && r.goesTo(p + 21)) {
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.editionDeprecated = n; } seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 9.2506851767826e+242 && view.getFloat64(p + 15, true) === 8.37171550337923e-144) {
+    r.pos = p + 22; m.deprecationWarning = r.string(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 4.246690248328429e+175 && view.getFloat64(p + 10, true) === 1.1607093117725494e-28 && r.goesTo(p + 18)) {
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.editionRemoved = n; } seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.154197319244616e+161 && view.getFloat64(p + 8, true) === 1.1641701928780723e-28 && view.getFloat64(p + 9, true) === 8.371769290024945e-144) {
+    r.pos = p + 16; m.removalError = r.string(); seen |= 16; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: { const n = r.enum(key); if (n !== undefined) m.editionIntroduced = n; } break;
       case 1: { const n = r.enum(key); if (n !== undefined) m.editionDeprecated = n; } break;
@@ -1326,12 +2114,22 @@ function read$FieldOptions_FeatureSupport(r: Reader): FieldOptions_FeatureSuppor
 function write$FieldOptions_FeatureSupport(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.FieldOptions.FeatureSupport") w.plain("google.protobuf.FieldOptions.FeatureSupport", m);
   const k = w.enter(keys$FieldOptions_FeatureSupport ??= keysOf(FieldOptions_FeatureSupportSchema));
-  let v: Unchecked;
-  if (w.has(m, "editionIntroduced") && (v = m.editionIntroduced) != null) w.key(k[0]).enum(k[0], v);
-  if (w.has(m, "editionDeprecated") && (v = m.editionDeprecated) != null) w.key(k[1]).enum(k[1], v);
-  if (w.has(m, "deprecationWarning") && (v = m.deprecationWarning) != null) w.key(k[2]).string(v);
-  if (w.has(m, "editionRemoved") && (v = m.editionRemoved) != null) w.key(k[3]).enum(k[3], v);
-  if (w.has(m, "removalError") && (v = m.removalError) != null) w.key(k[4]).string(v);
+  const plain = m.$typeName === undefined;
+  let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
+      case "editionDeprecated": $edition_deprecated = m.editionDeprecated; break;
+      case "deprecationWarning": $deprecation_warning = m.deprecationWarning; break;
+      case "editionRemoved": $edition_removed = m.editionRemoved; break;
+      case "removalError": $removal_error = m.removalError; break;
+    }
+  }
+  if ($edition_introduced != null) w.key(k[0]).enum(k[0], $edition_introduced);
+  if ($edition_deprecated != null) w.key(k[1]).enum(k[1], $edition_deprecated);
+  if ($deprecation_warning != null) w.key(k[2]).string($deprecation_warning);
+  if ($edition_removed != null) w.key(k[3]).enum(k[3], $edition_removed);
+  if ($removal_error != null) w.key(k[4]).string($removal_error);
   w.leave();
 }
 
@@ -1347,7 +2145,25 @@ function new$ExtensionRangeOptions_Declaration(): ExtensionRangeOptions_Declarat
 
 function read$ExtensionRangeOptions_Declaration(r: Reader): ExtensionRangeOptions_Declaration {
   const m = new$ExtensionRangeOptions_Declaration();
-  for (let key = r.first(keys$ExtensionRangeOptions_Declaration ??= keysOf(ExtensionRangeOptions_DeclarationSchema)); key; key = r.next(key)) {
+  const { view } = r;
+  let p = r.enter(), seen = 0;
+  if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) {
+    m.number = r.int32(); seen |= 1; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 5.346595256097484e+160 && view.getFloat64(p + 5, true) === 8.371705707883518e-144) {
+    r.pos = p + 12; m.fullName = r.string(); seen |= 2; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) {
+    r.pos = p + 8; m.type = r.string(); seen |= 4; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 4, true) === 1.1607093118161744e-28 && r.goesTo(p + 12)) {
+    m.reserved = r.bool(); seen |= 8; p = r.pos;
+  }
+  if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 4, true) === 1.1607093040432173e-28 && r.goesTo(p + 12)) {
+    m.repeated = r.bool(); seen |= 16; p = r.pos;
+  }
+  if (r.leaves(p)) return m;
+  for (let key = r.resume(keys$ExtensionRangeOptions_Declaration ??= keysOf(ExtensionRangeOptions_DeclarationSchema), seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.number = r.int32(); break;
       case 1: m.fullName = r.string(); break;
@@ -1362,11 +2178,21 @@ function read$ExtensionRangeOptions_Declaration(r: Reader): ExtensionRangeOption
 function write$ExtensionRangeOptions_Declaration(w: Writer, m: Unchecked): void {
   if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions.Declaration") w.plain("google.protobuf.ExtensionRangeOptions.Declaration", m);
   const k = w.enter(keys$ExtensionRangeOptions_Declaration ??= keysOf(ExtensionRangeOptions_DeclarationSchema));
-  let v: Unchecked;
-  if (w.has(m, "number") && (v = m.number) != null) w.key(k[0]).int32(v);
-  if (w.has(m, "fullName") && (v = m.fullName) != null) w.key(k[1]).string(v);
-  if (w.has(m, "type") && (v = m.type) != null) w.key(k[2]).string(v);
-  if (w.has(m, "reserved") && (v = m.reserved) != null) w.key(k[3]).bool(v);
-  if (w.has(m, "repeated") && (v = m.repeated) != null) w.key(k[4]).bool(v);
+  const plain = m.$typeName === undefined;
+  let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked;
+  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+    switch (names[i]) {
+      case "number": $number = m.number; break;
+      case "fullName": $full_name = m.fullName; break;
+      case "type": $type = m.type; break;
+      case "reserved": $reserved = m.reserved; break;
+      case "repeated": $repeated = m.repeated; break;
+    }
+  }
+  if ($number != null) w.key(k[0]).int32($number);
+  if ($full_name != null) w.key(k[1]).string($full_name);
+  if ($type != null) w.key(k[2]).string($type);
+  if ($reserved != null) w.key(k[3]).bool($reserved);
+  if ($repeated != null) w.key(k[4]).bool($repeated);
   w.leave();
 }
