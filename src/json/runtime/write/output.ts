@@ -10,7 +10,7 @@ const { BACKSLASH, COLON, COMMA, QUOTE, escapedBytes, specialBytes } = ascii;
 /** Room that is free after every {@link Output.reserve}: enough for any number and its punctuation. */
 const SLACK = 48;
 /** Up to this many characters are copied in JavaScript. The platform's calls cost more, and its loops less. */
-const SHORT_TEXT = 20;
+const SHORT_TEXT = 48;
 /** See {@link Output.spliced}. */
 const LONG_TEXT = 256;
 const HALF_A_PAIR = /\p{Cs}/u;
@@ -149,15 +149,16 @@ export class Output {
   quoted(text: string, maySplice: boolean): number {
     const { length } = text;
     if (length > SHORT_TEXT) return this.quotedByPlatform(text, maySplice);
-    const start = this.reserve(0) + 1;
+    const start = this.reserve(length) + 1;
     const { bytes, view } = stage;
     bytes[start - 1] = QUOTE;
-    // The characters, and the marks of special bytes. Only bit 7 and above count.
-    let special = 0;
+    let all = 0;
+    let marks = 0;
     if (length < 4) {
       for (let i = 0; i < length; i++) {
         const code = String.prototype.charCodeAt.call(text, i);
-        special |= code | (specialBytes(code) & 0x80);
+        all |= code;
+        marks |= specialBytes(code) & 0x80;
         bytes[start + i] = code;
       }
     } else {
@@ -170,11 +171,13 @@ export class Output {
         const c = String.prototype.charCodeAt.call(text, i + 2);
         const d = String.prototype.charCodeAt.call(text, i + 3);
         const word = a | (b << 8) | (c << 16) | (d << 24);
-        special |= a | b | c | d | specialBytes(word);
+        all |= a | b | c | d;
+        marks |= specialBytes(word);
         view.setInt32(start + i, word, true);
       }
     }
-    if (special >>> 7 !== 0) return this.quotedByPlatform(text, maySplice);
+    if (all > 0x7f && maySplice) return this.quotedByEngine(text, true);
+    if (all > 0x7f || marks !== 0) return this.quotedByPlatform(text, maySplice);
     bytes[start + length] = QUOTE;
     return start + length + 1;
   }
