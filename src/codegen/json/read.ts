@@ -106,20 +106,22 @@ function bytesAre(ascii: string): string[] {
 function readField(scope: JsonScope, field: DescField, key: string): string {
   const property = propertyOf(field.oneof ?? field);
   const value = readValue(scope, unboxedField(field) ?? field, key);
+  // With `erasable_syntax`, the type of an enum is a union that no other number fits.
+  const cast = scope.host.types && field.enum ? " as never" : "";
   if (field.fieldKind === "map") {
     const read =
       slotFunction(scope, "read", slotOf(field)) ??
-      `(r${field.enum ? ", key" : ""}) => ${readValue(scope, field, "key")}`;
+      `(r${field.enum ? ", key" : ""}) => ${readValue(scope, field, "key")}${cast}`;
     return `r.map(${key}, ${property}, ${read});`;
   }
   if (field.fieldKind === "list") {
-    if (field.enum !== undefined) return `${property} = r.enums(${key});`;
+    if (field.enum !== undefined) return `${property} = r.enums(${key})${cast};`;
     // A list that starts with its first element has no spare room, and many never get a second.
     return `if (r.openList()) for (${property} = [${value}]; r.nextElement(); ) ${property}.push(${value});`;
   }
   const store = (held: string): string =>
     `${property} = ${field.oneof ? `{ case: ${literal(field.localName)}, value: ${held} }` : held};`;
-  return field.enum ? `{ const n = ${value}; if (n !== undefined) ${store("n")} }` : store(value);
+  return field.enum ? `{ const n = ${value}; if (n !== undefined) ${store(`n${cast}`)} }` : store(value);
 }
 
 function readValue(scope: JsonScope, field: DescField, key: string): string {

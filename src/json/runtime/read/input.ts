@@ -45,7 +45,7 @@ export class Input {
     const room = (utf8?.length ?? 3 * text.length) + PADDING;
     if (isNested || room > stage.bytes.length) stage.use(new Uint8Array(room));
     if (utf8 !== undefined) this.bytes.set(utf8);
-    this.end = utf8?.length ?? stage.text.utf8Write(text, 0);
+    this.end = utf8?.length ?? stage.text.utf8Write(text, 0, 3 * text.length);
     this.bytes[this.end] = 0;
     this.text = text;
     const hasByteOrderMark = this.view.getInt32(0) >>> 8 === 0xefbbbf;

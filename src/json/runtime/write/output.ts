@@ -140,7 +140,7 @@ export class Output {
   /** Writes text that is JSON already, and returns where it ends. */
   raw(json: string): number {
     const pos = this.reserve(3 * json.length);
-    const count = stage.text.utf8Write(json, pos);
+    const count = stage.text.utf8Write(json, pos, 3 * json.length);
     if (count !== json.length) this.isAscii = false;
     return pos + count;
   }
@@ -189,7 +189,7 @@ export class Output {
     let to = this.reserve(4 * length);
     let from = to + length + 8;
     const { bytes, view } = stage;
-    const end = from + stage.text.utf8Write(text, from);
+    const end = from + stage.text.utf8Write(text, from, 3 * length);
     if (end - from !== length) {
       if (maySplice || HALF_A_PAIR.test(text)) return this.quotedByEngine(text, maySplice);
       this.isAscii = false;
