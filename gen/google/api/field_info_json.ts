@@ -25,7 +25,7 @@ function read$FieldInfo(r: Reader): FieldInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (view.getFloat64(p, true) === 3.992842260093918e+252 && view.getFloat64(p + 2, true) === 1.1646497306287244e-28 && r.goesTo(p + 10)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.format = n; } seen |= 1; p = r.pos;
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.format = n as never; } seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.770929824139066e+180 && view.getFloat64(p + 8, true) === 4.272430437134252e+180 && view.getFloat64(p + 12, true) === 2.8985015750837627e+131) {
     r.pos = p + 19; if (r.openList()) for (m.referencedTypes = [read$TypeReference(r)]; r.nextElement(); ) m.referencedTypes.push(read$TypeReference(r)); seen |= 2; p = r.pos;
@@ -33,7 +33,7 @@ function read$FieldInfo(r: Reader): FieldInfo {
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
-      case 0: { const n = r.enum(key); if (n !== undefined) m.format = n; } break;
+      case 0: { const n = r.enum(key); if (n !== undefined) m.format = n as never; } break;
       case 1: if (r.openList()) for (m.referencedTypes = [read$TypeReference(r)]; r.nextElement(); ) m.referencedTypes.push(read$TypeReference(r)); break;
     }
   }

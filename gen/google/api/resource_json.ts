@@ -34,7 +34,7 @@ function read$ResourceDescriptor(r: Reader): ResourceDescriptor {
     r.pos = p + 13; m.nameField = r.string(); seen |= 4; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.6779330729798781e+243 && view.getFloat64(p + 3, true) === 1.165898703750441e-28 && r.goesTo(p + 11)) {
-    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.history = n; } seen |= 8; p = r.pos;
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.history = n as never; } seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.1747089843197593e+214 && view.getFloat64(p + 3, true) === 8.371739695329842e-144) {
     r.pos = p + 10; m.plural = r.string(); seen |= 16; p = r.pos;
@@ -43,7 +43,7 @@ function read$ResourceDescriptor(r: Reader): ResourceDescriptor {
     r.pos = p + 12; m.singular = r.string(); seen |= 32; p = r.pos;
   }
   if (view.getFloat64(p, true) === 5.49018677426877e-143 && view.getFloat64(p + 2, true) === 2.8984779293436695e+131) {
-    r.pos = p + 9; m.style = r.enums(k.jsonNames[6]); seen |= 64; p = r.pos;
+    r.pos = p + 9; m.style = r.enums(k.jsonNames[6]) as never; seen |= 64; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -51,10 +51,10 @@ function read$ResourceDescriptor(r: Reader): ResourceDescriptor {
       case 0: m.type = r.string(); break;
       case 1: if (r.openList()) for (m.pattern = [r.string()]; r.nextElement(); ) m.pattern.push(r.string()); break;
       case 2: m.nameField = r.string(); break;
-      case 3: { const n = r.enum(key); if (n !== undefined) m.history = n; } break;
+      case 3: { const n = r.enum(key); if (n !== undefined) m.history = n as never; } break;
       case 4: m.plural = r.string(); break;
       case 5: m.singular = r.string(); break;
-      case 6: m.style = r.enums(key); break;
+      case 6: m.style = r.enums(key) as never; break;
     }
   }
   return m;

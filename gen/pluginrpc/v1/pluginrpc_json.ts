@@ -161,7 +161,7 @@ function read$Error(r: Reader): Error {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.code = n; } seen |= 1; p = r.pos;
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.code = n as never; } seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
     r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
@@ -169,7 +169,7 @@ function read$Error(r: Reader): Error {
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
-      case 0: { const n = r.enum(key); if (n !== undefined) m.code = n; } break;
+      case 0: { const n = r.enum(key); if (n !== undefined) m.code = n as never; } break;
       case 1: m.message = r.string(); break;
     }
   }

@@ -175,7 +175,7 @@ function read$Declarations(r: Reader): Declarations {
     r.pos = p + 10; m.syntax = r.string(); seen |= 128; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) {
-    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.edition = n; } seen |= 256; p = r.pos;
+    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.edition = n as never; } seen |= 256; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -188,7 +188,7 @@ function read$Declarations(r: Reader): Declarations {
       case 5: if (r.openList()) for (m.service = [read$ServiceDescriptorProto(r)]; r.nextElement(); ) m.service.push(read$ServiceDescriptorProto(r)); break;
       case 6: m.options = read$FileOptions(r); break;
       case 7: m.syntax = r.string(); break;
-      case 8: { const n = r.enum(key); if (n !== undefined) m.edition = n; } break;
+      case 8: { const n = r.enum(key); if (n !== undefined) m.edition = n as never; } break;
     }
   }
   return m;
@@ -436,7 +436,7 @@ function read$Rule(r: Reader): Rule {
     r.pos = p + 11; m.purpose = r.string(); seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) {
-    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.type = n; } seen |= 16; p = r.pos;
+    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.type = n as never; } seen |= 16; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -445,7 +445,7 @@ function read$Rule(r: Reader): Rule {
       case 1: if (r.openList()) for (m.categoryIds = [r.string()]; r.nextElement(); ) m.categoryIds.push(r.string()); break;
       case 2: m.default = r.bool(); break;
       case 3: m.purpose = r.string(); break;
-      case 4: { const n = r.enum(key); if (n !== undefined) m.type = n; } break;
+      case 4: { const n = r.enum(key); if (n !== undefined) m.type = n as never; } break;
     }
   }
   return m;
@@ -597,7 +597,7 @@ function read$DescriptorProto(r: Reader): DescriptorProto {
     r.pos = p + 16; if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); seen |= 512; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) {
-    { const n = r.enum(k.jsonNames[10]); if (n !== undefined) m.visibility = n; } seen |= 1024; p = r.pos;
+    { const n = r.enum(k.jsonNames[10]); if (n !== undefined) m.visibility = n as never; } seen |= 1024; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -612,7 +612,7 @@ function read$DescriptorProto(r: Reader): DescriptorProto {
       case 7: m.options = read$MessageOptions(r); break;
       case 8: if (r.openList()) for (m.reservedRange = [read$DescriptorProto_ReservedRange(r)]; r.nextElement(); ) m.reservedRange.push(read$DescriptorProto_ReservedRange(r)); break;
       case 9: if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); break;
-      case 10: { const n = r.enum(key); if (n !== undefined) m.visibility = n; } break;
+      case 10: { const n = r.enum(key); if (n !== undefined) m.visibility = n as never; } break;
     }
   }
   return m;
@@ -671,7 +671,7 @@ function read$EnumDescriptorProto(r: Reader): EnumDescriptorProto {
     r.pos = p + 16; if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); seen |= 16; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) {
-    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.visibility = n; } seen |= 32; p = r.pos;
+    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.visibility = n as never; } seen |= 32; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -681,7 +681,7 @@ function read$EnumDescriptorProto(r: Reader): EnumDescriptorProto {
       case 2: m.options = read$EnumOptions(r); break;
       case 3: if (r.openList()) for (m.reservedRange = [read$EnumDescriptorProto_EnumReservedRange(r)]; r.nextElement(); ) m.reservedRange.push(read$EnumDescriptorProto_EnumReservedRange(r)); break;
       case 4: if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); break;
-      case 5: { const n = r.enum(key); if (n !== undefined) m.visibility = n; } break;
+      case 5: { const n = r.enum(key); if (n !== undefined) m.visibility = n as never; } break;
     }
   }
   return m;
@@ -770,7 +770,7 @@ function read$FileOptions(r: Reader): FileOptions {
     r.pos = p + 22; m.javaOuterClassname = r.string(); seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 7.035431033516857e+199 && view.getFloat64(p + 7, true) === 1.1641700271804912e-28 && r.goesTo(p + 15)) {
-    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.optimizeFor = n; } seen |= 32; p = r.pos;
+    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.optimizeFor = n as never; } seen |= 32; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.1028809711887903e+257 && view.getFloat64(p + 8, true) === 1.3393103189135863e+199 && view.getFloat64(p + 13, true) === 1.164407059559553e-28 && r.goesTo(p + 21)) {
     m.javaMultipleFiles = r.bool(); seen |= 4; p = r.pos;
@@ -834,7 +834,7 @@ function read$FileOptions(r: Reader): FileOptions {
       case 2: m.javaMultipleFiles = r.bool(); break;
       case 3: m.javaGenerateEqualsAndHash = r.bool(); break;
       case 4: m.javaStringCheckUtf8 = r.bool(); break;
-      case 5: { const n = r.enum(key); if (n !== undefined) m.optimizeFor = n; } break;
+      case 5: { const n = r.enum(key); if (n !== undefined) m.optimizeFor = n as never; } break;
       case 6: m.goPackage = r.string(); break;
       case 7: m.ccGenericServices = r.bool(); break;
       case 8: m.javaGenericServices = r.bool(); break;
@@ -936,10 +936,10 @@ function read$FieldDescriptorProto(r: Reader): FieldDescriptorProto {
     m.number = r.int32(); seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 7.276955708756525e-143 && view.getFloat64(p + 1, true) === 1.1626813885981795e-28 && r.goesTo(p + 9)) {
-    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.label = n; } seen |= 4; p = r.pos;
+    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.label = n as never; } seen |= 4; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) {
-    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.type = n; } seen |= 8; p = r.pos;
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.type = n as never; } seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 5.34180066645398e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) {
     r.pos = p + 12; m.typeName = r.string(); seen |= 16; p = r.pos;
@@ -964,8 +964,8 @@ function read$FieldDescriptorProto(r: Reader): FieldDescriptorProto {
     switch (key.index) {
       case 0: m.name = r.string(); break;
       case 1: m.number = r.int32(); break;
-      case 2: { const n = r.enum(key); if (n !== undefined) m.label = n; } break;
-      case 3: { const n = r.enum(key); if (n !== undefined) m.type = n; } break;
+      case 2: { const n = r.enum(key); if (n !== undefined) m.label = n as never; } break;
+      case 3: { const n = r.enum(key); if (n !== undefined) m.type = n as never; } break;
       case 4: m.typeName = r.string(); break;
       case 5: m.extendee = r.string(); break;
       case 6: m.defaultValue = r.string(); break;
@@ -1502,44 +1502,44 @@ function read$FeatureSet(r: Reader): FeatureSet {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (view.getFloat64(p, true) === 1.8918966011069912e+79 && view.getFloat64(p + 8, true) === 5.481134157731901e-143 && view.getFloat64(p + 9, true) === 1.1609538746362388e-28 && r.goesTo(p + 17)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.fieldPresence = n; } seen |= 1; p = r.pos;
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.fieldPresence = n as never; } seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 4, true) === 1.160966434308145e-28 && r.goesTo(p + 12)) {
-    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.enumType = n; } seen |= 2; p = r.pos;
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.enumType = n as never; } seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 8, true) === 1.9752322143563966e+26 && view.getFloat64(p + 16, true) === 6.004659320015737e-143 && view.getFloat64(p + 17, true) === 1.1614574864938627e-28 && r.goesTo(p + 25)) {
-    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.repeatedFieldEncoding = n; } seen |= 4; p = r.pos;
+    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.repeatedFieldEncoding = n as never; } seen |= 4; p = r.pos;
   }
   if (view.getFloat64(p, true) === 7.809943296478902e+160 && view.getFloat64(p + 8, true) === 9.08367202801192e+223 && view.getFloat64(p + 10, true) === 1.1631840829233014e-28 && r.goesTo(p + 18)) {
-    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.utf8Validation = n; } seen |= 8; p = r.pos;
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.utf8Validation = n as never; } seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 7.34292779639177e+223 && view.getFloat64(p + 11, true) === 1.1614574864938627e-28 && r.goesTo(p + 19)) {
-    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.messageEncoding = n; } seen |= 16; p = r.pos;
+    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.messageEncoding = n as never; } seen |= 16; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.0627788045705985e+228 && view.getFloat64(p + 6, true) === 1.1646497306287173e-28 && r.goesTo(p + 14)) {
-    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.jsonFormat = n; } seen |= 32; p = r.pos;
+    { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.jsonFormat = n as never; } seen |= 32; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 6.109490344460288e+93 && view.getFloat64(p + 14, true) === 1.1609625829169586e-28 && r.goesTo(p + 22)) {
-    { const n = r.enum(k.jsonNames[6]); if (n !== undefined) m.enforceNamingStyle = n; } seen |= 64; p = r.pos;
+    { const n = r.enum(k.jsonNames[6]); if (n !== undefined) m.enforceNamingStyle = n as never; } seen |= 64; p = r.pos;
   }
   if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 2.086907279610197e+108 && view.getFloat64(p + 16, true) === 5.824805504137048e+252 && view.getFloat64(p + 19, true) === 1.165900606992769e-28 && r.goesTo(p + 27)) {
-    { const n = r.enum(k.jsonNames[7]); if (n !== undefined) m.defaultSymbolVisibility = n; } seen |= 128; p = r.pos;
+    { const n = r.enum(k.jsonNames[7]); if (n !== undefined) m.defaultSymbolVisibility = n as never; } seen |= 128; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 1.7004585149535279e+199 && view.getFloat64(p + 14, true) === 1.1644214928101682e-28 && r.goesTo(p + 22)) {
-    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.enforceProtoLimits = n; } seen |= 256; p = r.pos;
+    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.enforceProtoLimits = n as never; } seen |= 256; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
-      case 0: { const n = r.enum(key); if (n !== undefined) m.fieldPresence = n; } break;
-      case 1: { const n = r.enum(key); if (n !== undefined) m.enumType = n; } break;
-      case 2: { const n = r.enum(key); if (n !== undefined) m.repeatedFieldEncoding = n; } break;
-      case 3: { const n = r.enum(key); if (n !== undefined) m.utf8Validation = n; } break;
-      case 4: { const n = r.enum(key); if (n !== undefined) m.messageEncoding = n; } break;
-      case 5: { const n = r.enum(key); if (n !== undefined) m.jsonFormat = n; } break;
-      case 6: { const n = r.enum(key); if (n !== undefined) m.enforceNamingStyle = n; } break;
-      case 7: { const n = r.enum(key); if (n !== undefined) m.defaultSymbolVisibility = n; } break;
-      case 8: { const n = r.enum(key); if (n !== undefined) m.enforceProtoLimits = n; } break;
+      case 0: { const n = r.enum(key); if (n !== undefined) m.fieldPresence = n as never; } break;
+      case 1: { const n = r.enum(key); if (n !== undefined) m.enumType = n as never; } break;
+      case 2: { const n = r.enum(key); if (n !== undefined) m.repeatedFieldEncoding = n as never; } break;
+      case 3: { const n = r.enum(key); if (n !== undefined) m.utf8Validation = n as never; } break;
+      case 4: { const n = r.enum(key); if (n !== undefined) m.messageEncoding = n as never; } break;
+      case 5: { const n = r.enum(key); if (n !== undefined) m.jsonFormat = n as never; } break;
+      case 6: { const n = r.enum(key); if (n !== undefined) m.enforceNamingStyle = n as never; } break;
+      case 7: { const n = r.enum(key); if (n !== undefined) m.defaultSymbolVisibility = n as never; } break;
+      case 8: { const n = r.enum(key); if (n !== undefined) m.enforceProtoLimits = n as never; } break;
       default: readExtension(r, m);
     }
   }
@@ -1673,7 +1673,7 @@ function read$FieldOptions(r: Reader): FieldOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (view.getFloat64(p, true) === 5.494190939504469e-143 && view.getFloat64(p + 1, true) === 1.1609664347777503e-28 && r.goesTo(p + 9)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.ctype = n; } seen |= 1; p = r.pos;
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.ctype = n as never; } seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.238151894712995e+175 && view.getFloat64(p + 2, true) === 1.1607092702181378e-28 && r.goesTo(p + 10)) {
     m.packed = r.bool(); seen |= 2; p = r.pos;
@@ -1685,7 +1685,7 @@ function read$FieldOptions(r: Reader): FieldOptions {
     m.lazy = r.bool(); seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.272557302458582e+180 && view.getFloat64(p + 2, true) === 1.1609664347786848e-28 && r.goesTo(p + 10)) {
-    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.jstype = n; } seen |= 4; p = r.pos;
+    { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.jstype = n as never; } seen |= 4; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.1624310293091708e-28 && r.goesTo(p + 8)) {
     m.weak = r.bool(); seen |= 64; p = r.pos;
@@ -1697,10 +1697,10 @@ function read$FieldOptions(r: Reader): FieldOptions {
     m.debugRedact = r.bool(); seen |= 128; p = r.pos;
   }
   if (view.getFloat64(p, true) === 6.964135397634791e+252 && view.getFloat64(p + 5, true) === 1.1631840829240478e-28 && r.goesTo(p + 13)) {
-    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.retention = n; } seen |= 256; p = r.pos;
+    { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.retention = n as never; } seen |= 256; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.90391720056191e+252 && view.getFloat64(p + 4, true) === 2.8985016739563067e+131) {
-    r.pos = p + 11; m.targets = r.enums(k.jsonNames[9]); seen |= 512; p = r.pos;
+    r.pos = p + 11; m.targets = r.enums(k.jsonNames[9]) as never; seen |= 512; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 6.520165976629119e+252 && view.getFloat64(p + 12, true) === 2.8985016741384697e+131) {
     r.pos = p + 19; if (r.openList()) for (m.editionDefaults = [read$FieldOptions_EditionDefault(r)]; r.nextElement(); ) m.editionDefaults.push(read$FieldOptions_EditionDefault(r)); seen |= 1024; p = r.pos;
@@ -1717,16 +1717,16 @@ function read$FieldOptions(r: Reader): FieldOptions {
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
-      case 0: { const n = r.enum(key); if (n !== undefined) m.ctype = n; } break;
+      case 0: { const n = r.enum(key); if (n !== undefined) m.ctype = n as never; } break;
       case 1: m.packed = r.bool(); break;
-      case 2: { const n = r.enum(key); if (n !== undefined) m.jstype = n; } break;
+      case 2: { const n = r.enum(key); if (n !== undefined) m.jstype = n as never; } break;
       case 3: m.lazy = r.bool(); break;
       case 4: m.unverifiedLazy = r.bool(); break;
       case 5: m.deprecated = r.bool(); break;
       case 6: m.weak = r.bool(); break;
       case 7: m.debugRedact = r.bool(); break;
-      case 8: { const n = r.enum(key); if (n !== undefined) m.retention = n; } break;
-      case 9: m.targets = r.enums(key); break;
+      case 8: { const n = r.enum(key); if (n !== undefined) m.retention = n as never; } break;
+      case 9: m.targets = r.enums(key) as never; break;
       case 10: if (r.openList()) for (m.editionDefaults = [read$FieldOptions_EditionDefault(r)]; r.nextElement(); ) m.editionDefaults.push(read$FieldOptions_EditionDefault(r)); break;
       case 11: m.features = read$FeatureSet(r); break;
       case 12: m.featureSupport = read$FieldOptions_FeatureSupport(r); break;
@@ -1797,7 +1797,7 @@ function read$ExtensionRangeOptions(r: Reader): ExtensionRangeOptions {
     r.pos = p + 15; if (r.openList()) for (m.declaration = [read$ExtensionRangeOptions_Declaration(r)]; r.nextElement(); ) m.declaration.push(read$ExtensionRangeOptions_Declaration(r)); seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 5.361000570595496e+199 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && r.goesTo(p + 16)) {
-    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.verification = n; } seen |= 8; p = r.pos;
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.verification = n as never; } seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
     r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 4; p = r.pos;
@@ -1811,7 +1811,7 @@ function read$ExtensionRangeOptions(r: Reader): ExtensionRangeOptions {
       case 0: if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); break;
       case 1: if (r.openList()) for (m.declaration = [read$ExtensionRangeOptions_Declaration(r)]; r.nextElement(); ) m.declaration.push(read$ExtensionRangeOptions_Declaration(r)); break;
       case 2: m.features = read$FeatureSet(r); break;
-      case 3: { const n = r.enum(key); if (n !== undefined) m.verification = n; } break;
+      case 3: { const n = r.enum(key); if (n !== undefined) m.verification = n as never; } break;
       default: readExtension(r, m);
     }
   }
@@ -1951,7 +1951,7 @@ function read$MethodOptions(r: Reader): MethodOptions {
     m.deprecated = r.bool(); seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 6.226495240889988e+228 && view.getFloat64(p + 8, true) === 2.0958485307289982e+262 && view.getFloat64(p + 12, true) === 1.1626814638867755e-28 && r.goesTo(p + 20)) {
-    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.idempotencyLevel = n; } seen |= 2; p = r.pos;
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.idempotencyLevel = n as never; } seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
     r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 4; p = r.pos;
@@ -1963,7 +1963,7 @@ function read$MethodOptions(r: Reader): MethodOptions {
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.deprecated = r.bool(); break;
-      case 1: { const n = r.enum(key); if (n !== undefined) m.idempotencyLevel = n; } break;
+      case 1: { const n = r.enum(key); if (n !== undefined) m.idempotencyLevel = n as never; } break;
       case 2: m.features = read$FeatureSet(r); break;
       case 3: if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); break;
       default: readExtension(r, m);
@@ -2046,12 +2046,12 @@ function read$FieldOptions_EditionDefault(r: Reader): FieldOptions_EditionDefaul
     r.pos = p + 9; m.value = r.string(); seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.edition = n; } seen |= 1; p = r.pos;
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.edition = n as never; } seen |= 1; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
-      case 0: { const n = r.enum(key); if (n !== undefined) m.edition = n; } break;
+      case 0: { const n = r.enum(key); if (n !== undefined) m.edition = n as never; } break;
       case 1: m.value = r.string(); break;
     }
   }
@@ -2084,16 +2084,16 @@ function read$FieldOptions_FeatureSupport(r: Reader): FieldOptions_FeatureSuppor
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 3.068373207841258e+257 && view.getFloat64(p + 13, true) === 1.1607092403901406e-28 && r.goesTo(p + 21)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.editionIntroduced = n; } seen |= 1; p = r.pos;
+    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.editionIntroduced = n as never; } seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 1.363471565440975e+161 && view.getFloat64(p + 13, true) === 1.1607093040431e-28 && r.goesTo(p + 21)) {
-    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.editionDeprecated = n; } seen |= 2; p = r.pos;
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.editionDeprecated = n as never; } seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 9.2506851767826e+242 && view.getFloat64(p + 15, true) === 8.37171550337923e-144) {
     r.pos = p + 22; m.deprecationWarning = r.string(); seen |= 4; p = r.pos;
   }
   if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 4.246690248328429e+175 && view.getFloat64(p + 10, true) === 1.1607093117725494e-28 && r.goesTo(p + 18)) {
-    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.editionRemoved = n; } seen |= 8; p = r.pos;
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.editionRemoved = n as never; } seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 3.154197319244616e+161 && view.getFloat64(p + 8, true) === 1.1641701928780723e-28 && view.getFloat64(p + 9, true) === 8.371769290024945e-144) {
     r.pos = p + 16; m.removalError = r.string(); seen |= 16; p = r.pos;
@@ -2101,10 +2101,10 @@ function read$FieldOptions_FeatureSupport(r: Reader): FieldOptions_FeatureSuppor
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
-      case 0: { const n = r.enum(key); if (n !== undefined) m.editionIntroduced = n; } break;
-      case 1: { const n = r.enum(key); if (n !== undefined) m.editionDeprecated = n; } break;
+      case 0: { const n = r.enum(key); if (n !== undefined) m.editionIntroduced = n as never; } break;
+      case 1: { const n = r.enum(key); if (n !== undefined) m.editionDeprecated = n as never; } break;
       case 2: m.deprecationWarning = r.string(); break;
-      case 3: { const n = r.enum(key); if (n !== undefined) m.editionRemoved = n; } break;
+      case 3: { const n = r.enum(key); if (n !== undefined) m.editionRemoved = n as never; } break;
       case 4: m.removalError = r.string(); break;
     }
   }

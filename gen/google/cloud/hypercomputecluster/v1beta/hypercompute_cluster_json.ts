@@ -841,13 +841,13 @@ function read$NewFilestoreConfig(r: Reader): NewFilestoreConfig {
     r.pos = p + 14; if (r.openList()) for (m.fileShares = [read$FileShareConfig(r)]; r.nextElement(); ) m.fileShares.push(read$FileShareConfig(r)); seen |= 4; p = r.pos;
   }
   if (view.getFloat64(p, true) === 1.1641605294014772e-28 && r.goesTo(p + 8)) {
-    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.tier = n; } seen |= 8; p = r.pos;
+    { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.tier = n as never; } seen |= 8; p = r.pos;
   }
   if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
     r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
   }
   if (view.getFloat64(p, true) === 9.496746375381919e+170 && view.getFloat64(p + 4, true) === 1.1626910222156714e-28 && r.goesTo(p + 12)) {
-    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.protocol = n; } seen |= 16; p = r.pos;
+    { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.protocol = n as never; } seen |= 16; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -855,8 +855,8 @@ function read$NewFilestoreConfig(r: Reader): NewFilestoreConfig {
       case 0: m.filestore = r.string(); break;
       case 1: m.description = r.string(); break;
       case 2: if (r.openList()) for (m.fileShares = [read$FileShareConfig(r)]; r.nextElement(); ) m.fileShares.push(read$FileShareConfig(r)); break;
-      case 3: { const n = r.enum(key); if (n !== undefined) m.tier = n; } break;
-      case 4: { const n = r.enum(key); if (n !== undefined) m.protocol = n; } break;
+      case 3: { const n = r.enum(key); if (n !== undefined) m.tier = n as never; } break;
+      case 4: { const n = r.enum(key); if (n !== undefined) m.protocol = n as never; } break;
     }
   }
   return m;
@@ -957,7 +957,7 @@ function read$NewBucketConfig(r: Reader): NewBucketConfig {
     r.pos = p + 13; m.option = { case: "autoclass", value: read$GcsAutoclassConfig(r) }; seen |= 1; seen |= 16; p = r.pos;
   }
   if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 1.1644204997356715e-28 && (seen & 16) === 0 && r.goesTo(p + 16)) {
-    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.option = { case: "storageClass", value: n }; } seen |= 2; seen |= 16; p = r.pos;
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.option = { case: "storageClass", value: n as never }; } seen |= 2; seen |= 16; p = r.pos;
   }
   if (view.getFloat64(p, true) === 9.306873100628014e+242 && view.getFloat64(p + 8, true) === 5.346565570506714e+160 && view.getFloat64(p + 16, true) === 5.481083491612308e-143 && view.getFloat64(p + 18, true) === 3.8862234559804854e+285) {
     r.pos = p + 25; m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(r); seen |= 8; p = r.pos;
@@ -966,7 +966,7 @@ function read$NewBucketConfig(r: Reader): NewBucketConfig {
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(r) }; break;
-      case 1: { const n = r.enum(key); if (n !== undefined) m.option = { case: "storageClass", value: n }; } break;
+      case 1: { const n = r.enum(key); if (n !== undefined) m.option = { case: "storageClass", value: n as never }; } break;
       case 2: m.bucket = r.string(); break;
       case 3: m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(r); break;
     }
@@ -1003,13 +1003,13 @@ function read$GcsAutoclassConfig(r: Reader): GcsAutoclassConfig {
     m.enabled = r.bool(); seen |= 1; p = r.pos;
   }
   if (view.getFloat64(p, true) === 7.353107519076093e+223 && view.getFloat64(p + 8, true) === 9.71691424481041e+189 && view.getFloat64(p + 16, true) === 1.1644204997356715e-28 && r.goesTo(p + 24)) {
-    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.terminalStorageClass = n; } seen |= 2; p = r.pos;
+    { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.terminalStorageClass = n as never; } seen |= 2; p = r.pos;
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
     switch (key.index) {
       case 0: m.enabled = r.bool(); break;
-      case 1: { const n = r.enum(key); if (n !== undefined) m.terminalStorageClass = n; } break;
+      case 1: { const n = r.enum(key); if (n !== undefined) m.terminalStorageClass = n as never; } break;
     }
   }
   return m;
