@@ -6,7 +6,7 @@ import { Fault, malformed } from "./fault.js";
 const SHORT_INPUT = 128;
 
 /** A call with many more arguments could overflow the stack. */
-const MAX_ARGUMENTS = 4096;
+export const MAX_ARGUMENTS = 4096;
 
 /**
  * A stray byte is one that is no part of valid UTF-8. Where a schema allows those, each is held as this plus its

@@ -19,7 +19,7 @@ function checkKeys(keys) {
 }
 
 test("keys that differ in one byte, or only in length, stay apart", () => {
-  const lengths = [...Array(15).keys()];
+  const lengths = [...Array(40).keys()];
   checkKeys(lengths.map((length) => "\0".repeat(length)));
   checkKeys(
     lengths.flatMap((length) =>

@@ -1,5 +1,6 @@
 // Lists. The commonest packed types have a loop each, since the engine compiles a loop for the values it has seen.
 import { Fault, malformed } from "../fault.js";
+import { MAX_ARGUMENTS } from "../utf8.js";
 import { source } from "./input.js";
 import * as scalars from "./scalars.js";
 
@@ -19,6 +20,8 @@ export function add<Item>(list: Item[], item: Item): Item[] {
       return [list[0], item] as Item[];
     case 2:
       return [list[0], list[1], item] as Item[];
+    case 3:
+      return [list[0], list[1], list[2], item] as Item[];
     default:
       list.push(item);
       return list;
@@ -29,7 +32,8 @@ export function add<Item>(list: Item[], item: Item): Item[] {
 export function join<Item>(list: Item[], items: Item[], end: number): Item[] {
   if (list.length === 0) return items;
   checkCount(list.length + items.length, end - 1);
-  for (const item of items) list.push(item);
+  // Pushed one by one from this shared place, the numbers of every list would be boxed.
+  for (let i = 0; i < items.length; i += MAX_ARGUMENTS) list.push(...items.slice(i, i + MAX_ARGUMENTS));
   return list;
 }
 

@@ -6,10 +6,14 @@ import { decodeText } from "../utf8.js";
 import { source } from "./input.js";
 
 const { input, cutShort } = source;
-const { MAX_KEY_BYTES, keySlot, recentKeys } = recent;
+const { KEY_LOOKAHEAD, MAX_KEY_BYTES, keySlot, recentKeys } = recent;
 
 /** A longer string is decoded by itself. */
 const WINDOW_MAX_TEXT = 256;
+/** V8 copies a substring up to this long. A longer one keeps its window alive. */
+const MAX_COPIED_TEXT = 12;
+/** Above this size memory matters more than calls, and no string keeps a window alive. */
+const LARGE_INPUT = 8 * 2 ** 20;
 
 /** Reads text. Where the schema asks for no validation, `strict` is false and the text may have stray bytes. */
 export function string(start: number, end: number, strict?: false): string {
@@ -19,6 +23,8 @@ export function string(start: number, end: number, strict?: false): string {
     moveWindow(start);
   }
   if (!isAscii(start, end)) return decodeText(input.bytes, start, end, strict);
+  if (input.size > LARGE_INPUT && end - start > MAX_COPIED_TEXT)
+    return input.text.latin1Slice(start, end).slice(0, end - start);
   return String.prototype.substring.call(input.window, start - input.windowStart, end - input.windowStart);
 }
 
@@ -41,7 +47,8 @@ const moveWindow = (start: number): void => {
 
 /** Reads a map's key, which has to be valid UTF-8. */
 export function key(start: number, end: number): string {
-  if (end - start > MAX_KEY_BYTES || start + MAX_KEY_BYTES > input.size) return string(start, end);
+  if (end - start > MAX_KEY_BYTES || Math.max(start + KEY_LOOKAHEAD, end) > input.size)
+    return string(start, end);
   const slot = keySlot(input.view, start, end - start);
   recentKeys[slot] ??= string(start, end);
   return recentKeys[slot];

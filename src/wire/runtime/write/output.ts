@@ -8,6 +8,7 @@ const DEEPEST = MAX_DEPTH;
 
 /** The buffer that is kept between calls. A larger one is dropped after use, so that one huge message does not pin it. */
 const KEPT_CAPACITY = 1 << 20;
+const LARGE_CAPACITY = 1 << 24;
 /** What a call starts with when it interrupts another. */
 const NESTED_CAPACITY = 1024;
 /** Room for a tag and any number, which may be written four bytes at a time. */
@@ -81,7 +82,10 @@ const reserve = (p: number, count: number): void => {
 const grow = (p: number, count: number): void => {
   const needed = p + count + FIELD_ROOM;
   if (needed > MAX_BYTES) throw tooLarge();
-  const larger = memory(Math.min(Math.max(2 * output.bytes.length, needed + NESTED_CAPACITY), MAX_BYTES));
+  // Memory that is never written costs nothing, while each outgrown buffer stays until it is collected.
+  const { length } = output.bytes;
+  const capacity = Math.max(length < LARGE_CAPACITY ? 8 * length : 2 * length, needed + NESTED_CAPACITY);
+  const larger = memory(Math.min(capacity, MAX_BYTES));
   larger.bytes.set(output.bytes.subarray(0, p));
   Object.assign(output, larger);
 };
