@@ -23,8 +23,9 @@ export function elementStep(field: DescField, subscript: number | string): PathS
 
 /** A path in report form, one step longer. Paths built this way share the memory of their common prefix. */
 export function appendStep(prefix: string, step: PathStep): string {
-  const isName = step.kind === "field" || step.kind === "oneof";
-  return prefix + (isName && prefix !== "" ? "." : "") + pathToString([step]);
+  if (step.kind === "field" || step.kind === "oneof")
+    return prefix === "" ? step.name : `${prefix}.${step.name}`;
+  return prefix + pathToString([step]);
 }
 
 /**
@@ -75,6 +76,14 @@ export function toPropertyPath(path: Readonly<Path>): (string | number)[] {
   return properties;
 }
 
+/** Each object has the same getter, because a getter of its own would make V8 store the object as a dictionary. */
+const builders = new WeakMap<object, () => Path>();
+const FIELD_PATH: PropertyDescriptor = {
+  get(this: object): Path | undefined {
+    return builders.get(this)?.();
+  },
+};
+
 /**
  * Gives an object a `fieldPath` that is built when it is read. The property is not enumerable, because
  * descriptors are cyclic and the object must stay fit to log, serialize and compare.
@@ -83,5 +92,6 @@ export function withFieldPath<T extends object>(
   target: T,
   build: () => Path,
 ): T & { readonly fieldPath: Path } {
-  return Object.defineProperty(target, "fieldPath", { get: build }) as T & { readonly fieldPath: Path };
+  builders.set(target, build);
+  return Object.defineProperty(target, "fieldPath", FIELD_PATH) as T & { readonly fieldPath: Path };
 }

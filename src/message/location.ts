@@ -17,11 +17,6 @@ import type { RawValue } from "./raw.js";
 /** Where a message stands: in a field, or (undefined) at the root. */
 export type Parent = Location | undefined;
 
-interface Spelling {
-  readonly path: string;
-  readonly label: string;
-}
-
 /** A field, or one element of it, within a resource. Cheap to make: text is built only when it is asked for. */
 export class Location {
   // These are only declared, because class fields would be set twice, and a walk makes a Location for each message.
@@ -34,7 +29,7 @@ export class Location {
   /** The root's field that this is or lies in. Caches that last for one walk are keyed by it. */
   declare readonly top: Location;
   /** Cached, so that the paths of many violations share the memory of their common prefix. */
-  declare private text: Spelling | undefined;
+  declare private cachedPath: string | undefined;
 
   constructor(parent: Parent, field: FieldRules, subscript?: number | string, top = parent?.top) {
     this.parent = parent;
@@ -42,7 +37,7 @@ export class Location {
     this.subscript = subscript;
     this.depth = (parent?.depth ?? 1) + 1;
     this.top = top ?? this;
-    this.text = undefined;
+    this.cachedPath = undefined;
   }
 
   /** One element of the list or map that stands here. */
@@ -52,12 +47,12 @@ export class Location {
 
   /** The report form, as in `slots[1].labels["env"]`. Inside a leaf, such as an Any, it is the leaf's path. */
   get path(): string {
-    return this.outsideLeaves().spell().path;
+    return this.outsideLeaves().fullPath();
   }
 
   /** The path for people to read: printable, with long keys cut short. */
   get label(): string {
-    return this.spell().label;
+    return this.steps().reduce(appendLabel, this.parent?.label ?? "");
   }
 
   /** {@link path} as descriptors. */
@@ -86,18 +81,15 @@ export class Location {
 
   private steps(): PathStep[] {
     const { field, subscript } = this;
+    // An Any's payload takes the place of the Any.
+    if (field.isEncoded && !field.extension) return [];
     const name = field.extension ?? field.desc;
     return subscript === undefined ? [name] : [name, elementStep(field.desc, subscript)];
   }
 
-  private spell(): Spelling {
-    if (this.text === undefined) {
-      const { path = "", label = "" } = this.parent?.spell() ?? {};
-      // An Any's payload takes the place of the Any.
-      const steps = this.field.isEncoded && !this.field.extension ? [] : this.steps();
-      this.text = { path: steps.reduce(appendStep, path), label: steps.reduce(appendLabel, label) };
-    }
-    return this.text;
+  private fullPath(): string {
+    this.cachedPath ??= this.steps().reduce(appendStep, this.parent?.fullPath() ?? "");
+    return this.cachedPath;
   }
 }
 

@@ -50,9 +50,14 @@ export function checkRequiredAfter(
   violations: Violation[],
 ): void {
   if (rules.leadingTo.required.length === 0) return;
-  const certain =
-    planned && findCertainties(result, planned, { created: new Set(), clearedOneof: new Set() });
-  new RequiredCheck(violations, undefined, certain).update(rules, undefined, stored, result, mask);
+  const check = (found: Violation[], certain?: Certainties): Violation[] => {
+    new RequiredCheck(found, undefined, certain).update(rules, undefined, stored, result, mask);
+    return found;
+  };
+  if (planned === undefined) check(violations);
+  // Most plans miss nothing, and have no need to find out what live may be hiding.
+  else if (check([]).length > 0)
+    check(violations, findCertainties(result, planned, { created: new Set(), clearedOneof: new Set() }));
 }
 
 /** The messages of a plan's result that cannot be hiding an INPUT_ONLY value. */

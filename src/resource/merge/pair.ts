@@ -85,8 +85,21 @@ export function pairElements(
   if (listKey !== undefined) pair(key, key);
   // A key that the server never gave out is dropped, so the element may be stored without one already.
   if (listKey?.outputOnly) pair(looksIfKeyless, looksIfKeyed);
-  // Any other key is part of an element's looks, so a stored element that has one cannot match.
-  pair(listKey?.outputOnly || listKey?.sticky ? looks : looksIfKeyless, looksIfKeyless);
+  if (listKey?.outputOnly || listKey?.sticky) {
+    // Such a key is no part of an element's looks, so an element sent without it can be one that has it.
+    const before = { sources: sources.slice(), taken: taken.slice(), paired };
+    pair(looks, looksIfKeyless);
+    if (stored.some((_, index) => !taken[index] && key(stored, index) === undefined)) {
+      // That dropped a stored element with no key, which has the better claim. Try again, with those first.
+      sources.set(before.sources);
+      taken.set(before.taken);
+      paired = before.paired;
+      pair(looksIfKeyless, looksIfKeyless);
+      pair(looks, looksIfKeyless);
+    }
+  } else {
+    pair(looksIfKeyless, looksIfKeyless);
+  }
 
   const removed: number[] = [];
   for (let index = start; index < stored.length; index++) if (!taken[index]) removed.push(index);

@@ -90,3 +90,10 @@ test("the bottom of nested keyless lists is read no more often for being deeper"
   };
   expect(readsAt(90)).toBe(readsAt(10));
 });
+
+test("removing an element by its assigned key does not drop its keyless twin instead", () => {
+  const corners = defineResource(Corners);
+  const live = message(Corners, { rules: [{ name: "1", match: "m" }, { match: "m" }] });
+  const { patch } = corners.planUpdate(live, message(Corners, { rules: [{ match: "m" }] }));
+  expect(toJson(Corners, patch)).toEqual({ rules: [{ match: "m" }] });
+});
