@@ -32,9 +32,6 @@ export function looksAlike(at: Location, a: RawMessage, b: RawMessage): boolean 
   return looksOf(at, a) === looksOf(at, b);
 }
 
-/** What identifies the element at an index of a list. An element with no label takes no part in a round. */
-type Label = (list: RawList, index: number) => Fingerprint | undefined;
-
 /**
  * Pairs elements by key, or by their looks where the patch gives none. Those before `start` stay in place.
  * `startsDiffer` says that the two at `start` are known not to be a pair.
@@ -46,64 +43,122 @@ export function pairElements(
   start: number,
   startsDiffer = false,
 ): ElementChanges {
-  const sources = new Int32Array(patch.length).fill(NEW_ELEMENT);
-  for (let index = 0; index < start; index++) sources[index] = index;
-  const taken = new Uint8Array(stored.length).fill(1, 0, start);
-  let paired = start;
+  const pairing = new Pairing(at, stored, patch, start);
   const isSettled = startsDiffer && stored.length === start + 1 && patch.length === start + 1;
+  if (!isSettled) pairing.run();
+  const { sources } = pairing;
+  return {
+    sent: patch,
+    sources,
+    removed: pairing.untaken(),
+    reorders: !at.field.unordered && !keepsOrder(sources),
+  };
+}
 
-  /** Pairs the remaining elements that have equal labels, in order of occurrence. */
-  function pair(storedLabel: Label, patchLabel: Label): void {
-    if (isSettled || paired === stored.length || paired === patch.length) return;
-    // For each label, a linked list of the stored elements that have it.
-    const first = new LongKeyMap<Fingerprint, number | undefined>();
-    const next: (number | undefined)[] = Array(stored.length);
-    for (let index = stored.length - 1; index >= start; index--) {
-      const label = taken[index] ? undefined : storedLabel(stored, index);
+/** What identifies the element at an index of a list. One with no label is not paired by it. */
+type Label = (list: RawList, index: number) => Fingerprint | undefined;
+
+/** For an index of the patch, gives the first stored element that has its label and is not yet taken. */
+type Finder = (index: number) => number | undefined;
+
+class Pairing {
+  readonly sources: Int32Array;
+  readonly #taken: Uint8Array;
+  #paired: number;
+
+  constructor(
+    readonly at: Location,
+    readonly stored: RawList,
+    readonly patch: RawList,
+    readonly start: number,
+  ) {
+    this.sources = new Int32Array(patch.length).fill(NEW_ELEMENT);
+    for (let index = 0; index < start; index++) this.sources[index] = index;
+    this.#taken = new Uint8Array(stored.length).fill(1, 0, start);
+    this.#paired = start;
+  }
+
+  run(): void {
+    const { at, stored, patch } = this;
+    const { listKey } = at.field;
+    const key: Label = (list, index) => keyOf(at.element(index), list[index]);
+    const looks: Label = (list, index) => looksOf(at.element(index), list[index]);
+    const looksIfKeyless: Label = (list, index) =>
+      key(list, index) === undefined ? looks(list, index) : undefined;
+    if (listKey !== undefined) this.#pair(this.#finder(key, key));
+    if (!listKey?.outputOnly && !listKey?.sticky) {
+      this.#pair(this.#finder(looksIfKeyless, looksIfKeyless));
+      return;
+    }
+
+    // Such a key is no part of an element's looks, so an element sent without it can be one that has it. And an
+    // OUTPUT_ONLY key that the server never gave out is dropped, so that element can be one stored without a key.
+    const amongAll = (): Finder => this.#finder(looks, looksIfKeyless);
+    const amongKeyless = (): Finder =>
+      this.#finder(looksIfKeyless, listKey.outputOnly ? looks : looksIfKeyless);
+    const [all, keyless] = [amongAll(), amongKeyless()];
+    const paired = this.#pair((index) => (key(patch, index) === undefined ? all(index) : keyless(index)));
+    if (this.untaken().every((index) => key(stored, index) !== undefined)) return;
+    // That dropped a stored element with no key, which has the better claim. Pair again, with those first.
+    this.#unpair(paired);
+    this.#pair(amongKeyless());
+    this.#pair(amongAll());
+  }
+
+  /** The indexes of the stored elements that are not paired. */
+  untaken(): number[] {
+    const indexes: number[] = [];
+    for (let index = this.start; index < this.stored.length; index++)
+      if (!this.#taken[index]) indexes.push(index);
+    return indexes;
+  }
+
+  /** Pairs the patch's remaining elements in order, and gives the indexes of those that found a partner. */
+  #pair(find: Finder): number[] {
+    const paired: number[] = [];
+    for (let index = this.start; index < this.patch.length && this.#paired < this.stored.length; index++) {
+      const source = this.sources[index] === NEW_ELEMENT ? find(index) : undefined;
+      if (source === undefined) continue;
+      this.sources[index] = source;
+      this.#taken[source] = 1;
+      this.#paired++;
+      paired.push(index);
+    }
+    return paired;
+  }
+
+  #unpair(indexes: readonly number[]): void {
+    for (const index of indexes) {
+      this.#taken[this.sources[index] ?? 0] = 0;
+      this.sources[index] = NEW_ELEMENT;
+    }
+    this.#paired -= indexes.length;
+  }
+
+  #finder(storedLabel: Label, patchLabel: Label): Finder {
+    let byLabel: LongKeyMap<Fingerprint, number[]> | undefined;
+    return (index) => {
+      byLabel ??= this.#index(storedLabel);
+      const label = byLabel.size === 0 ? undefined : patchLabel(this.patch, index);
+      const candidates = label === undefined ? undefined : byLabel.get(label);
+      let source = candidates?.pop();
+      while (source !== undefined && this.#taken[source]) source = candidates?.pop();
+      return source;
+    };
+  }
+
+  /** The untaken stored elements by label, each group last to first. */
+  #index(labelOf: Label): LongKeyMap<Fingerprint, number[]> {
+    const byLabel = new LongKeyMap<Fingerprint, number[]>();
+    for (const index of this.untaken().reverse()) {
+      const label = labelOf(this.stored, index);
       if (label === undefined) continue;
-      next[index] = first.get(label);
-      first.set(label, index);
+      const group = byLabel.get(label);
+      if (group === undefined) byLabel.set(label, [index]);
+      else group.push(index);
     }
-    for (let index = start; index < patch.length && first.size > 0 && paired < stored.length; index++) {
-      const label = sources[index] === NEW_ELEMENT ? patchLabel(patch, index) : undefined;
-      const source = label === undefined ? undefined : first.get(label);
-      if (label === undefined || source === undefined) continue;
-      first.set(label, next[source]);
-      sources[index] = source;
-      taken[source] = 1;
-      paired++;
-    }
+    return byLabel;
   }
-
-  const key: Label = (list, index) => keyOf(at.element(index), list[index]);
-  const looks: Label = (list, index) => looksOf(at.element(index), list[index]);
-  const looksIfKeyless: Label = (list, index) =>
-    key(list, index) === undefined ? looks(list, index) : undefined;
-  const looksIfKeyed: Label = (list, index) =>
-    key(list, index) === undefined ? undefined : looks(list, index);
-  const { listKey, unordered } = at.field;
-  if (listKey !== undefined) pair(key, key);
-  // A key that the server never gave out is dropped, so the element may be stored without one already.
-  if (listKey?.outputOnly) pair(looksIfKeyless, looksIfKeyed);
-  if (listKey?.outputOnly || listKey?.sticky) {
-    // Such a key is no part of an element's looks, so an element sent without it can be one that has it.
-    const before = { sources: sources.slice(), taken: taken.slice(), paired };
-    pair(looks, looksIfKeyless);
-    if (stored.some((_, index) => !taken[index] && key(stored, index) === undefined)) {
-      // That dropped a stored element with no key, which has the better claim. Try again, with those first.
-      sources.set(before.sources);
-      taken.set(before.taken);
-      paired = before.paired;
-      pair(looksIfKeyless, looksIfKeyless);
-      pair(looks, looksIfKeyless);
-    }
-  } else {
-    pair(looksIfKeyless, looksIfKeyless);
-  }
-
-  const removed: number[] = [];
-  for (let index = start; index < stored.length; index++) if (!taken[index]) removed.push(index);
-  return { sent: patch, sources, removed, reorders: !unordered && !keepsOrder(sources) };
 }
 
 function keepsOrder(sources: Int32Array): boolean {

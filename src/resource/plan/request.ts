@@ -2,8 +2,16 @@
 import { type DescField, ScalarType } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../../core/index.js";
 import { afterJson, passedLimit, quoteMaskKey, survivesJson } from "../../mask/index.js";
-import { copyMessage, type RawMessage, type RawValue } from "../../message/index.js";
-import type { MessageRules } from "../../schema/index.js";
+import {
+  copyMessage,
+  isBlank,
+  type RawMessage,
+  type RawValue,
+  read,
+  shallowCopy,
+  write,
+} from "../../message/index.js";
+import type { FieldRules, MessageRules } from "../../schema/index.js";
 import { isImmutable } from "../checks/immutable.js";
 import { respelledKeys } from "../checks/mask-fit.js";
 import {
@@ -73,11 +81,22 @@ function asSent(edit: Edit): Edit {
   if (!isCollection(edit))
     return { ...edit, after: at.field.message && withEdits(at.field.message, before, sent) };
   if (at.field.shape === "map") return { ...edit, after: withEntries(before, sent) };
-  // A new element goes as it was given, because the server may know its unknown fields and its OUTPUT_ONLY key.
-  const list = after.map((element: RawValue, i: number) =>
-    elements?.sources[i] === NEW_ELEMENT ? elements.sent[i] : element,
-  );
-  return { ...edit, after: withElements(list, sent) };
+  const list = withElements(after.slice(), sent);
+  if (elements === undefined) return { ...edit, after: list };
+  // A new element goes as it was given, because the server may know its unknown fields.
+  const toSend = (element: RawMessage, i: number): RawMessage =>
+    elements.sources[i] === NEW_ELEMENT ? elements.sent[i] : withKeyOf(elements.sent[i], element, at.field);
+  return { ...edit, after: list.map(toSend) };
+}
+
+/** Gives an element desired's list key, which the merge may have ignored, so that the server pairs as the plan did. */
+function withKeyOf(desired: RawMessage, element: RawMessage, { message, listKey }: FieldRules): RawMessage {
+  if (message === undefined || listKey === undefined) return element;
+  const key = read(desired, listKey);
+  if (key === read(element, listKey) || (listKey.outputOnly && isBlank(listKey, key))) return element;
+  const keyed = shallowCopy(message, element);
+  write(keyed, listKey, key);
+  return keyed;
 }
 
 function maskPaths(edits: readonly Edit[], prefix: string, style: MaskStyle, paths: string[]): string[] {

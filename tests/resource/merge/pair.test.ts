@@ -97,3 +97,10 @@ test("removing an element by its assigned key does not drop its keyless twin ins
   const { patch } = corners.planUpdate(live, message(Corners, { rules: [{ match: "m" }] }));
   expect(toJson(Corners, patch)).toEqual({ rules: [{ match: "m" }] });
 });
+
+test("keys that the server never gave out pair in order with keyless elements, so a retry changes nothing", () => {
+  const corners = defineResource(Corners);
+  const patch = message(Corners, { rules: [{ name: "8" }, {}, { name: "9", token: "t" }] });
+  const { value } = corners.applyUpdate(create(Corners), patch);
+  expect(corners.applyUpdate(value, patch)).toEqual({ ok: true, value, changed: false });
+});
