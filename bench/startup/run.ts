@@ -5,6 +5,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { googleapisInput } from "../../tests/support/compile.js";
 import { median, printTable } from "../measure.js";
 import { bin, googleapis, root } from "../wire/paths.js";
 
@@ -47,9 +48,8 @@ function timeSteps(setUp: string, program: Program): Row[] {
 }
 
 function generate(api: string, plugin: keyof typeof PLUGINS): Row {
-  const config = JSON.stringify({ version: "v2", modules: [{ path: ".", excludes: ["google/protobuf"] }] });
   const image = join(folder, "image.binpb");
-  execFileSync(bin("buf"), ["build", "--config", config, "--path", api, "-o", image], { cwd: googleapis });
+  execFileSync(bin("buf"), ["build", ...googleapisInput([api]), "-o", image], { cwd: googleapis });
   const plugins = [{ ...PLUGINS[plugin], out: folder, opt: ["target=js+dts", "import_extension=js"] }];
   const start = performance.now();
   execFileSync(bin("buf"), ["generate", image, "--template", JSON.stringify({ version: "v2", plugins })]);

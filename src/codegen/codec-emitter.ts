@@ -1,8 +1,8 @@
 // What the files with binary codecs and those with JSON codecs have in common.
-import type { DescMessage } from "@bufbuild/protobuf";
+import type { DescFile, DescMessage } from "@bufbuild/protobuf";
 import type { Emitter, Output } from "./emitter.js";
-import { type CodecFiles, fileHost, standaloneModule } from "./host.js";
-import { Scope } from "./scope.js";
+import { type Host, standaloneModule } from "./host.js";
+import { identifierOf, Scope } from "./scope.js";
 
 /** An exported constant. Its type and its value are asked for only by a target that prints them. */
 export interface Constant {
@@ -13,7 +13,12 @@ export interface Constant {
 }
 
 /** One format's way to write codecs. */
-export interface CodecFormat extends CodecFiles {
+export interface CodecFormat {
+  /** The end of the file's name, as `codec` in `x_codec.ts`. */
+  readonly kind: string;
+  /** The module that the codecs call. */
+  readonly runtime: string;
+  readonly names: (file: DescFile) => ReadonlyMap<DescMessage, string>;
   /** The runtime's name for the type of a codec. */
   readonly type: string;
   doc(message: DescMessage): string;
@@ -58,6 +63,29 @@ export function standaloneCodec(format: CodecFormat, root: DescMessage): string 
     const codec = format.emitCodec(scope, root);
     return [...format.emitFunctions(scope), `return ${codec};`];
   });
+}
+
+/** The host of a file that the plugin writes. */
+function fileHost({ file, target, imports, filesInRun }: Output, format: CodecFormat): Host {
+  return {
+    runtime: (name) => imports.named(name, format.runtime),
+    schema: (message) => imports.generated(message, "Schema"),
+    importedCodec(message) {
+      if (message.file === file || !filesInRun.has(message.file)) return undefined;
+      const name = format.names(message.file).get(message);
+      return name && imports.named(name, `./${message.file.name}_${format.kind}.js`);
+    },
+    ...(target === "ts" && {
+      types: {
+        runtime: (name) => imports.named(name, format.runtime, true),
+        // The module has constants with names of one letter, which an imported type may not share.
+        shape: (message) =>
+          /^[a-z]$/.test(identifierOf(message))
+            ? `${imports.named("MessageShape", "@bufbuild/protobuf", true)}<typeof ${imports.generated(message, "Schema")}>`
+            : imports.generated(message, "Shape"),
+      },
+    }),
+  };
 }
 
 function printConstants({ target, out, imports }: Output, constants: readonly Constant[]): void {

@@ -1,5 +1,4 @@
-import type { DescFile, DescMessage } from "@bufbuild/protobuf";
-import type { Output } from "./emitter.js";
+import type { DescMessage } from "@bufbuild/protobuf";
 import { indent } from "./source.js";
 
 /**
@@ -19,34 +18,6 @@ export interface Host<Name extends string = string> {
 export interface Types {
   runtime(name: string): string;
   shape(message: DescMessage): string;
-}
-
-/** A kind of generated file that exports a codec for each message. */
-export interface CodecFiles {
-  /** The end of the file's name, as `codec` in `x_codec.ts`. */
-  readonly kind: string;
-  /** The module that the codecs call. */
-  readonly runtime: string;
-  readonly names: (file: DescFile) => ReadonlyMap<DescMessage, string>;
-}
-
-/** The host of a file that the plugin writes. */
-export function fileHost({ file, target, imports, filesInRun }: Output, files: CodecFiles): Host {
-  return {
-    runtime: (name) => imports.named(name, files.runtime),
-    schema: (message) => imports.generated(message, "Schema"),
-    importedCodec(message) {
-      if (message.file === file || !filesInRun.has(message.file)) return undefined;
-      const name = files.names(message.file).get(message);
-      return name && imports.named(name, `./${message.file.name}_${files.kind}.js`);
-    },
-    ...(target === "ts" && {
-      types: {
-        runtime: (name) => imports.named(name, files.runtime, true),
-        shape: (message) => imports.generated(message, "Shape"),
-      },
-    }),
-  };
 }
 
 /**

@@ -1,1 +1,3 @@
 export { emitStandalone } from "./binary/emitter.js";
+export { wireTypeOf } from "./binary/fields.js";
+export { slotOf } from "./slots.js";

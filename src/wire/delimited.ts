@@ -12,7 +12,12 @@ export interface DelimitedOptions extends DecodeOptions {
 
 const MAX_PREFIX_BYTES = 5;
 
-/** Encodes messages as a length-delimited stream, with one chunk for each. */
+/**
+ * Encodes messages or plain data as a length-delimited stream, with one chunk for each.
+ *
+ * @example
+ * await pipeline(encodeDelimited(ClusterCodec, clusters), createWriteStream("clusters.binpb"));
+ */
 export async function* encodeDelimited<Desc extends DescMessage>(
   codec: Codec<Desc>,
   messages: AsyncIterable<MessageInitShape<Desc>> | Iterable<MessageInitShape<Desc>>,
@@ -34,6 +39,9 @@ export async function* encodeDelimited<Desc extends DescMessage>(
  * Decodes a length-delimited stream, however its chunks are cut. It holds one chunk and one unfinished message.
  * Throws a `FieldwiseError`, whose `offset` counts from the start of the stream, at the first message that is
  * malformed, too large or cut short.
+ *
+ * @example
+ * for await (const cluster of decodeDelimited(ClusterCodec, createReadStream("clusters.binpb"))) console.log(cluster.name);
  */
 export async function* decodeDelimited<Desc extends DescMessage>(
   codec: Codec<Desc>,

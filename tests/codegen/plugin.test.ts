@@ -38,7 +38,8 @@ const protos = {
     }
     message Uint8Array { optional bytes length = 1; optional Uint8Array is_prototype_of = 2; }
     message Reader {} message Writer {} message Codec {} message createCodec {} message ObjectCodec {} message NO_BYTES { map<int32, bytes> b = 1; }
-    message A { message B { optional int32 x = 1; } } message A_B { optional string y = 1; } message ASchema {}`,
+    message A { message B { optional int32 x = 1; } } message A_B { optional string y = 1; } message ASchema {}
+    message r { optional w w = 1; } message w {} message String { repeated int64 longs = 1 [jstype = JS_STRING]; }`,
   "inherited.proto": 'syntax = "proto3"; message Inherited { optional int32 has_own_property = 1; }',
   "wide.proto": `syntax = "proto2"; package wide;
     enum Sparse { ${times(2500, (n) => `V${n} = ${2 * n};`)} }

@@ -13,6 +13,7 @@ export const FieldInfoCodec: Codec<typeof FieldInfoSchema> = /*@__PURE__*/ creat
 /** Encodes and decodes `google.api.TypeReference`. */
 export const TypeReferenceCodec: Codec<typeof TypeReferenceSchema> = /*@__PURE__*/ createCodec(2, TypeReferenceSchema, read$TypeReference, write$TypeReference);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -13,6 +13,7 @@ export const HttpRuleCodec: Codec<typeof HttpRuleSchema> = /*@__PURE__*/ createC
 /** Encodes and decodes `google.api.CustomHttpPattern`. */
 export const CustomHttpPatternCodec: Codec<typeof CustomHttpPatternSchema> = /*@__PURE__*/ createCodec(2, CustomHttpPatternSchema, read$CustomHttpPattern, write$CustomHttpPattern);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -13,6 +13,7 @@ export const ResourceDescriptorCodec: Codec<typeof ResourceDescriptorSchema> = /
 /** Encodes and decodes `google.api.ResourceReference`. */
 export const ResourceReferenceCodec: Codec<typeof ResourceReferenceSchema> = /*@__PURE__*/ createCodec(2, ResourceReferenceSchema, read$ResourceReference, write$ResourceReference);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

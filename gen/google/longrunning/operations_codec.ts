@@ -15,6 +15,7 @@ export const OperationCodec: Codec<typeof OperationSchema> = /*@__PURE__*/ creat
 /** Encodes and decodes `google.longrunning.OperationInfo`. */
 export const OperationInfoCodec: Codec<typeof OperationInfoSchema> = /*@__PURE__*/ createCodec(2, OperationInfoSchema, read$OperationInfo, write$OperationInfo);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

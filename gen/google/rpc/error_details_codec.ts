@@ -50,6 +50,7 @@ export const Help_LinkCodec: Codec<typeof Help_LinkSchema> = /*@__PURE__*/ creat
 /** Encodes and decodes `google.rpc.LocalizedMessage`. */
 export const LocalizedMessageCodec: Codec<typeof LocalizedMessageSchema> = /*@__PURE__*/ createCodec(2, LocalizedMessageSchema, read$LocalizedMessage, write$LocalizedMessage);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -11,6 +11,7 @@ import type { Any } from "@bufbuild/protobuf/wkt";
 /** Encodes and decodes `google.rpc.Status`. */
 export const StatusCodec: Codec<typeof StatusSchema> = /*@__PURE__*/ createCodec(2, StatusSchema, read$Status, write$Status);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -25,6 +25,7 @@ export const ResponseCodec: Codec<typeof ResponseSchema> = /*@__PURE__*/ createC
 /** Encodes and decodes `pluginrpc.v1.Error`. */
 export const ErrorCodec: Codec<typeof ErrorSchema> = /*@__PURE__*/ createCodec(2, ErrorSchema, read$Error, write$Error);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -23,6 +23,7 @@ export function emitFunctions(scope: BinaryScope): string[] {
   if (declarations.length === 0) return [];
   // The engine folds a module's own constants into the code, but not its imports.
   declarations.unshift([
+    "// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.",
     `const r = ${scope.host.runtime("reader")};`,
     `const w = ${scope.host.runtime("writer")};`,
   ]);

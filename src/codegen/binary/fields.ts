@@ -26,7 +26,8 @@ export function tagOf(slot: Slot, wireType = wireTypeOf(slot)): number {
   return slot.number * 8 + wireType;
 }
 
-function wireTypeOf(slot: Slot): number {
+/** The wire type of one value, outside a packed list. */
+export function wireTypeOf(slot: Slot): number {
   if (slot.message !== undefined) return isGroup(slot) ? START_GROUP : LENGTH_DELIMITED;
   const method = methodOf(slot);
   if (method === "string" || method === "bytes") return LENGTH_DELIMITED;

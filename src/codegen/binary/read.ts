@@ -198,9 +198,8 @@ function packedValues(scope: BinaryScope, slot: Slot): string {
   const method = methodOf(slot);
   const width = widthOf(slot);
   const general = width > 0 ? `r.fixeds(${SPAN}, ${width}, r.${method})` : `r.varints(${SPAN}, r.${method})`;
-  return (
-    (OWN_LOOPS.includes(method) ? `r.${method}s(${SPAN})` : general) + (isDecimal(slot) ? ".map(String)" : "")
-  );
+  const values = OWN_LOOPS.includes(method) ? `r.${method}s(${SPAN})` : general;
+  return isDecimal(slot) ? `${values}.map((long) => long.toString())` : values;
 }
 
 function entryFunction(scope: BinaryScope, field: MapField): string {

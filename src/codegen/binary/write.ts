@@ -12,9 +12,16 @@ import { type BinaryScope, declare } from "./scope.js";
 /** The packed types for which the runtime has a loop of their own. */
 const OWN_LOOPS = ["int32", "sint32", "int64", "float", "double"];
 
+const PARAMETERS = { p: "number", tag: "number", m: unchecked, depth: "number" };
+
+/** A function that writes some of the fields of a very wide message. */
+interface Part {
+  readonly declaration: string[];
+  readonly call: string;
+}
+
 /** The declarations that encode a message, in the order of field numbers as the stock runtime does. */
 export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
-  const typeName = literal(message.typeName);
   const fields = message.fields.toSorted((a, b) => a.number - b.number);
   const gathered = gatherable(fields);
   const steps = fields
@@ -24,45 +31,53 @@ export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
         : writeOneof(scope, field.oneof, fields, index),
     )
     .filter((lines) => lines.length > 0);
-  const parts: string[][] = [];
-  while (steps.length > MAX_FIELDS) parts.push(steps.splice(0, MAX_FIELDS).flat());
-  const partName = (index: number): string => scope.local(`writePart${index}`, message);
-  const declarations = parts.map((part, index) => {
-    // TypeScript can be set to refuse a parameter that is not used.
-    const context = Object.entries({ depth: "number", plain: "boolean" }).filter(([name]) =>
-      part.some((line) => new RegExp(` !?${name}[),]`).test(line)),
+  const parts: Part[] = [];
+  while (steps.length > MAX_FIELDS) {
+    parts.push(
+      part(scope, scope.local(`writePart${parts.length}`, message), steps.splice(0, MAX_FIELDS).flat()),
     );
-    const parameters = { p: "number", m: unchecked, ...Object.fromEntries(context) };
-    return {
-      lines: declare(scope, partName(index), parameters, "number", [
-        `let v${scope.annotation(unchecked)};`,
-        ...part,
-        "return p;",
-      ]),
-      call: `p = ${partName(index)}(${Object.keys(parameters).join(", ")});`,
-    };
-  });
-  return [
-    ...declarations.flatMap(({ lines }) => [...lines, ""]),
-    ...declare(
-      scope,
-      scope.local("write", message),
-      { p: "number", tag: "number", m: unchecked, depth: "number" },
-      "number",
-      [
-        "p = w.open(p, tag, depth++);",
-        "let v = m?.$typeName;",
-        "const plain = v === undefined;",
-        // The lookup compares addresses, where `===` would compare the name that `create` gives letter by letter.
-        `if (plain ? m?.constructor !== Object : { ${typeName}: true }[v${scope.host.types ? ` as ${typeName}` : ""}] !== true) w.message(p, ${typeName}, m);`,
-        ...gather(scope, gathered),
-        ...declarations.map(({ call }) => call),
-        ...steps.flat(),
-        `if (!plain && (v = ${gathered.length > 0 ? "unknown" : "m.$unknown"}) !== undefined) p = w.unknown(p, v);`,
-        "return w.leave(p, tag);",
-      ],
-    ),
+  }
+  const body = [
+    "p = w.open(p, tag, depth++);",
+    ...checkType(scope, message),
+    ...gather(scope, gathered),
+    ...parts.map(({ call }) => call),
+    ...steps.flat(),
+    `if (!plain && (v = ${gathered.length > 0 ? "unknown" : "m.$unknown"}) !== undefined) p = w.unknown(p, v);`,
+    "return w.leave(p, tag);",
   ];
+  return [
+    ...parts.flatMap(({ declaration }) => [...declaration, ""]),
+    ...declare(scope, scope.local("write", message), PARAMETERS, "number", body),
+  ];
+}
+
+/** Declares `v` and `plain`, and lets the runtime judge whatever is neither this message nor an object literal. */
+function checkType(scope: BinaryScope, message: DescMessage): string[] {
+  const typeName = literal(message.typeName);
+  // The lookup compares addresses, where `===` would compare the name that `create` gives letter by letter.
+  const isOtherType = `{ ${typeName}: true }[${scope.host.types ? `v as ${typeName}` : "v"}] !== true`;
+  return [
+    "let v = m?.$typeName;",
+    "const plain = v === undefined;",
+    `if (plain ? m?.constructor !== Object : ${isOtherType}) w.message(p, ${typeName}, m);`,
+  ];
+}
+
+function part(scope: BinaryScope, name: string, lines: readonly string[]): Part {
+  // TypeScript can be set to refuse a parameter that is not used.
+  const uses = (variable: string): boolean => new RegExp(`[ !]${variable}\\)`).test(lines.join(""));
+  const parameters = {
+    p: "number",
+    m: unchecked,
+    ...(uses("depth") && { depth: "number" }),
+    ...(uses("plain") && { plain: "boolean" }),
+  };
+  const body = [`let v${scope.annotation(unchecked)};`, ...lines, "return p;"];
+  return {
+    declaration: declare(scope, name, parameters, "number", body),
+    call: `p = ${name}(${Object.keys(parameters).join(", ")});`,
+  };
 }
 
 /**
@@ -100,14 +115,16 @@ function writeField(scope: BinaryScope, field: DescField, gathered: readonly Des
   const [held, test] = gathered.includes(field)
     ? [variableOf(field), `${variableOf(field)} !== undefined && (${variableOf(field)} !== null || !plain)`]
     : ["v", isSet(field)];
-  const boxType = inner && literal(inner.parent.typeName);
-  const value = inner
-    ? `{ $typeName: ${inner.scalar === ScalarType.BYTES ? `plain ? undefined : ${boxType}` : boxType}, value: ${held} }`
-    : held;
-  const write = `if (${test}) p = ${writeValue(scope, slot, value)};`;
+  const write = `if (${test}) p = ${writeValue(scope, slot, inner ? boxed(inner, held) : held)};`;
   return isLegacyRequired(field)
     ? [write, `else w.refuseField(p, ${tagOf(slot)}, "a required value", undefined);`]
     : [write];
+}
+
+/** The wrapper message for a bare value. Around bytes it is plain if its parent is, since those may then be numbers. */
+function boxed(inner: DescField, value: string): string {
+  const typeName = literal(inner.parent.typeName);
+  return `{ $typeName: ${inner.scalar === ScalarType.BYTES ? `plain ? undefined : ${typeName}` : typeName}, value: ${value} }`;
 }
 
 /** Loads a field into `v`. A value of the wrong type counts as set, so that the writer sees it and refuses it. */
@@ -153,14 +170,12 @@ function writeList(scope: BinaryScope, field: DescField & { fieldKind: "list" })
 function writeMap(scope: BinaryScope, field: DescField & { fieldKind: "map" }): string[] {
   const [key, value] = entrySlots(field);
   const tag = tagOf(slotOf(field), LENGTH_DELIMITED);
-  return block(
-    `if ((v = ${propertyOf(field)}) != null || !plain) for (const key of w.${methodOf(key).endsWith("32") ? "numberKeys" : "keys"}(p, ${tag}, v))`,
-    [
-      `p = w.open(p, ${tag});`,
-      `p = ${writeValue(scope, key, parsedKey(field.mapKey))};`,
-      `p = w.close(${writeValue(scope, value, "v[key]")});`,
-    ],
-  );
+  const keys = `w.${methodOf(key).endsWith("32") ? "numberKeys" : "keys"}(p, ${tag}, v)`;
+  return block(`if ((v = ${propertyOf(field)}) != null || !plain) for (const key of ${keys})`, [
+    `p = w.open(p, ${tag});`,
+    `p = ${writeValue(scope, key, parsedKey(field.mapKey))};`,
+    `p = w.close(${writeValue(scope, value, "v[key]")});`,
+  ]);
 }
 
 function parsedKey(type: ScalarType): string {

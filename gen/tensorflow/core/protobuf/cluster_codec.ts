@@ -15,6 +15,7 @@ export const JobDefCodec: Codec<typeof JobDefSchema> = /*@__PURE__*/ createCodec
 /** Encodes and decodes `tensorflow.ClusterDef`. */
 export const ClusterDefCodec: Codec<typeof ClusterDefSchema> = /*@__PURE__*/ createCodec(2, ClusterDefSchema, read$ClusterDef, write$ClusterDef);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -18,6 +18,7 @@ export const JobDeviceFiltersCodec: Codec<typeof JobDeviceFiltersSchema> = /*@__
 /** Encodes and decodes `tensorflow.ClusterDeviceFilters`. */
 export const ClusterDeviceFiltersCodec: Codec<typeof ClusterDeviceFiltersSchema> = /*@__PURE__*/ createCodec(2, ClusterDeviceFiltersSchema, read$ClusterDeviceFilters, write$ClusterDeviceFilters);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

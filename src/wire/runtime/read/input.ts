@@ -74,8 +74,8 @@ export function unload(outer: typeof input | undefined): void {
 }
 
 /**
- * Starts a message. A value in it is checked against the end of the input
- * only. One that runs past the end of the message is caught when the message is left.
+ * Starts a message. A value in it is checked against the end of the input only. One that runs past the end of the
+ * message is caught when the message is left.
  */
 const enter = (start: number, end: number, depth: number): void => {
   if (--input.messagesLeft < 0 || depth > DEEPEST || end > input.size) checkEntry(start, end, depth);
@@ -124,6 +124,7 @@ const gather = (word: number): number =>
 /** Ends a varint in the word at `p`, which has a byte without a continuation bit. Returns the word's share of the value. */
 const lastPart = (p: number, word: number): number => {
   const stops = ~word & 0x80808080;
+  // All bits up to the lowest stop, which is the top bit of the varint's last byte.
   const used = stops ^ ((stops - 1) | 0);
   input.pos = p + 4 - (Math.clz32(used) >> 3);
   return gather(word & used);

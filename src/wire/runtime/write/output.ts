@@ -8,6 +8,7 @@ const DEEPEST = MAX_DEPTH;
 
 /** The buffer that is kept between calls. A larger one is dropped after use, so that one huge message does not pin it. */
 const KEPT_CAPACITY = 1 << 20;
+/** Up to this size the buffer grows eightfold, and then twofold. */
 const LARGE_CAPACITY = 1 << 24;
 /** What a call starts with when it interrupts another. */
 const NESTED_CAPACITY = 1024;
@@ -98,6 +99,9 @@ const tag = (p: number, tag: number): number => {
   return tag === 0 ? p : p + 1;
 };
 
+/** How many more bytes than one a varint takes. For these few numbers, 37 / 256 divides by 7. */
+const bytesAfterFirst = (value: number): number => ((31 - Math.clz32(value | 1)) * 37) >> 8;
+
 /** The low 28 bits of a number, seven in each byte. */
 const spread = (value: number): number =>
   (value & 0x7f) | ((value << 1) & 0x7f00) | ((value << 2) & 0x7f0000) | ((value << 3) & 0x7f000000);
@@ -108,7 +112,7 @@ const varint32 = (p: number, value: number): number =>
 
 /** Writes up to 28 bits as a varint, with one store and no branch. */
 const varint28 = (p: number, value: number): number => {
-  const more = ((31 - Math.clz32(value | 1)) * 37) >> 8;
+  const more = bytesAfterFirst(value);
   output.view.setInt32(p, spread(value) | (0x808080 >> (24 - 8 * more)), true);
   return p + more + 1;
 };
@@ -167,7 +171,7 @@ const setLength = (start: number, end: number): number => {
   reserve(end, 0);
   const { bytes } = output;
   let rest = end - start;
-  const more = ((31 - Math.clz32(rest | 1)) * 37) >> 8;
+  const more = bytesAfterFirst(rest);
   if (more > 0) bytes.copyWithin(start + more, start, end);
   let p = start - 1;
   for (; rest > 0x7f; rest >>>= 7) bytes[p++] = rest | 0x80;

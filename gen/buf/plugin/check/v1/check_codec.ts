@@ -46,6 +46,7 @@ export const ListCategoriesResponseCodec: Codec<typeof ListCategoriesResponseSch
 /** Encodes and decodes `buf.plugin.check.v1.Category`. */
 export const CategoryCodec: Codec<typeof CategorySchema> = /*@__PURE__*/ createCodec(2, CategorySchema, read$Category, write$Category);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

@@ -25,6 +25,7 @@ export const CpuFleetShapeExecutionDetailsCodec: Codec<typeof CpuFleetShapeExecu
 /** Encodes and decodes `fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails`. */
 export const GpuFleetShapeExecutionDetailsCodec: Codec<typeof GpuFleetShapeExecutionDetailsSchema> = /*@__PURE__*/ createCodec(2, GpuFleetShapeExecutionDetailsSchema, read$GpuFleetShapeExecutionDetails, write$GpuFleetShapeExecutionDetails);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

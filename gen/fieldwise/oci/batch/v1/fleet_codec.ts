@@ -34,6 +34,7 @@ export const GpuFleetShapeCodec: Codec<typeof GpuFleetShapeSchema> = /*@__PURE__
 /** Encodes and decodes `fieldwise.oci.batch.v1.FixedGpuFleetShape`. */
 export const FixedGpuFleetShapeCodec: Codec<typeof FixedGpuFleetShapeSchema> = /*@__PURE__*/ createCodec(2, FixedGpuFleetShapeSchema, read$FixedGpuFleetShape, write$FixedGpuFleetShape);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

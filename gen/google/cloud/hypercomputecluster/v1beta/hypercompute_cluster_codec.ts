@@ -144,6 +144,7 @@ export const HypercomputeClusterCodecs: ServiceCodecs<typeof HypercomputeCluster
   },
 };
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 

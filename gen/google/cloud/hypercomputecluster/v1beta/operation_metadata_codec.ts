@@ -11,6 +11,7 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 /** Encodes and decodes `google.cloud.hypercomputecluster.v1beta.OperationMetadata`. */
 export const OperationMetadataCodec: Codec<typeof OperationMetadataSchema> = /*@__PURE__*/ createCodec(2, OperationMetadataSchema, read$OperationMetadata, write$OperationMetadata);
 
+// Below, `p` is a position in the bytes and `m` a message. `n` is the value or the length that follows a tag.
 const r = reader;
 const w = writer;
 
