@@ -34,7 +34,7 @@ export function copyMessage(rules: MessageRules, at: Parent, message: RawMessage
 
 function copyField(parent: Parent, field: FieldRules, value: RawValue): RawValue {
   if (value === undefined || (typeof value !== "object" && field.message === undefined)) return value;
-  if (field.shape === "list" && value.length === 0) return [];
+  if (field.shape === "list" && (value.length === 0 || field.type === "primitive")) return value.slice();
   return copyValue(new Location(parent, field), value);
 }
 

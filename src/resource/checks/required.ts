@@ -35,7 +35,7 @@ export function missingFields(
 }
 
 /** An update whose result is to be checked. */
-export interface MergedUpdate {
+export interface UpdateToCheck {
   readonly stored: RawMessage;
   readonly result: RawMessage;
   readonly mask: MaskTree;
@@ -46,7 +46,7 @@ export interface MergedUpdate {
 /** Reports the unsatisfied fields that an update answers for: those it covers, empties, or leaves out of a new message. */
 export function checkRequiredAfter(
   rules: MessageRules,
-  { stored, result, mask, planned }: MergedUpdate,
+  { stored, result, mask, planned }: UpdateToCheck,
   violations: Violation[],
 ): void {
   if (rules.leadingTo.required.length === 0) return;
@@ -129,7 +129,7 @@ class RequiredCheck {
 
   #field(parent: Parent, field: FieldRules, value: RawValue): void {
     if (field.outputOnly || this.skip?.(field.desc)) return;
-    if (!this.#isSatisfied(field, value)) this.#report(new Location(parent, field), value);
+    if (field.required && !this.#isSatisfied(field, value)) this.#report(new Location(parent, field), value);
     const rules = field.message;
     if (value === undefined || rules === undefined || rules.leadingTo.required.length === 0) return;
     if (field.shape === "single") {

@@ -76,8 +76,8 @@ function isSent(edit: Edit): boolean {
 function asSent(edit: Edit): Edit {
   const { at, before, after, parts, elements } = edit;
   if (!isSent(edit)) return { ...edit, after: before };
-  if (parts.length === 0 && elements === undefined) return edit;
   const sent = parts.map(asSent);
+  if (elements === undefined && sent.every((part, i) => part === parts[i])) return edit;
   if (!isCollection(edit))
     return { ...edit, after: at.field.message && withEdits(at.field.message, before, sent) };
   if (at.field.shape === "map") return { ...edit, after: withEntries(before, sent) };
