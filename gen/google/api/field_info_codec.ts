@@ -44,7 +44,7 @@ function write$FieldInfo(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.api.FieldInfo": true }[v as "google.api.FieldInfo"] !== true) w.message(p, "google.api.FieldInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.api.FieldInfo": true }[v as never] !== true) w.message(p, "google.api.FieldInfo", m);
   if ((v = m.format) != null ? v !== 0 : !plain) p = w.int32(p, 8, v);
   v = w.list(p, 18, m.referencedTypes, plain);
   for (let i = 0; i < v.length; i++) p = write$TypeReference(p, 18, v[i], depth);
@@ -78,7 +78,7 @@ function write$TypeReference(p: number, tag: number, m: Unchecked, depth: number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.api.TypeReference": true }[v as "google.api.TypeReference"] !== true) w.message(p, "google.api.TypeReference", m);
+  if (plain ? m?.constructor !== Object : { "google.api.TypeReference": true }[v as never] !== true) w.message(p, "google.api.TypeReference", m);
   if ((v = m.typeName) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);

@@ -52,7 +52,7 @@ function write$HttpRule(p: number, tag: number, m: Unchecked, depth: number): nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.api.HttpRule": true }[v as "google.api.HttpRule"] !== true) w.message(p, "google.api.HttpRule", m);
+  if (plain ? m?.constructor !== Object : { "google.api.HttpRule": true }[v as never] !== true) w.message(p, "google.api.HttpRule", m);
   if ((v = m.selector) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = w.oneof(p, "pattern", m.pattern, plain)).case != null) switch (v.case) {
     case "get": p = w.string(p, 18, v.value); break;
@@ -101,7 +101,7 @@ function write$CustomHttpPattern(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.api.CustomHttpPattern": true }[v as "google.api.CustomHttpPattern"] !== true) w.message(p, "google.api.CustomHttpPattern", m);
+  if (plain ? m?.constructor !== Object : { "google.api.CustomHttpPattern": true }[v as never] !== true) w.message(p, "google.api.CustomHttpPattern", m);
   if ((v = m.kind) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.path) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -50,7 +50,7 @@ function write$ResourceDescriptor(p: number, tag: number, m: Unchecked, depth: n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.api.ResourceDescriptor": true }[v as "google.api.ResourceDescriptor"] !== true) w.message(p, "google.api.ResourceDescriptor", m);
+  if (plain ? m?.constructor !== Object : { "google.api.ResourceDescriptor": true }[v as never] !== true) w.message(p, "google.api.ResourceDescriptor", m);
   if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 18, m.pattern, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
@@ -90,7 +90,7 @@ function write$ResourceReference(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.api.ResourceReference": true }[v as "google.api.ResourceReference"] !== true) w.message(p, "google.api.ResourceReference", m);
+  if (plain ? m?.constructor !== Object : { "google.api.ResourceReference": true }[v as never] !== true) w.message(p, "google.api.ResourceReference", m);
   if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.childType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -49,7 +49,7 @@ function write$Operation(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.longrunning.Operation": true }[v as "google.longrunning.Operation"] !== true) w.message(p, "google.longrunning.Operation", m);
+  if (plain ? m?.constructor !== Object : { "google.longrunning.Operation": true }[v as never] !== true) w.message(p, "google.longrunning.Operation", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.metadata) !== undefined && (v !== null || !plain)) p = write$Any(p, 18, v, depth);
   if ((v = m.done) != null ? v !== false : !plain) p = w.bool(p, 24, v);
@@ -89,7 +89,7 @@ function write$OperationInfo(p: number, tag: number, m: Unchecked, depth: number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.longrunning.OperationInfo": true }[v as "google.longrunning.OperationInfo"] !== true) w.message(p, "google.longrunning.OperationInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.longrunning.OperationInfo": true }[v as never] !== true) w.message(p, "google.longrunning.OperationInfo", m);
   if ((v = m.responseType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.metadataType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -123,7 +123,7 @@ function write$Any(p: number, tag: number, m: Unchecked, depth: number): number 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as "google.protobuf.Any"] !== true) w.message(p, "google.protobuf.Any", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as never] !== true) w.message(p, "google.protobuf.Any", m);
   if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -105,7 +105,7 @@ function write$ErrorInfo(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.ErrorInfo": true }[v as "google.rpc.ErrorInfo"] !== true) w.message(p, "google.rpc.ErrorInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.ErrorInfo": true }[v as never] !== true) w.message(p, "google.rpc.ErrorInfo", m);
   if ((v = m.reason) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.domain) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.metadata) != null || !plain) for (const key of w.keys(p, 26, v)) {
@@ -143,7 +143,7 @@ function write$RetryInfo(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.RetryInfo": true }[v as "google.rpc.RetryInfo"] !== true) w.message(p, "google.rpc.RetryInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.RetryInfo": true }[v as never] !== true) w.message(p, "google.rpc.RetryInfo", m);
   if ((v = m.retryDelay) !== undefined && (v !== null || !plain)) p = write$Duration(p, 10, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -176,7 +176,7 @@ function write$DebugInfo(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.DebugInfo": true }[v as "google.rpc.DebugInfo"] !== true) w.message(p, "google.rpc.DebugInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.DebugInfo": true }[v as never] !== true) w.message(p, "google.rpc.DebugInfo", m);
   v = w.list(p, 10, m.stackEntries, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
   if ((v = m.detail) != null ? v !== "" : !plain) p = w.string(p, 18, v);
@@ -210,7 +210,7 @@ function write$QuotaFailure(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.QuotaFailure": true }[v as "google.rpc.QuotaFailure"] !== true) w.message(p, "google.rpc.QuotaFailure", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.QuotaFailure": true }[v as never] !== true) w.message(p, "google.rpc.QuotaFailure", m);
   v = w.list(p, 10, m.violations, plain);
   for (let i = 0; i < v.length; i++) p = write$QuotaFailure_Violation(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -273,7 +273,7 @@ function write$QuotaFailure_Violation(p: number, tag: number, m: Unchecked, dept
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.QuotaFailure.Violation": true }[v as "google.rpc.QuotaFailure.Violation"] !== true) w.message(p, "google.rpc.QuotaFailure.Violation", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.QuotaFailure.Violation": true }[v as never] !== true) w.message(p, "google.rpc.QuotaFailure.Violation", m);
   if ((v = m.subject) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.apiService) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -316,7 +316,7 @@ function write$PreconditionFailure(p: number, tag: number, m: Unchecked, depth: 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.PreconditionFailure": true }[v as "google.rpc.PreconditionFailure"] !== true) w.message(p, "google.rpc.PreconditionFailure", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.PreconditionFailure": true }[v as never] !== true) w.message(p, "google.rpc.PreconditionFailure", m);
   v = w.list(p, 10, m.violations, plain);
   for (let i = 0; i < v.length; i++) p = write$PreconditionFailure_Violation(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -351,7 +351,7 @@ function write$PreconditionFailure_Violation(p: number, tag: number, m: Unchecke
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.PreconditionFailure.Violation": true }[v as "google.rpc.PreconditionFailure.Violation"] !== true) w.message(p, "google.rpc.PreconditionFailure.Violation", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.PreconditionFailure.Violation": true }[v as never] !== true) w.message(p, "google.rpc.PreconditionFailure.Violation", m);
   if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.subject) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -385,7 +385,7 @@ function write$BadRequest(p: number, tag: number, m: Unchecked, depth: number): 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.BadRequest": true }[v as "google.rpc.BadRequest"] !== true) w.message(p, "google.rpc.BadRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.BadRequest": true }[v as never] !== true) w.message(p, "google.rpc.BadRequest", m);
   v = w.list(p, 10, m.fieldViolations, plain);
   for (let i = 0; i < v.length; i++) p = write$BadRequest_FieldViolation(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -421,7 +421,7 @@ function write$BadRequest_FieldViolation(p: number, tag: number, m: Unchecked, d
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.BadRequest.FieldViolation": true }[v as "google.rpc.BadRequest.FieldViolation"] !== true) w.message(p, "google.rpc.BadRequest.FieldViolation", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.BadRequest.FieldViolation": true }[v as never] !== true) w.message(p, "google.rpc.BadRequest.FieldViolation", m);
   if ((v = m.field) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.reason) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -457,7 +457,7 @@ function write$RequestInfo(p: number, tag: number, m: Unchecked, depth: number):
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.RequestInfo": true }[v as "google.rpc.RequestInfo"] !== true) w.message(p, "google.rpc.RequestInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.RequestInfo": true }[v as never] !== true) w.message(p, "google.rpc.RequestInfo", m);
   if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.servingData) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -493,7 +493,7 @@ function write$ResourceInfo(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.ResourceInfo": true }[v as "google.rpc.ResourceInfo"] !== true) w.message(p, "google.rpc.ResourceInfo", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.ResourceInfo": true }[v as never] !== true) w.message(p, "google.rpc.ResourceInfo", m);
   if ((v = m.resourceType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.resourceName) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.owner) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -528,7 +528,7 @@ function write$Help(p: number, tag: number, m: Unchecked, depth: number): number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.Help": true }[v as "google.rpc.Help"] !== true) w.message(p, "google.rpc.Help", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.Help": true }[v as never] !== true) w.message(p, "google.rpc.Help", m);
   v = w.list(p, 10, m.links, plain);
   for (let i = 0; i < v.length; i++) p = write$Help_Link(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -562,7 +562,7 @@ function write$Help_Link(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.Help.Link": true }[v as "google.rpc.Help.Link"] !== true) w.message(p, "google.rpc.Help.Link", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.Help.Link": true }[v as never] !== true) w.message(p, "google.rpc.Help.Link", m);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.url) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -596,7 +596,7 @@ function write$LocalizedMessage(p: number, tag: number, m: Unchecked, depth: num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.LocalizedMessage": true }[v as "google.rpc.LocalizedMessage"] !== true) w.message(p, "google.rpc.LocalizedMessage", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.LocalizedMessage": true }[v as never] !== true) w.message(p, "google.rpc.LocalizedMessage", m);
   if ((v = m.locale) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -630,7 +630,7 @@ function write$Duration(p: number, tag: number, m: Unchecked, depth: number): nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Duration": true }[v as "google.protobuf.Duration"] !== true) w.message(p, "google.protobuf.Duration", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Duration": true }[v as never] !== true) w.message(p, "google.protobuf.Duration", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

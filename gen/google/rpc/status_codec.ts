@@ -43,7 +43,7 @@ function write$Status(p: number, tag: number, m: Unchecked, depth: number): numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.rpc.Status": true }[v as "google.rpc.Status"] !== true) w.message(p, "google.rpc.Status", m);
+  if (plain ? m?.constructor !== Object : { "google.rpc.Status": true }[v as never] !== true) w.message(p, "google.rpc.Status", m);
   if ((v = m.code) != null ? v !== 0 : !plain) p = w.int32(p, 8, v);
   if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   v = w.list(p, 26, m.details, plain);
@@ -79,7 +79,7 @@ function write$Any(p: number, tag: number, m: Unchecked, depth: number): number 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as "google.protobuf.Any"] !== true) w.message(p, "google.protobuf.Any", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as never] !== true) w.message(p, "google.protobuf.Any", m);
   if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

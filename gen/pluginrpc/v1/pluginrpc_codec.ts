@@ -55,7 +55,7 @@ function write$Spec(p: number, tag: number, m: Unchecked, depth: number): number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Spec": true }[v as "pluginrpc.v1.Spec"] !== true) w.message(p, "pluginrpc.v1.Spec", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Spec": true }[v as never] !== true) w.message(p, "pluginrpc.v1.Spec", m);
   v = w.list(p, 10, m.procedures, plain);
   for (let i = 0; i < v.length; i++) p = write$Procedure(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -88,7 +88,7 @@ function write$Procedure(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Procedure": true }[v as "pluginrpc.v1.Procedure"] !== true) w.message(p, "pluginrpc.v1.Procedure", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Procedure": true }[v as never] !== true) w.message(p, "pluginrpc.v1.Procedure", m);
   if ((v = m.path) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -120,7 +120,7 @@ function write$Request(p: number, tag: number, m: Unchecked, depth: number): num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Request": true }[v as "pluginrpc.v1.Request"] !== true) w.message(p, "pluginrpc.v1.Request", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Request": true }[v as never] !== true) w.message(p, "pluginrpc.v1.Request", m);
   if ((v = m.value) !== undefined && (v !== null || !plain)) p = write$Any(p, 10, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -153,7 +153,7 @@ function write$Response(p: number, tag: number, m: Unchecked, depth: number): nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Response": true }[v as "pluginrpc.v1.Response"] !== true) w.message(p, "pluginrpc.v1.Response", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Response": true }[v as never] !== true) w.message(p, "pluginrpc.v1.Response", m);
   if ((v = m.value) !== undefined && (v !== null || !plain)) p = write$Any(p, 10, v, depth);
   if ((v = m.error) !== undefined && (v !== null || !plain)) p = write$Error(p, 18, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -187,7 +187,7 @@ function write$Error(p: number, tag: number, m: Unchecked, depth: number): numbe
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Error": true }[v as "pluginrpc.v1.Error"] !== true) w.message(p, "pluginrpc.v1.Error", m);
+  if (plain ? m?.constructor !== Object : { "pluginrpc.v1.Error": true }[v as never] !== true) w.message(p, "pluginrpc.v1.Error", m);
   if ((v = m.code) != null ? v !== 0 : !plain) p = w.int32(p, 8, v);
   if ((v = m.message) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -221,7 +221,7 @@ function write$Any(p: number, tag: number, m: Unchecked, depth: number): number 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as "google.protobuf.Any"] !== true) w.message(p, "google.protobuf.Any", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Any": true }[v as never] !== true) w.message(p, "google.protobuf.Any", m);
   if ((v = m.typeUrl) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.value) != null ? !w.isEmpty(v, plain) : !plain) p = w.bytes(p, 18, v, plain);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -56,7 +56,7 @@ export function emitWrite(scope: BinaryScope, message: DescMessage): string[] {
 function checkType(scope: BinaryScope, message: DescMessage): string[] {
   const typeName = literal(message.typeName);
   // The lookup compares addresses, where `===` would compare the name that `create` gives letter by letter.
-  const isOtherType = `{ ${typeName}: true }[${scope.host.types ? `v as ${typeName}` : "v"}] !== true`;
+  const isOtherType = `{ ${typeName}: true }[${scope.host.types ? "v as never" : "v"}] !== true`;
   return [
     "let v = m?.$typeName;",
     "const plain = v === undefined;",

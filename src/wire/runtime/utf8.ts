@@ -40,10 +40,19 @@ export function decodeText(input: Uint8Array, start: number, end: number, strict
 /** The text of valid UTF-8, with its byte order mark if it has one. Undefined for bytes that are not valid. */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
   // The configured decoder may drop a byte order mark, and may not be able to refuse anything.
-  const text = getTextEncoding().decodeUtf8(bytes);
-  if (bytes[0] !== 0xef && !text.includes("\ufffd")) return text;
-  const exact = decodeWithStrayBytes(bytes, 0, bytes.length);
-  return STRAY.test(exact) ? undefined : exact;
+  let marks = 0;
+  while (bytes[3 * marks] === 0xef && bytes[3 * marks + 1] === 0xbb && bytes[3 * marks + 2] === 0xbf) marks++;
+  const encoding = getTextEncoding();
+  const text =
+    marks === 0
+      ? encoding.decodeUtf8(bytes)
+      : "\ufeff".repeat(marks) + encoding.decodeUtf8(bytes.subarray(3 * marks));
+  // U+FFFD stands for invalid bytes, unless the input spells it.
+  if (!text.includes("\ufffd")) return text;
+  const again = encoding.encodeUtf8(text);
+  return again.length === bytes.length && again.every((byte, index) => byte === bytes[index])
+    ? text
+    : undefined;
 }
 
 function decodeWithStrayBytes(input: Uint8Array, start: number, end: number): string {

@@ -23,7 +23,7 @@ configureTextEncoding({
 });
 
 test("text of every length converts through the configured encoding", () => {
-  const texts = ["a", "é", "🎉", "\ufeff", "\ufffd"].flatMap((first) =>
+  const texts = ["a", "é", "🎉", "\ufeff", "\ufeff\ufeff", "\ufffd"].flatMap((first) =>
     Array.from({ length: 300 }, (_, length) => first + "abcdefg".repeat(50).slice(0, length)),
   );
   const bytes = codec.toBinary({ texts });
@@ -35,5 +35,7 @@ test("text of every length converts through the configured encoding", () => {
 });
 
 test.each([1, 1000])("invalid UTF-8 after %i letters is refused all the same", (length) => {
-  expect(thrownBy(() => codec.fromBinary(field(1, "a".repeat(length), [0xff]))).code).toBe("MALFORMED_BYTES");
+  expect(thrownBy(() => codec.fromBinary(field(1, "a".repeat(length), [0xf0, 0x90, 0x80]))).code).toBe(
+    "MALFORMED_BYTES",
+  );
 });

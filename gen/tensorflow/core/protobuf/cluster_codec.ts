@@ -69,7 +69,7 @@ function write$JobDef(p: number, tag: number, m: Unchecked, depth: number): numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "tensorflow.JobDef": true }[v as "tensorflow.JobDef"] !== true) w.message(p, "tensorflow.JobDef", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.JobDef": true }[v as never] !== true) w.message(p, "tensorflow.JobDef", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.tasks) != null || !plain) for (const key of w.numberKeys(p, 18, v)) {
     p = w.open(p, 18);
@@ -106,7 +106,7 @@ function write$ClusterDef(p: number, tag: number, m: Unchecked, depth: number): 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "tensorflow.ClusterDef": true }[v as "tensorflow.ClusterDef"] !== true) w.message(p, "tensorflow.ClusterDef", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.ClusterDef": true }[v as never] !== true) w.message(p, "tensorflow.ClusterDef", m);
   v = w.list(p, 10, m.job, plain);
   for (let i = 0; i < v.length; i++) p = write$JobDef(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -48,7 +48,7 @@ function write$TaskDeviceFilters(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "tensorflow.TaskDeviceFilters": true }[v as "tensorflow.TaskDeviceFilters"] !== true) w.message(p, "tensorflow.TaskDeviceFilters", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.TaskDeviceFilters": true }[v as never] !== true) w.message(p, "tensorflow.TaskDeviceFilters", m);
   v = w.list(p, 10, m.deviceFilters, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -105,7 +105,7 @@ function write$JobDeviceFilters(p: number, tag: number, m: Unchecked, depth: num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "tensorflow.JobDeviceFilters": true }[v as "tensorflow.JobDeviceFilters"] !== true) w.message(p, "tensorflow.JobDeviceFilters", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.JobDeviceFilters": true }[v as never] !== true) w.message(p, "tensorflow.JobDeviceFilters", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.tasks) != null || !plain) for (const key of w.numberKeys(p, 18, v)) {
     p = w.open(p, 18);
@@ -142,7 +142,7 @@ function write$ClusterDeviceFilters(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "tensorflow.ClusterDeviceFilters": true }[v as "tensorflow.ClusterDeviceFilters"] !== true) w.message(p, "tensorflow.ClusterDeviceFilters", m);
+  if (plain ? m?.constructor !== Object : { "tensorflow.ClusterDeviceFilters": true }[v as never] !== true) w.message(p, "tensorflow.ClusterDeviceFilters", m);
   v = w.list(p, 10, m.jobs, plain);
   for (let i = 0; i < v.length; i++) p = write$JobDeviceFilters(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -16,6 +16,7 @@ const MAX_FIELD_NUMBER = 2 ** 29 - 1;
 /** A generated function that encodes a message at a position, with its tag and length, and returns where it ends. */
 export type Write = (start: number, tag: number, message: unknown, depth: number) => number;
 
+/** Writes the `$unknown` of a message. */
 function unknown(start: number, fields: unknown): number {
   let p = start;
   for (const field of checks.list(p, 0, fields, false)) {
@@ -35,10 +36,9 @@ export const writer = {
   boolKey,
   close,
   has,
-  setNames,
-
   leave,
   open,
+  setNames,
   string,
   struct,
   tag,

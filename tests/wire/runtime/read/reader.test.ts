@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { create, fromBinary, getExtension, isFieldSet } from "@bufbuild/protobuf";
+import { create, fromBinary, getExtension, isFieldSet, toBinary } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
 import { compile, compileFiles } from "../../../support/compile.js";
 import { schemas } from "../../schemas.js";
@@ -171,4 +171,30 @@ test("an extension is there for getExtension, and its text is checked if its fil
     "hé",
   );
   expect(thrownBy(() => edition.fromBinary(field(1000, [0xff]))).code).toBe("MALFORMED_BYTES");
+});
+
+test("the parts of a packed list are joined", () => {
+  const parts = [3, 10_000, 0, 5].map((length) => Array.from({ length }, (_, i) => i / 2));
+  const input = join(...parts.map((listDouble) => three.toBinary({ listDouble })));
+  assert.deepEqual(three.fromBinary(input).listDouble, parts.flat());
+});
+
+test("varints of every size are read, up to the last byte of the input", () => {
+  for (let bits = 0n; bits <= 64n; bits++) {
+    for (const value of [(1n << bits) - 1n, BigInt.asUintN(64, 1n << bits)]) {
+      expect(
+        three.fromBinary(toBinary(three.schema, create(three.schema, { oneUint64: value }))).oneUint64,
+      ).toBe(value);
+    }
+  }
+});
+
+test("a message reads the same in a huge input", () => {
+  const listString = Array.from({ length: 300 }, (_, length) => "abc".repeat(length).slice(0, length));
+  const message = create(three.schema, {
+    oneBytes: new Uint8Array(9 * 2 ** 20),
+    listString,
+    mapString: { k: "é" },
+  });
+  assert.deepEqual(three.fromBinary(three.toBinary(message)), message);
 });

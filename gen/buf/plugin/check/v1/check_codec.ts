@@ -79,7 +79,7 @@ function write$CheckRequest(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.CheckRequest": true }[v as "buf.plugin.check.v1.CheckRequest"] !== true) w.message(p, "buf.plugin.check.v1.CheckRequest", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.CheckRequest": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.CheckRequest", m);
   v = w.list(p, 10, m.fileDescriptors, plain);
   for (let i = 0; i < v.length; i++) p = write$FileDescriptor(p, 10, v[i], depth);
   v = w.list(p, 18, m.againstFileDescriptors, plain);
@@ -123,7 +123,7 @@ function write$FileDescriptor(p: number, tag: number, m: Unchecked, depth: numbe
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.FileDescriptor": true }[v as "buf.plugin.check.v1.FileDescriptor"] !== true) w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.FileDescriptor": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.FileDescriptor", m);
   if ((v = m.fileDescriptorProto) !== undefined && (v !== null || !plain)) p = write$Declarations(p, 10, v, depth);
   if ((v = m.isImport) !== undefined && (v !== false || w.has(m, "isImport", plain)) && (v !== null || !plain)) p = w.bool(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -172,7 +172,7 @@ function write$Declarations(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Declarations": true }[v as "buf.plugin.check.v1.Declarations"] !== true) w.message(p, "buf.plugin.check.v1.Declarations", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Declarations": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Declarations", m);
   let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -231,7 +231,7 @@ function write$Option(p: number, tag: number, m: Unchecked, depth: number): numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Option": true }[v as "buf.plugin.check.v1.Option"] !== true) w.message(p, "buf.plugin.check.v1.Option", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Option": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Option", m);
   if ((v = m.key) !== undefined && (v !== "" || w.has(m, "key", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -263,7 +263,7 @@ function write$CheckResponse(p: number, tag: number, m: Unchecked, depth: number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.CheckResponse": true }[v as "buf.plugin.check.v1.CheckResponse"] !== true) w.message(p, "buf.plugin.check.v1.CheckResponse", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.CheckResponse": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.CheckResponse", m);
   v = w.list(p, 10, m.annotations, plain);
   for (let i = 0; i < v.length; i++) p = write$Annotation(p, 10, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -303,7 +303,7 @@ function write$Annotation(p: number, tag: number, m: Unchecked, depth: number): 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Annotation": true }[v as "buf.plugin.check.v1.Annotation"] !== true) w.message(p, "buf.plugin.check.v1.Annotation", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Annotation": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Annotation", m);
   if ((v = m.ruleId) !== undefined && (v !== "" || w.has(m, "ruleId", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.message) !== undefined && (v !== "" || w.has(m, "message", plain)) && (v !== null || !plain)) p = w.string(p, 18, v);
   if ((v = m.fileLocation) !== undefined && (v !== null || !plain)) p = write$FileLocation(p, 26, v, depth);
@@ -345,7 +345,7 @@ function write$FileLocation(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.FileLocation": true }[v as "buf.plugin.check.v1.FileLocation"] !== true) w.message(p, "buf.plugin.check.v1.FileLocation", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.FileLocation": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.FileLocation", m);
   if ((v = m.fileName) !== undefined && (v !== "" || w.has(m, "fileName", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = w.list(p, 16, m.sourcePath, plain)).length > 0) p = w.close(w.int32s(w.open(p, 18), v));
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -378,7 +378,7 @@ function write$ListRulesResponse(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.ListRulesResponse": true }[v as "buf.plugin.check.v1.ListRulesResponse"] !== true) w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.ListRulesResponse": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.ListRulesResponse", m);
   v = w.list(p, 18, m.rules, plain);
   for (let i = 0; i < v.length; i++) p = write$Rule(p, 18, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -420,7 +420,7 @@ function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Rule": true }[v as "buf.plugin.check.v1.Rule"] !== true) w.message(p, "buf.plugin.check.v1.Rule", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Rule": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Rule", m);
   let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -467,7 +467,7 @@ function write$ListCategoriesResponse(p: number, tag: number, m: Unchecked, dept
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.ListCategoriesResponse": true }[v as "buf.plugin.check.v1.ListCategoriesResponse"] !== true) w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.ListCategoriesResponse": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.ListCategoriesResponse", m);
   v = w.list(p, 18, m.categories, plain);
   for (let i = 0; i < v.length; i++) p = write$Category(p, 18, v[i], depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -505,7 +505,7 @@ function write$Category(p: number, tag: number, m: Unchecked, depth: number): nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Category": true }[v as "buf.plugin.check.v1.Category"] !== true) w.message(p, "buf.plugin.check.v1.Category", m);
+  if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Category": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Category", m);
   if ((v = m.id) !== undefined && (v !== "" || w.has(m, "id", plain)) && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.purpose) !== undefined && (v !== "" || w.has(m, "purpose", plain)) && (v !== null || !plain)) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -560,7 +560,7 @@ function write$DescriptorProto(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto": true }[v as "google.protobuf.DescriptorProto"] !== true) w.message(p, "google.protobuf.DescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.DescriptorProto", m);
   if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   v = w.list(p, 18, m.field, plain);
   for (let i = 0; i < v.length; i++) p = write$FieldDescriptorProto(p, 18, v[i], depth);
@@ -622,7 +622,7 @@ function write$EnumDescriptorProto(p: number, tag: number, m: Unchecked, depth: 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumDescriptorProto": true }[v as "google.protobuf.EnumDescriptorProto"] !== true) w.message(p, "google.protobuf.EnumDescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.EnumDescriptorProto", m);
   if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   v = w.list(p, 18, m.value, plain);
   for (let i = 0; i < v.length; i++) p = write$EnumValueDescriptorProto(p, 18, v[i], depth);
@@ -669,7 +669,7 @@ function write$ServiceDescriptorProto(p: number, tag: number, m: Unchecked, dept
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.ServiceDescriptorProto": true }[v as "google.protobuf.ServiceDescriptorProto"] !== true) w.message(p, "google.protobuf.ServiceDescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ServiceDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.ServiceDescriptorProto", m);
   if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   v = w.list(p, 18, m.method, plain);
   for (let i = 0; i < v.length; i++) p = write$MethodDescriptorProto(p, 18, v[i], depth);
@@ -729,7 +729,7 @@ function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number):
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FileOptions": true }[v as "google.protobuf.FileOptions"] !== true) w.message(p, "google.protobuf.FileOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FileOptions": true }[v as never] !== true) w.message(p, "google.protobuf.FileOptions", m);
   let $java_package: Unchecked, $java_outer_classname: Unchecked, $optimize_for: Unchecked, $java_multiple_files: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $java_generate_equals_and_hash: Unchecked, $deprecated: Unchecked, $java_string_check_utf8: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -826,7 +826,7 @@ function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldDescriptorProto": true }[v as "google.protobuf.FieldDescriptorProto"] !== true) w.message(p, "google.protobuf.FieldDescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.FieldDescriptorProto", m);
   let $name: Unchecked, $extendee: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $default_value: Unchecked, $options: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $proto3_optional: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -891,7 +891,7 @@ function write$DescriptorProto_ExtensionRange(p: number, tag: number, m: Uncheck
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto.ExtensionRange": true }[v as "google.protobuf.DescriptorProto.ExtensionRange"] !== true) w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto.ExtensionRange": true }[v as never] !== true) w.message(p, "google.protobuf.DescriptorProto.ExtensionRange", m);
   if ((v = m.start) !== undefined && (v !== 0 || w.has(m, "start", plain)) && (v !== null || !plain)) p = w.int32(p, 8, v);
   if ((v = m.end) !== undefined && (v !== 0 || w.has(m, "end", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$ExtensionRangeOptions(p, 26, v, depth);
@@ -930,7 +930,7 @@ function write$OneofDescriptorProto(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.OneofDescriptorProto": true }[v as "google.protobuf.OneofDescriptorProto"] !== true) w.message(p, "google.protobuf.OneofDescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.OneofDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.OneofDescriptorProto", m);
   if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$OneofOptions(p, 18, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -974,7 +974,7 @@ function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: numbe
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.MessageOptions": true }[v as "google.protobuf.MessageOptions"] !== true) w.message(p, "google.protobuf.MessageOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.MessageOptions": true }[v as never] !== true) w.message(p, "google.protobuf.MessageOptions", m);
   let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1030,7 +1030,7 @@ function write$DescriptorProto_ReservedRange(p: number, tag: number, m: Unchecke
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto.ReservedRange": true }[v as "google.protobuf.DescriptorProto.ReservedRange"] !== true) w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.DescriptorProto.ReservedRange": true }[v as never] !== true) w.message(p, "google.protobuf.DescriptorProto.ReservedRange", m);
   if ((v = m.start) !== undefined && (v !== 0 || w.has(m, "start", plain)) && (v !== null || !plain)) p = w.int32(p, 8, v);
   if ((v = m.end) !== undefined && (v !== 0 || w.has(m, "end", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1073,7 +1073,7 @@ function write$EnumValueDescriptorProto(p: number, tag: number, m: Unchecked, de
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumValueDescriptorProto": true }[v as "google.protobuf.EnumValueDescriptorProto"] !== true) w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumValueDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.EnumValueDescriptorProto", m);
   if ((v = m.name) !== undefined && (v !== "" || w.has(m, "name", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   if ((v = m.number) !== undefined && (v !== 0 || w.has(m, "number", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.options) !== undefined && (v !== null || !plain)) p = write$EnumValueOptions(p, 26, v, depth);
@@ -1116,7 +1116,7 @@ function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number):
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumOptions": true }[v as "google.protobuf.EnumOptions"] !== true) w.message(p, "google.protobuf.EnumOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumOptions": true }[v as never] !== true) w.message(p, "google.protobuf.EnumOptions", m);
   let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1168,7 +1168,7 @@ function write$EnumDescriptorProto_EnumReservedRange(p: number, tag: number, m: 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumDescriptorProto.EnumReservedRange": true }[v as "google.protobuf.EnumDescriptorProto.EnumReservedRange"] !== true) w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumDescriptorProto.EnumReservedRange": true }[v as never] !== true) w.message(p, "google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
   if ((v = m.start) !== undefined && (v !== 0 || w.has(m, "start", plain)) && (v !== null || !plain)) p = w.int32(p, 8, v);
   if ((v = m.end) !== undefined && (v !== 0 || w.has(m, "end", plain)) && (v !== null || !plain)) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1210,7 +1210,7 @@ function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.MethodDescriptorProto": true }[v as "google.protobuf.MethodDescriptorProto"] !== true) w.message(p, "google.protobuf.MethodDescriptorProto", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.MethodDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.MethodDescriptorProto", m);
   let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1266,7 +1266,7 @@ function write$ServiceOptions(p: number, tag: number, m: Unchecked, depth: numbe
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.ServiceOptions": true }[v as "google.protobuf.ServiceOptions"] !== true) w.message(p, "google.protobuf.ServiceOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ServiceOptions": true }[v as never] !== true) w.message(p, "google.protobuf.ServiceOptions", m);
   if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 264, v);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 274, v, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
@@ -1317,7 +1317,7 @@ function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FeatureSet": true }[v as "google.protobuf.FeatureSet"] !== true) w.message(p, "google.protobuf.FeatureSet", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FeatureSet": true }[v as never] !== true) w.message(p, "google.protobuf.FeatureSet", m);
   let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1383,7 +1383,7 @@ function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption": true }[v as "google.protobuf.UninterpretedOption"] !== true) w.message(p, "google.protobuf.UninterpretedOption", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption": true }[v as never] !== true) w.message(p, "google.protobuf.UninterpretedOption", m);
   let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1463,7 +1463,7 @@ function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions": true }[v as "google.protobuf.FieldOptions"] !== true) w.message(p, "google.protobuf.FieldOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions": true }[v as never] !== true) w.message(p, "google.protobuf.FieldOptions", m);
   let $ctype: Unchecked, $packed: Unchecked, $deprecated: Unchecked, $lazy: Unchecked, $jstype: Unchecked, $weak: Unchecked, $unverified_lazy: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1537,7 +1537,7 @@ function write$ExtensionRangeOptions(p: number, tag: number, m: Unchecked, depth
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions": true }[v as "google.protobuf.ExtensionRangeOptions"] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions": true }[v as never] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions", m);
   v = w.list(p, 18, m.declaration, plain);
   for (let i = 0; i < v.length; i++) p = write$ExtensionRangeOptions_Declaration(p, 18, v[i], depth);
   if ((v = m.verification) !== undefined && w.has(m, "verification", plain) && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -1580,7 +1580,7 @@ function write$OneofOptions(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.OneofOptions": true }[v as "google.protobuf.OneofOptions"] !== true) w.message(p, "google.protobuf.OneofOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.OneofOptions": true }[v as never] !== true) w.message(p, "google.protobuf.OneofOptions", m);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 10, v, depth);
   v = w.list(p, 7994, m.uninterpretedOption, plain);
   for (let i = 0; i < v.length; i++) p = write$UninterpretedOption(p, 7994, v[i], depth);
@@ -1623,7 +1623,7 @@ function write$EnumValueOptions(p: number, tag: number, m: Unchecked, depth: num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumValueOptions": true }[v as "google.protobuf.EnumValueOptions"] !== true) w.message(p, "google.protobuf.EnumValueOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.EnumValueOptions": true }[v as never] !== true) w.message(p, "google.protobuf.EnumValueOptions", m);
   if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 8, v);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 18, v, depth);
   if ((v = m.debugRedact) !== undefined && w.has(m, "debugRedact", plain) && (v !== null || !plain)) p = w.bool(p, 24, v);
@@ -1668,7 +1668,7 @@ function write$MethodOptions(p: number, tag: number, m: Unchecked, depth: number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.MethodOptions": true }[v as "google.protobuf.MethodOptions"] !== true) w.message(p, "google.protobuf.MethodOptions", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.MethodOptions": true }[v as never] !== true) w.message(p, "google.protobuf.MethodOptions", m);
   if ((v = m.deprecated) !== undefined && w.has(m, "deprecated", plain) && (v !== null || !plain)) p = w.bool(p, 264, v);
   if ((v = m.idempotencyLevel) !== undefined && w.has(m, "idempotencyLevel", plain) && (v !== null || !plain)) p = w.int32(p, 272, v);
   if ((v = m.features) !== undefined && (v !== null || !plain)) p = write$FeatureSet(p, 282, v, depth);
@@ -1745,7 +1745,7 @@ function write$UninterpretedOption_NamePart(p: number, tag: number, m: Unchecked
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption.NamePart": true }[v as "google.protobuf.UninterpretedOption.NamePart"] !== true) w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption.NamePart": true }[v as never] !== true) w.message(p, "google.protobuf.UninterpretedOption.NamePart", m);
   if ((v = m.namePart) !== undefined && (v !== "" || w.has(m, "namePart", plain)) && (v !== null || !plain)) p = w.string(p, 10, v, false);
   else w.refuseField(p, 10, "a required value", undefined);
   if ((v = m.isExtension) !== undefined && (v !== false || w.has(m, "isExtension", plain)) && (v !== null || !plain)) p = w.bool(p, 16, v);
@@ -1801,7 +1801,7 @@ function write$FieldOptions_EditionDefault(p: number, tag: number, m: Unchecked,
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.EditionDefault": true }[v as "google.protobuf.FieldOptions.EditionDefault"] !== true) w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.EditionDefault": true }[v as never] !== true) w.message(p, "google.protobuf.FieldOptions.EditionDefault", m);
   if ((v = m.value) !== undefined && (v !== "" || w.has(m, "value", plain)) && (v !== null || !plain)) p = w.string(p, 18, v, false);
   if ((v = m.edition) !== undefined && (v !== 0 || w.has(m, "edition", plain)) && (v !== null || !plain)) p = w.int32(p, 24, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1842,7 +1842,7 @@ function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked,
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.FeatureSupport": true }[v as "google.protobuf.FieldOptions.FeatureSupport"] !== true) w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.FeatureSupport": true }[v as never] !== true) w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
   let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
@@ -1897,7 +1897,7 @@ function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unch
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions.Declaration": true }[v as "google.protobuf.ExtensionRangeOptions.Declaration"] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions.Declaration": true }[v as never] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
   let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked, unknown: Unchecked;
   for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {

@@ -56,7 +56,7 @@ function write$BatchTaskExecutionDetails(p: number, tag: number, m: Unchecked, d
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.BatchTaskExecutionDetails": true }[v as "fieldwise.oci.batch.v1.BatchTaskExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.BatchTaskExecutionDetails": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "computeTaskExecutionDetails": p = write$ComputeTaskExecutionDetails(p, 10, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
@@ -100,7 +100,7 @@ function write$ComputeTaskExecutionDetails(p: number, tag: number, m: Unchecked,
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails": true }[v as "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
   if ((v = m.executionId) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.timeTransitionedToWaitingDependencies) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
   if ((v = m.timeTransitionedToWaitingQueued) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 26, v, depth);
@@ -143,7 +143,7 @@ function write$FleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FleetShapeExecutionDetails": true }[v as "fieldwise.oci.batch.v1.FleetShapeExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FleetShapeExecutionDetails": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "cpuFleetShapeExecutionDetails": p = write$CpuFleetShapeExecutionDetails(p, 10, v.value, depth); break;
     case "gpuFleetShapeExecutionDetails": p = write$GpuFleetShapeExecutionDetails(p, 18, v.value, depth); break;
@@ -184,7 +184,7 @@ function write$CpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecke
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails": true }[v as "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -225,7 +225,7 @@ function write$GpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecke
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails": true }[v as "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails"] !== true) w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -263,7 +263,7 @@ function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as "google.protobuf.Timestamp"] !== true) w.message(p, "google.protobuf.Timestamp", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as never] !== true) w.message(p, "google.protobuf.Timestamp", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

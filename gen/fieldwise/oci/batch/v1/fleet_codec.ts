@@ -66,7 +66,7 @@ function write$Fleet(p: number, tag: number, m: Unchecked, depth: number): numbe
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.Fleet": true }[v as "fieldwise.oci.batch.v1.Fleet"] !== true) w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.Fleet": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.Fleet", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "serviceManagedFleet": p = write$ServiceManagedFleet(p, 10, v.value, depth); break;
     case "serviceManagedGpuFleet": p = write$ServiceManagedGpuFleet(p, 18, v.value, depth); break;
@@ -108,7 +108,7 @@ function write$ServiceManagedFleet(p: number, tag: number, m: Unchecked, depth: 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ServiceManagedFleet": true }[v as "fieldwise.oci.batch.v1.ServiceManagedFleet"] !== true) w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ServiceManagedFleet": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.ServiceManagedFleet", m);
   if ((v = m.name) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.shape) !== undefined && (v !== null || !plain)) p = write$FleetShape(p, 18, v, depth);
   if ((v = m.maxConcurrentTasks) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -150,7 +150,7 @@ function write$ServiceManagedGpuFleet(p: number, tag: number, m: Unchecked, dept
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ServiceManagedGpuFleet": true }[v as "fieldwise.oci.batch.v1.ServiceManagedGpuFleet"] !== true) w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.ServiceManagedGpuFleet": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
   if ((v = m.name) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.shape) !== undefined && (v !== null || !plain)) p = write$GpuFleetShape(p, 18, v, depth);
   if ((v = m.maxConcurrentTasks) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -191,7 +191,7 @@ function write$FleetShape(p: number, tag: number, m: Unchecked, depth: number): 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FleetShape": true }[v as "fieldwise.oci.batch.v1.FleetShape"] !== true) w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FleetShape": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.FleetShape", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.ocpus) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.memoryInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 24, v);
@@ -228,7 +228,7 @@ function write$GpuFleetShape(p: number, tag: number, m: Unchecked, depth: number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.GpuFleetShape": true }[v as "fieldwise.oci.batch.v1.GpuFleetShape"] !== true) w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.GpuFleetShape": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.GpuFleetShape", m);
   if ((v = w.oneof(p, "type", m.type, plain)).case != null) switch (v.case) {
     case "fixedGpuFleetShape": p = write$FixedGpuFleetShape(p, 10, v.value, depth); break;
     case "unrecognizedType": p = w.struct(p, 16378, v.value, depth); break;
@@ -266,7 +266,7 @@ function write$FixedGpuFleetShape(p: number, tag: number, m: Unchecked, depth: n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FixedGpuFleetShape": true }[v as "fieldwise.oci.batch.v1.FixedGpuFleetShape"] !== true) w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
+  if (plain ? m?.constructor !== Object : { "fieldwise.oci.batch.v1.FixedGpuFleetShape": true }[v as never] !== true) w.message(p, "fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
   if ((v = m.shapeName) !== undefined && (v !== null || !plain)) p = w.string(p, 10, v);
   if ((v = m.diskSizeInGbs) !== undefined && (v !== null || !plain)) p = w.int32(p, 16, v);
   if ((v = m.unrecognizedProperties) !== undefined && (v !== null || !plain)) p = w.struct(p, 16378, v, depth);

@@ -275,7 +275,7 @@ function write$Cluster(p: number, tag: number, m: Unchecked, depth: number): num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.Cluster": true }[v as "google.cloud.hypercomputecluster.v1beta.Cluster"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.Cluster": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.Cluster", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.createTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
   if ((v = m.updateTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 26, v, depth);
@@ -336,7 +336,7 @@ function write$ListClustersRequest(p: number, tag: number, m: Unchecked, depth: 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ListClustersRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.ListClustersRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ListClustersRequest": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
   if ((v = m.parent) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.pageSize) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if ((v = m.pageToken) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -374,7 +374,7 @@ function write$ListClustersResponse(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ListClustersResponse": true }[v as "google.cloud.hypercomputecluster.v1beta.ListClustersResponse"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ListClustersResponse": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
   v = w.list(p, 10, m.clusters, plain);
   for (let i = 0; i < v.length; i++) p = write$Cluster(p, 10, v[i], depth);
   if ((v = m.nextPageToken) != null ? v !== "" : !plain) p = w.string(p, 18, v);
@@ -410,7 +410,7 @@ function write$GetClusterRequest(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GetClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.GetClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GetClusterRequest": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -445,7 +445,7 @@ function write$CreateClusterRequest(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
   if ((v = m.parent) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.clusterId) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.cluster) !== undefined && (v !== null || !plain)) p = write$Cluster(p, 26, v, depth);
@@ -482,7 +482,7 @@ function write$UpdateClusterRequest(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
   if ((v = m.updateMask) !== undefined && (v !== null || !plain)) p = write$FieldMask(p, 10, v, depth);
   if ((v = m.cluster) !== undefined && (v !== null || !plain)) p = write$Cluster(p, 18, v, depth);
   if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -517,7 +517,7 @@ function write$DeleteClusterRequest(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest": true }[v as "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
   if ((v = m.name) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.requestId) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -551,7 +551,7 @@ function write$NetworkResource(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkResource": true }[v as "google.cloud.hypercomputecluster.v1beta.NetworkResource"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkResource": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
   if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$NetworkResourceConfig(p, 18, v, depth);
   if ((v = w.oneof(p, "reference", m.reference, plain)).case != null) switch (v.case) {
     case "network": p = write$NetworkReference(p, 26, v.value, depth); break;
@@ -588,7 +588,7 @@ function write$NetworkReference(p: number, tag: number, m: Unchecked, depth: num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkReference": true }[v as "google.cloud.hypercomputecluster.v1beta.NetworkReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkReference": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
   if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.subnetwork) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -622,7 +622,7 @@ function write$NetworkResourceConfig(p: number, tag: number, m: Unchecked, depth
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
   if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newNetwork": p = write$NewNetworkConfig(p, 26, v.value, depth); break;
     case "existingNetwork": p = write$ExistingNetworkConfig(p, 34, v.value, depth); break;
@@ -659,7 +659,7 @@ function write$NewNetworkConfig(p: number, tag: number, m: Unchecked, depth: num
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
   if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -693,7 +693,7 @@ function write$ExistingNetworkConfig(p: number, tag: number, m: Unchecked, depth
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
   if ((v = m.network) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.subnetwork) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -729,7 +729,7 @@ function write$StorageResource(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageResource": true }[v as "google.cloud.hypercomputecluster.v1beta.StorageResource"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageResource": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResource", m);
   if ((v = w.oneof(p, "reference", m.reference, plain)).case != null) switch (v.case) {
     case "filestore": p = write$FilestoreReference(p, 10, v.value, depth); break;
     case "bucket": p = write$BucketReference(p, 18, v.value, depth); break;
@@ -767,7 +767,7 @@ function write$FilestoreReference(p: number, tag: number, m: Unchecked, depth: n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.FilestoreReference": true }[v as "google.cloud.hypercomputecluster.v1beta.FilestoreReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.FilestoreReference": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
   if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -799,7 +799,7 @@ function write$BucketReference(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.BucketReference": true }[v as "google.cloud.hypercomputecluster.v1beta.BucketReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.BucketReference": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.BucketReference", m);
   if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -831,7 +831,7 @@ function write$LustreReference(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.LustreReference": true }[v as "google.cloud.hypercomputecluster.v1beta.LustreReference"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.LustreReference": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.LustreReference", m);
   if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -868,7 +868,7 @@ function write$StorageResourceConfig(p: number, tag: number, m: Unchecked, depth
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
   if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newFilestore": p = write$NewFilestoreConfig(p, 10, v.value, depth); break;
     case "existingFilestore": p = write$ExistingFilestoreConfig(p, 18, v.value, depth); break;
@@ -912,7 +912,7 @@ function write$NewFilestoreConfig(p: number, tag: number, m: Unchecked, depth: n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
   if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 18, m.fileShares, plain);
   for (let i = 0; i < v.length; i++) p = write$FileShareConfig(p, 18, v[i], depth);
@@ -950,7 +950,7 @@ function write$FileShareConfig(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.FileShareConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.FileShareConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.FileShareConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
   if ((v = m.capacityGb) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.fileShare) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -983,7 +983,7 @@ function write$ExistingFilestoreConfig(p: number, tag: number, m: Unchecked, dep
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
   if ((v = m.filestore) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1018,7 +1018,7 @@ function write$NewBucketConfig(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewBucketConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewBucketConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewBucketConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
   if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = w.oneof(p, "option", m.option, plain)).case != null) switch (v.case) {
     case "autoclass": p = write$GcsAutoclassConfig(p, 18, v.value, depth); break;
@@ -1057,7 +1057,7 @@ function write$GcsAutoclassConfig(p: number, tag: number, m: Unchecked, depth: n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
   if ((v = m.enabled) != null ? v !== false : !plain) p = w.bool(p, 8, v);
   if ((v = m.terminalStorageClass) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1090,7 +1090,7 @@ function write$GcsHierarchicalNamespaceConfig(p: number, tag: number, m: Uncheck
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
   if ((v = m.enabled) != null ? v !== false : !plain) p = w.bool(p, 8, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1122,7 +1122,7 @@ function write$ExistingBucketConfig(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
   if ((v = m.bucket) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1157,7 +1157,7 @@ function write$NewLustreConfig(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewLustreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewLustreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewLustreConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
   if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.description) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.filesystem) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -1192,7 +1192,7 @@ function write$ExistingLustreConfig(p: number, tag: number, m: Unchecked, depth:
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
   if ((v = m.lustre) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1224,7 +1224,7 @@ function write$ComputeResource(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeResource": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeResource"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeResource": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
   if ((v = m.config) !== undefined && (v !== null || !plain)) p = write$ComputeResourceConfig(p, 50, v, depth);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1259,7 +1259,7 @@ function write$ComputeResourceConfig(p: number, tag: number, m: Unchecked, depth
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
   if ((v = w.oneof(p, "config", m.config, plain)).case != null) switch (v.case) {
     case "newOnDemandInstances": p = write$NewOnDemandInstancesConfig(p, 10, v.value, depth); break;
     case "newSpotInstances": p = write$NewSpotInstancesConfig(p, 18, v.value, depth); break;
@@ -1298,7 +1298,7 @@ function write$NewOnDemandInstancesConfig(p: number, tag: number, m: Unchecked, 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1332,7 +1332,7 @@ function write$NewSpotInstancesConfig(p: number, tag: number, m: Unchecked, dept
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1365,7 +1365,7 @@ function write$NewReservedInstancesConfig(p: number, tag: number, m: Unchecked, 
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
   if ((v = w.oneof(p, "source", m.source, plain)).case != null) switch (v.case) {
     case "reservation": p = w.string(p, 10, v.value); break;
     default: w.refuseOneof(p, "source", v);
@@ -1402,7 +1402,7 @@ function write$NewFlexStartInstancesConfig(p: number, tag: number, m: Unchecked,
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.maxDuration) !== undefined && (v !== null || !plain)) p = write$Duration(p, 26, v, depth);
@@ -1437,7 +1437,7 @@ function write$BootDisk(p: number, tag: number, m: Unchecked, depth: number): nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.BootDisk": true }[v as "google.cloud.hypercomputecluster.v1beta.BootDisk"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.BootDisk": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.BootDisk", m);
   if ((v = m.type) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.sizeGb) != null ? v !== 0n : !plain) p = w.int64(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1470,7 +1470,7 @@ function write$Orchestrator(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.Orchestrator": true }[v as "google.cloud.hypercomputecluster.v1beta.Orchestrator"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.Orchestrator": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
   if ((v = w.oneof(p, "option", m.option, plain)).case != null) switch (v.case) {
     case "slurm": p = write$SlurmOrchestrator(p, 10, v.value, depth); break;
     default: w.refuseOneof(p, "option", v);
@@ -1510,7 +1510,7 @@ function write$SlurmOrchestrator(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
   v = w.list(p, 10, m.nodeSets, plain);
   for (let i = 0; i < v.length; i++) p = write$SlurmNodeSet(p, 10, v[i], depth);
   v = w.list(p, 18, m.partitions, plain);
@@ -1556,7 +1556,7 @@ function write$SlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number)
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
   if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 26, m.storageConfigs, plain);
   for (let i = 0; i < v.length; i++) p = write$StorageConfig(p, 26, v[i], depth);
@@ -1622,7 +1622,7 @@ function write$ComputeInstanceSlurmNodeSet(p: number, tag: number, m: Unchecked,
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
   if ((v = m.startupScript) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.labels) != null || !plain) for (const key of w.keys(p, 18, v)) {
     p = w.open(p, 18);
@@ -1661,7 +1661,7 @@ function write$SlurmPartition(p: number, tag: number, m: Unchecked, depth: numbe
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmPartition": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmPartition"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmPartition": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
   if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   v = w.list(p, 18, m.nodeSetIds, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 18, v[i]);
@@ -1727,7 +1727,7 @@ function write$SlurmLoginNodes(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes": true }[v as "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
   if ((v = m.machineType) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.zone) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if ((v = m.count) != null ? v !== 0n : !plain) p = w.int64(p, 24, v);
@@ -1775,7 +1775,7 @@ function write$StorageConfig(p: number, tag: number, m: Unchecked, depth: number
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageConfig": true }[v as "google.cloud.hypercomputecluster.v1beta.StorageConfig"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.StorageConfig": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
   if ((v = m.id) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if ((v = m.localMount) != null ? v !== "" : !plain) p = w.string(p, 18, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1808,7 +1808,7 @@ function write$ComputeInstance(p: number, tag: number, m: Unchecked, depth: numb
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeInstance": true }[v as "google.cloud.hypercomputecluster.v1beta.ComputeInstance"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.ComputeInstance": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
   if ((v = m.instance) != null ? v !== "" : !plain) p = w.string(p, 10, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
   return w.leave(p, tag);
@@ -1841,7 +1841,7 @@ function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as "google.protobuf.Timestamp"] !== true) w.message(p, "google.protobuf.Timestamp", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as never] !== true) w.message(p, "google.protobuf.Timestamp", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1874,7 +1874,7 @@ function write$FieldMask(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldMask": true }[v as "google.protobuf.FieldMask"] !== true) w.message(p, "google.protobuf.FieldMask", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.FieldMask": true }[v as never] !== true) w.message(p, "google.protobuf.FieldMask", m);
   v = w.list(p, 10, m.paths, plain);
   for (let i = 0; i < v.length; i++) p = w.string(p, 10, v[i]);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
@@ -1908,7 +1908,7 @@ function write$Duration(p: number, tag: number, m: Unchecked, depth: number): nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Duration": true }[v as "google.protobuf.Duration"] !== true) w.message(p, "google.protobuf.Duration", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Duration": true }[v as never] !== true) w.message(p, "google.protobuf.Duration", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);

@@ -46,7 +46,7 @@ function write$OperationMetadata(p: number, tag: number, m: Unchecked, depth: nu
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.OperationMetadata": true }[v as "google.cloud.hypercomputecluster.v1beta.OperationMetadata"] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
+  if (plain ? m?.constructor !== Object : { "google.cloud.hypercomputecluster.v1beta.OperationMetadata": true }[v as never] !== true) w.message(p, "google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
   if ((v = m.createTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 10, v, depth);
   if ((v = m.endTime) !== undefined && (v !== null || !plain)) p = write$Timestamp(p, 18, v, depth);
   if ((v = m.target) != null ? v !== "" : !plain) p = w.string(p, 26, v);
@@ -84,7 +84,7 @@ function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): n
   p = w.open(p, tag, depth++);
   let v = m?.$typeName;
   const plain = v === undefined;
-  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as "google.protobuf.Timestamp"] !== true) w.message(p, "google.protobuf.Timestamp", m);
+  if (plain ? m?.constructor !== Object : { "google.protobuf.Timestamp": true }[v as never] !== true) w.message(p, "google.protobuf.Timestamp", m);
   if ((v = m.seconds) != null ? v !== 0n : !plain) p = w.int64(p, 8, v);
   if ((v = m.nanos) != null ? v !== 0 : !plain) p = w.int32(p, 16, v);
   if (!plain && (v = m.$unknown) !== undefined) p = w.unknown(p, v);
