@@ -4,6 +4,7 @@ import type { Violation } from "../core/index.js";
 import type { CheckedMask, Mask } from "../mask/index.js";
 import type { SchemaOptions } from "../schema/index.js";
 import type { Validator } from "./checks/protovalidate.js";
+import type { Narrowed } from "./generated-types.js";
 import type { ResourceNames } from "./names.js";
 
 /** What `defineResource` cannot read from the schema. */
@@ -91,7 +92,7 @@ export interface Resource<T extends Message> {
    * const result = clusters.prepareCreate<ClusterChecked>(request.cluster);
    * if (!result.ok) throw toConnectError(result.violations);
    */
-  prepareCreate<Checked extends T = T>(input: T): Result<NoInfer<Checked>>;
+  prepareCreate<Checked extends T = T>(input: T): Result<Narrowed<T, FieldwiseCheckedTypes, Checked>>;
   /** The violations that `applyUpdate` would give, at the cost of what the mask touches. */
   validateUpdate<const M extends Mask = Mask, const W extends Mask = Mask>(
     stored: T,
@@ -137,8 +138,8 @@ export interface Resource<T extends Message> {
    * @example
    * return clusters.prepareResponse(stored, request.readMask);
    */
-  prepareResponse<Output extends T = T, const M extends Mask = Mask>(
+  prepareResponse<Output = T, const M extends Mask = Mask>(
     stored: T,
     readMask?: CheckedMask<T, M>,
-  ): Output;
+  ): Narrowed<T, FieldwiseOutputTypes, Output>;
 }

@@ -1,10 +1,10 @@
 import type { DescFile, DescMessage } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
+import { fieldSpellings } from "../../mask/index.js";
 import { type MessageRules, messageRules, reachable } from "../../schema/index.js";
 import type { Emitter, Output } from "../emitter.js";
 import { identifierOf, uniqueName } from "../scope.js";
 import { indent, literal } from "../source.js";
-import { jsonNameDeclarations } from "./json-names.js";
 import { narrowedProperty } from "./properties.js";
 import { affectedMessages, VARIANTS, type Variant } from "./variants.js";
 
@@ -42,7 +42,7 @@ class TypesFile {
   }
 
   print(): void {
-    const { file, out, imports, filesInRun } = this.#output;
+    const { file, out, imports } = this.#output;
     for (const [message, names] of exportedNames(file)) {
       for (const [variant, name] of names) {
         out.print(`/** \`${message.typeName}\` ${variant.doc}. */`);
@@ -52,8 +52,25 @@ class TypesFile {
     }
     for (const [name, definition] of this.#locals)
       out.print(imports.resolve(`type ${name} = ${definition()};`));
+    for (const line of this.#globals()) out.print(line);
+  }
+
+  /** Adds to the interfaces from which fieldwise's own types learn what protobuf-es's do not show. */
+  #globals(): string[] {
+    const { file, filesInRun } = this.#output;
     const unlisted = [...this.#reached].filter((each) => each.file === file || !filesInRun.has(each.file));
-    for (const line of jsonNameDeclarations(unlisted)) out.print(line);
+    const tables = new Map([["FieldwiseJsonNames", unlisted.flatMap(customJsonNames)]]);
+    for (const variant of VARIANTS) {
+      if (variant.table === undefined) continue;
+      const members = [...exportedNames(file)]
+        .filter(([message]) => this.#affected.get(variant)?.has(messageRules(message)))
+        .map(([message, names]) => `${literal(message.typeName)}(): ${names.get(variant)};`);
+      tables.set(variant.table, members);
+    }
+    const interfaces = [...tables].flatMap(([name, members]) =>
+      members.length === 0 ? [] : [`interface ${name} {`, ...indent(members), "}"],
+    );
+    return interfaces.length === 0 ? [] : ["declare global {", ...indent(interfaces), "}"];
   }
 
   #definition(message: DescMessage, variant: Variant): string {
@@ -72,12 +89,12 @@ class TypesFile {
     };
     const narrowed = messageRules(message).members.flatMap((member) => {
       const declaration = narrowedProperty(member, variant, references);
-      return declaration === undefined ? [] : [{ key: literal(member.localName), declaration }];
+      return declaration.length === 0 ? [] : [{ key: literal(member.localName), declaration }];
     });
     if (narrowed.length === 0) return stock();
     return [
       `${this.#utility("Omit")}<${references.base()}, ${narrowed.map(({ key }) => key).join(" | ")}> & {`,
-      ...indent(narrowed.map(({ declaration }) => declaration)),
+      ...indent(narrowed.flatMap(({ declaration }) => declaration)),
       "}",
     ].join("\n");
   }
@@ -105,6 +122,15 @@ class TypesFile {
   #utility(name: string): string {
     return this.#reachedNames.has(name) ? `globalThis.${name}` : name;
   }
+}
+
+/** The members of `FieldwiseJsonNames` that let a literal mask path use a message's custom JSON names. */
+function customJsonNames(message: DescMessage): string[] {
+  return [...fieldSpellings(message)].flatMap(([spelling, { name, jsonName, localName }]) => {
+    const isCustom = jsonName !== localName.replace(/\$$/, "");
+    if (!isCustom || spelling === name || spelling.includes(".")) return [];
+    return `${literal(`${message.typeName}.${spelling}`)}: ${literal(localName)};`;
+  });
 }
 
 type ExportedNames = ReadonlyMap<DescMessage, ReadonlyMap<Variant, string>>;

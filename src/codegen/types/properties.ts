@@ -21,8 +21,8 @@ export interface References {
   utility(name: string): string;
 }
 
-/** The declaration of a member's property, or undefined if the base type's will do. */
-export function narrowedProperty(member: MemberRules, variant: Variant, to: References): string | undefined {
+/** The lines that declare a member's property. None if the base type's will do. */
+export function narrowedProperty(member: MemberRules, variant: Variant, to: References): string[] {
   const wasOptional = variant.isInit || isOptional(member);
   const isRequired = variant.requires(member);
   const baseType = (): string => `${to.base()}[${literal(member.localName)}]`;
@@ -32,7 +32,11 @@ export function narrowedProperty(member: MemberRules, variant: Variant, to: Refe
   else if (variant.drops(member)) type = "never";
   else type = fieldType(member, variant, to);
   if (isRequired) type ??= `${to.utility("NonNullable")}<${baseType()}>`;
-  return type && `${keyOf(member)}${wasOptional && !isRequired ? "?" : ""}: ${type};`;
+  if (type === undefined) return [];
+  const declaration = `${keyOf(member)}${wasOptional && !isRequired ? "?" : ""}: ${type};`;
+  // The compiler lets a program read a `never`, but editors and linters point out a deprecated property.
+  const behavior = variant.isInit ? "OUTPUT_ONLY" : "INPUT_ONLY";
+  return type === "never" ? [`/** @deprecated The field is ${behavior}. */`, declaration] : [declaration];
 }
 
 function fieldType(field: FieldRules, variant: Variant, to: References): string | undefined {

@@ -18,6 +18,8 @@ export interface Variant {
   readonly doc: string;
   /** Whether it narrows the object that `create` takes, rather than the message. */
   readonly isInit: boolean;
+  /** The global interface in which a resource's methods look the type up, if one of them returns it. */
+  readonly table?: string;
   drops(field: FieldRules): boolean;
   /** Whether a member has to be set, where the base type lets it be unset. */
   requires(member: MemberRules): boolean;
@@ -40,6 +42,7 @@ const CHECKED: Variant = {
   suffix: "Checked",
   doc: "as `prepareCreate` returns it: its REQUIRED fields are set",
   isInit: false,
+  table: "FieldwiseCheckedTypes",
   // The server goes on to fill in the OUTPUT_ONLY fields.
   drops: () => false,
   requires: (member) => (member.kind === "oneof" || isOptional(member)) && isRequiredOnCreate(member),
@@ -50,6 +53,7 @@ const OUTPUT: Variant = {
   suffix: "Output",
   doc: "as `prepareResponse` returns it: with no INPUT_ONLY fields",
   isInit: false,
+  table: "FieldwiseOutputTypes",
   drops: (field) => field.inputOnly,
   // Old data and read masks leave REQUIRED fields unset.
   requires: () => false,

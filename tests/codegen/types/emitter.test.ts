@@ -74,7 +74,7 @@ const project = new Project({
 const prelude = (gen) => `
   import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
   import type { Client, ServiceImpl } from "@connectrpc/connect";
-  import { defineResource, normalizeMask, type Result } from "fieldwise";
+  import { defineResource, normalizeMask, type Resource, type Result } from "fieldwise";
   import { type Db, DbSchema, type Dbs, type Strict, StrictSchema } from "./${gen}/app/db_pb.js";
   import type * as t from "./${gen}/app/db_types.js";
   import type { OldChecked, OldInput, OldOutput } from "./${gen}/app/old_types.js";
@@ -114,6 +114,12 @@ const accepted = {
     is<Db["createTime"]>()(checked.createTime); is<Db["observed"]>()(checked.observed); checked.main.state = "READY";`,
   "a response is an Output": `const value: t.DbOutput = dbs.prepareResponse(db); is<Db>()(dbs.prepareResponse(db));
     const service: ServiceImpl<typeof Dbs> = { createDb: (): t.DbOutput => dbs.prepareResponse(db) };`,
+  "a response is an Output in a promise or a union": `const get = async (): Promise<t.DbOutput | undefined> => dbs.prepareResponse(db);
+    const later: Promise<t.DbOutput> = Promise.resolve(db).then((each) => dbs.prepareResponse(each));`,
+  "a result is the plain message unless more is asked": `const { password } = dbs.prepareResponse(db); is<string>()(password);
+    const result = dbs.prepareCreate(db); if (result.ok) is<Db>()(result.value);`,
+  "a generic resource gives its own message": `<T extends Db>(resource: Resource<T>, message: T): Result<T> => {
+    let response = resource.prepareResponse(message); response = message; return resource.prepareCreate(response); };`,
   "an Output has no INPUT_ONLY values at any depth": `is<never[]>()([output.password, output.main!.token, output.observed!.token,
     output.parts[0]!.parts[0]!.token, output.byName.a!.token, output.vendor!.pin]); is<undefined>()(output.seed);
     is<"part" | "url" | "found" | undefined>()(output.source.case);`,
@@ -155,6 +161,12 @@ const refused = {
     /to type 'DbOutput'/,
   ],
   "an unchecked message as Checked": ["const value: t.DbChecked = db;", /'main'/],
+  "a response as Checked": [`const value: t.DbChecked = dbs.prepareResponse(db, ["name"]);`, /'main'/],
+  "a response as a type of one's own": ["const value: Db & { more: 1 } = dbs.prepareResponse(db);", /'more'/],
+  "a create that claims to give an Output": [
+    "const value: Result<t.DbOutput> = dbs.prepareCreate<t.DbOutput>(db);",
+    /to type 'DbOutput'/,
+  ],
   "using an INPUT_ONLY field of an Output": ["output.password.length;", /'never'/],
   "a typo after a custom JSON name": [
     `normalizeMask(DbSchema, ["max-size.byts"]);`,
@@ -193,6 +205,19 @@ describe.each([
   test.each(Object.entries(refused))("%s does not compile", (_, [code, reason]) => {
     expect(errors.of(code)).toEqual([expect.stringMatching(reason)]);
   });
+});
+
+test("two copies of a schema in one project each get their types", () => {
+  const cases = ["gen", "js"].map(
+    (gen) => `const result: Result<import("./${gen}/app/db_types.js").DbChecked> = dbs.prepareCreate(db);`,
+  );
+  const errors = project.checkCases(prelude("gen"), cases);
+  expect([...errors.elsewhere, ...cases.flatMap(errors.of)]).toEqual([]);
+});
+
+test("a property that holds no value is marked, so that an editor strikes it out", () => {
+  const text = readFileSync(join(project.folder, "gen/app/db_types.ts"), "utf8");
+  expect(text).toMatch(/@deprecated The field is INPUT_ONLY\. \*\/\s+password: never;/);
 });
 
 test("the JavaScript module loads, and is empty", async () => {

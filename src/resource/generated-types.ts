@@ -1,0 +1,21 @@
+// Lets `prepareCreate` and `prepareResponse` return the types of generated `_types` files, and no others.
+import type { Message } from "@bufbuild/protobuf";
+
+// Generated files add a member for each message, as in `"pkg.Book"(): BookChecked`. Members are methods so that
+// two copies of a schema in one project merge as overloads. Two properties would clash.
+declare global {
+  /** The `…Checked` type of each message, by type name. */
+  interface FieldwiseCheckedTypes {}
+  /** The `…Output` type of each message, by type name. */
+  interface FieldwiseOutputTypes {}
+}
+
+/**
+ * `Wanted` if the type that `Table` has for the message `T` fits it, or else `T`. Where the compiler infers
+ * `Wanted` from the place that the result goes to, it can be a union with `undefined` or a promise.
+ */
+export type Narrowed<T extends Message, Table, Wanted> = [T] extends [Wanted]
+  ? T
+  : Table extends Record<T["$typeName"], () => Wanted>
+    ? Extract<Wanted, T>
+    : T;
