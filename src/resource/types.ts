@@ -133,7 +133,7 @@ export interface Resource<T extends Message> {
   /**
    * A copy of `stored` without its INPUT_ONLY and unknown fields, at any depth, and with only what `readMask`
    * covers. Throws INVALID_MASK for a bad read mask, and NOT_FOUND for an Any whose type is neither known nor
-   * opaque. The result may be typed as the generated `…Output`.
+   * opaque. Declare the result as the generated `…Output` to get that type.
    *
    * @example
    * return clusters.prepareResponse(stored, request.readMask);

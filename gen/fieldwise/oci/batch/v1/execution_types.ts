@@ -22,6 +22,7 @@ export type BatchTaskExecutionDetailsOutput = BatchTaskExecutionDetails;
 /** `fieldwise.oci.batch.v1.ComputeTaskExecutionDetails` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type ComputeTaskExecutionDetailsInput = Omit<Init$ComputeTaskExecutionDetails, "fleetShape" | "unrecognizedProperties"> & {
   fleetShape?: FleetShapeExecutionDetailsInput;
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -44,6 +45,7 @@ export type FleetShapeExecutionDetailsOutput = FleetShapeExecutionDetails;
 
 /** `fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type CpuFleetShapeExecutionDetailsInput = Omit<Init$CpuFleetShapeExecutionDetails, "unrecognizedProperties"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -55,6 +57,7 @@ export type CpuFleetShapeExecutionDetailsOutput = CpuFleetShapeExecutionDetails;
 
 /** `fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type GpuFleetShapeExecutionDetailsInput = Omit<Init$GpuFleetShapeExecutionDetails, "unrecognizedProperties"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -69,7 +72,6 @@ type Init$ComputeTaskExecutionDetails = Exclude<MessageInitShape<typeof ComputeT
 type Init$FleetShapeExecutionDetails = Exclude<MessageInitShape<typeof FleetShapeExecutionDetailsSchema>, { $typeName: string }>;
 type Init$CpuFleetShapeExecutionDetails = Exclude<MessageInitShape<typeof CpuFleetShapeExecutionDetailsSchema>, { $typeName: string }>;
 type Init$GpuFleetShapeExecutionDetails = Exclude<MessageInitShape<typeof GpuFleetShapeExecutionDetailsSchema>, { $typeName: string }>;
-/** Lets literal mask paths use custom JSON names. */
 declare global {
   interface FieldwiseJsonNames {
     "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails.memory_in_g_bs": "memoryInGbs";

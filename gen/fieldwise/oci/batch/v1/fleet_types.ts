@@ -33,8 +33,11 @@ export type ServiceManagedFleetInput = Omit<Init$ServiceManagedFleet, "name" | "
   name: NonNullable<Init$ServiceManagedFleet["name"]>;
   shape: FleetShapeInput;
   maxConcurrentTasks: NonNullable<Init$ServiceManagedFleet["maxConcurrentTasks"]>;
+  /** @deprecated The field is OUTPUT_ONLY. */
   state?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   details?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -53,8 +56,11 @@ export type ServiceManagedGpuFleetInput = Omit<Init$ServiceManagedGpuFleet, "nam
   name: NonNullable<Init$ServiceManagedGpuFleet["name"]>;
   shape: GpuFleetShapeInput;
   maxConcurrentTasks: NonNullable<Init$ServiceManagedGpuFleet["maxConcurrentTasks"]>;
+  /** @deprecated The field is OUTPUT_ONLY. */
   state?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   details?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -73,6 +79,7 @@ export type FleetShapeInput = Omit<Init$FleetShape, "shapeName" | "ocpus" | "mem
   shapeName: NonNullable<Init$FleetShape["shapeName"]>;
   ocpus: NonNullable<Init$FleetShape["ocpus"]>;
   memoryInGbs: NonNullable<Init$FleetShape["memoryInGbs"]>;
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -102,6 +109,7 @@ export type GpuFleetShapeOutput = GpuFleetShape;
 /** `fieldwise.oci.batch.v1.FixedGpuFleetShape` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type FixedGpuFleetShapeInput = Omit<Init$FixedGpuFleetShape, "shapeName" | "unrecognizedProperties"> & {
   shapeName: NonNullable<Init$FixedGpuFleetShape["shapeName"]>;
+  /** @deprecated The field is OUTPUT_ONLY. */
   unrecognizedProperties?: never;
 };
 
@@ -119,7 +127,6 @@ type Init$ServiceManagedGpuFleet = Exclude<MessageInitShape<typeof ServiceManage
 type Init$FleetShape = Exclude<MessageInitShape<typeof FleetShapeSchema>, { $typeName: string }>;
 type Init$GpuFleetShape = Exclude<MessageInitShape<typeof GpuFleetShapeSchema>, { $typeName: string }>;
 type Init$FixedGpuFleetShape = Exclude<MessageInitShape<typeof FixedGpuFleetShapeSchema>, { $typeName: string }>;
-/** Lets literal mask paths use custom JSON names. */
 declare global {
   interface FieldwiseJsonNames {
     "fieldwise.oci.batch.v1.FleetShape.memory_in_g_bs": "memoryInGbs";
@@ -128,5 +135,13 @@ declare global {
     "fieldwise.oci.batch.v1.FleetShape.diskSizeInGBs": "diskSizeInGbs";
     "fieldwise.oci.batch.v1.FixedGpuFleetShape.disk_size_in_g_bs": "diskSizeInGbs";
     "fieldwise.oci.batch.v1.FixedGpuFleetShape.diskSizeInGBs": "diskSizeInGbs";
+  }
+  interface FieldwiseCheckedTypes {
+    "fieldwise.oci.batch.v1.Fleet"(): FleetChecked;
+    "fieldwise.oci.batch.v1.ServiceManagedFleet"(): ServiceManagedFleetChecked;
+    "fieldwise.oci.batch.v1.ServiceManagedGpuFleet"(): ServiceManagedGpuFleetChecked;
+    "fieldwise.oci.batch.v1.FleetShape"(): FleetShapeChecked;
+    "fieldwise.oci.batch.v1.GpuFleetShape"(): GpuFleetShapeChecked;
+    "fieldwise.oci.batch.v1.FixedGpuFleetShape"(): FixedGpuFleetShapeChecked;
   }
 }

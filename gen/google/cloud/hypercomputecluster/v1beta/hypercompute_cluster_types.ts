@@ -8,8 +8,11 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 
 /** `google.cloud.hypercomputecluster.v1beta.Cluster` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type ClusterInput = Omit<Init$Cluster, "createTime" | "updateTime" | "reconciling" | "networkResources" | "storageResources" | "computeResources" | "orchestrator"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   createTime?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   updateTime?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   reconciling?: never;
   networkResources?: { [key: string]: NetworkResourceInput };
   storageResources?: { [key: string]: StorageResourceInput };
@@ -115,7 +118,9 @@ export type NetworkResourceOutput = NetworkResource;
 
 /** `google.cloud.hypercomputecluster.v1beta.NetworkReference` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type NetworkReferenceInput = Omit<Init$NetworkReference, "network" | "subnetwork"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   network?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   subnetwork?: never;
 };
 
@@ -175,6 +180,7 @@ export type StorageResourceOutput = StorageResource;
 
 /** `google.cloud.hypercomputecluster.v1beta.FilestoreReference` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type FilestoreReferenceInput = Omit<Init$FilestoreReference, "filestore"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   filestore?: never;
 };
 
@@ -186,6 +192,7 @@ export type FilestoreReferenceOutput = FilestoreReference;
 
 /** `google.cloud.hypercomputecluster.v1beta.BucketReference` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type BucketReferenceInput = Omit<Init$BucketReference, "bucket"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   bucket?: never;
 };
 
@@ -197,6 +204,7 @@ export type BucketReferenceOutput = BucketReference;
 
 /** `google.cloud.hypercomputecluster.v1beta.LustreReference` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type LustreReferenceInput = Omit<Init$LustreReference, "lustre"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   lustre?: never;
 };
 
@@ -479,6 +487,7 @@ export type SlurmLoginNodesInput = Omit<Init$SlurmLoginNodes, "count" | "zone" |
   zone: NonNullable<Init$SlurmLoginNodes["zone"]>;
   machineType: NonNullable<Init$SlurmLoginNodes["machineType"]>;
   storageConfigs?: StorageConfigInput[];
+  /** @deprecated The field is OUTPUT_ONLY. */
   instances?: never;
   bootDisk?: BootDiskInput;
 };
@@ -503,6 +512,7 @@ export type StorageConfigOutput = StorageConfig;
 
 /** `google.cloud.hypercomputecluster.v1beta.ComputeInstance` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type ComputeInstanceInput = Omit<Init$ComputeInstance, "instance"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   instance?: never;
 };
 
@@ -552,3 +562,17 @@ type Init$SlurmPartition = Exclude<MessageInitShape<typeof SlurmPartitionSchema>
 type Init$SlurmLoginNodes = Exclude<MessageInitShape<typeof SlurmLoginNodesSchema>, { $typeName: string }>;
 type Init$StorageConfig = Exclude<MessageInitShape<typeof StorageConfigSchema>, { $typeName: string }>;
 type Init$ComputeInstance = Exclude<MessageInitShape<typeof ComputeInstanceSchema>, { $typeName: string }>;
+declare global {
+  interface FieldwiseCheckedTypes {
+    "google.cloud.hypercomputecluster.v1beta.Cluster"(): ClusterChecked;
+    "google.cloud.hypercomputecluster.v1beta.ListClustersResponse"(): ListClustersResponseChecked;
+    "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest"(): CreateClusterRequestChecked;
+    "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest"(): UpdateClusterRequestChecked;
+    "google.cloud.hypercomputecluster.v1beta.StorageResource"(): StorageResourceChecked;
+    "google.cloud.hypercomputecluster.v1beta.ComputeResource"(): ComputeResourceChecked;
+    "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig"(): ComputeResourceConfigChecked;
+    "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig"(): NewFlexStartInstancesConfigChecked;
+    "google.cloud.hypercomputecluster.v1beta.Orchestrator"(): OrchestratorChecked;
+    "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator"(): SlurmOrchestratorChecked;
+  }
+}

@@ -8,11 +8,17 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 
 /** `google.cloud.hypercomputecluster.v1beta.OperationMetadata` as a client writes it: with its REQUIRED fields, and no OUTPUT_ONLY ones. */
 export type OperationMetadataInput = Omit<Init$OperationMetadata, "createTime" | "endTime" | "target" | "verb" | "requestedCancellation" | "apiVersion"> & {
+  /** @deprecated The field is OUTPUT_ONLY. */
   createTime?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   endTime?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   target?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   verb?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   requestedCancellation?: never;
+  /** @deprecated The field is OUTPUT_ONLY. */
   apiVersion?: never;
 };
 
