@@ -42,9 +42,9 @@ export {
   unboxedField,
 } from "./layout.js";
 export { classifyMethod, type MethodKind, patchFields, type UpdateMask } from "./method-kind.js";
-export { refersToResource } from "./options.js";
+export { declaredPatterns, refersToResource } from "./options.js";
 export { propagateUp } from "./propagate.js";
-export { declaredPatterns, type NameParts, ResourcePattern } from "./resource-pattern.js";
+export { type NameParts, ResourcePattern } from "./resource-pattern.js";
 export {
   type FieldRules,
   fieldsOf,

@@ -5,6 +5,7 @@ import { EmptySchema } from "@bufbuild/protobuf/wkt";
 
 const FIELD_BEHAVIOR = 1052;
 const RESOURCE = 1053;
+const RESOURCE_PATTERN = 2;
 const RESOURCE_REFERENCE = 1055;
 const FIELD_INFO = 291_403_980;
 const FIELD_INFO_FORMAT = 1;
@@ -16,12 +17,14 @@ export function behaviorNumbers(field: DescField): number[] {
 
 /** The number of the format in a field's `google.api.field_info` option. */
 export function formatNumber(field: DescField): number | undefined {
-  return (field.proto.options?.$unknown ?? [])
-    .filter(({ no, wireType }) => no === FIELD_INFO && wireType === WireType.LengthDelimited)
-    .flatMap(({ data }) => fromBinary(EmptySchema, new BinaryReader(data).bytes()).$unknown ?? [])
-    .filter(({ no }) => no === FIELD_INFO_FORMAT)
-    .flatMap(varints)
-    .at(-1);
+  return inOption(field, FIELD_INFO, FIELD_INFO_FORMAT).flatMap(varints).at(-1);
+}
+
+/** The patterns in a message's `google.api.resource` option, in their order. */
+export function declaredPatterns(message: DescMessage): string[] {
+  return inOption(message, RESOURCE, RESOURCE_PATTERN)
+    .filter(({ wireType }) => wireType === WireType.LengthDelimited)
+    .map(({ data }) => new BinaryReader(data).string());
 }
 
 /** Whether a message has the `google.api.resource` option. */
@@ -36,6 +39,14 @@ export function refersToResource(field: DescField): boolean {
 
 function hasOption({ proto }: DescMessage | DescField, number: number): boolean {
   return proto.options?.$unknown?.some(({ no }) => no === number) ?? false;
+}
+
+/** The values of one field of an option that is a message. */
+function inOption({ proto }: DescMessage | DescField, option: number, field: number): UnknownField[] {
+  return (proto.options?.$unknown ?? [])
+    .filter(({ no, wireType }) => no === option && wireType === WireType.LengthDelimited)
+    .flatMap(({ data }) => fromBinary(EmptySchema, new BinaryReader(data).bytes()).$unknown ?? [])
+    .filter(({ no }) => no === field);
 }
 
 function varints({ wireType, data }: UnknownField): number[] {

@@ -1,33 +1,12 @@
 // The patterns of the `google.api.resource` option, such as `projects/{project}/topics/{topic}`.
 // https://google.aip.dev/client-libraries/4231 has their syntax.
-import type { DescMessage } from "@bufbuild/protobuf";
-import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { FieldwiseError, quote } from "../core/index.js";
-
-// Options are read by number, so they work with whichever copy of Google's files a schema imports.
-const RESOURCE_OPTION = 1053;
-const PATTERN_FIELD = 2;
 
 /** `{name}`, or `{name=*}` and `{name=**}` as in HTTP rules. */
 const VARIABLE = /\{(\w+)(?:=\*\*?)?\}/g;
 
 /** The values of a pattern's variables, by the names that the pattern gives them. */
 export type NameParts = Record<string, string>;
-
-/** The patterns that a message declares, in their order. */
-export function declaredPatterns({ proto }: DescMessage): string[] {
-  const patterns: string[] = [];
-  for (const { no, wireType, data } of proto.options?.$unknown ?? []) {
-    if (no !== RESOURCE_OPTION || wireType !== WireType.LengthDelimited) continue;
-    const reader = new BinaryReader(new BinaryReader(data).bytes());
-    while (reader.pos < reader.len) {
-      const [field, type] = reader.tag();
-      if (field === PATTERN_FIELD && type === WireType.LengthDelimited) patterns.push(reader.string());
-      else reader.skip(type, field);
-    }
-  }
-  return patterns;
-}
 
 interface Variable {
   readonly name: string;
