@@ -45,15 +45,22 @@ async function update(hosting: Hosting, request: IncomingMessage): Promise<Datab
   const [path = "", query] = (request.url ?? "").split("?");
   if (!path.startsWith("/v1/")) throw new ConnectError("no such route", Code.NotFound);
   const name = path.slice("/v1/".length);
-  // Ignoring a misspelled validateOnly would turn a dry run into a write.
-  if (query && query !== "validateOnly=true") refuse("the only parameter is validateOnly=true");
+  const flags = { allowMissing: false, validateOnly: false };
+  for (const [key, value] of new URLSearchParams(query)) {
+    // Ignoring a misspelled validateOnly would turn a dry run into a write.
+    if ((key !== "allowMissing" && key !== "validateOnly") || (value !== "true" && value !== "false"))
+      refuse("the parameters are allowMissing and validateOnly, each true or false");
+    flags[key] ||= value === "true";
+  }
 
   // The paths are what the body mentions, so `false` is written, `null` clears, and the rest stays.
   const { patch, paths } = patchFromJson(DatabaseSchema, await readJson(request));
   if (patch.name !== "" && patch.name !== name) refuse("the name in the body differs from the URL");
-  const etag = request.headers["if-match"]?.replaceAll('"', "") ?? patch.etag;
+  // `If-Match: *` accepts any version.
+  const etag = request.headers["if-match"]?.replace(/^\*$|"/g, "") || patch.etag;
+  if (patch.etag !== "" && patch.etag !== etag) refuse("the etag in the body differs from If-Match");
   return hosting.updateDatabase(
-    { database: { ...patch, name, etag }, updateMask: { paths }, validateOnly: Boolean(query) },
+    { database: { ...patch, name, etag }, updateMask: { paths }, ...flags },
     { headers: { authorization: request.headers.authorization ?? "" } },
   );
 }

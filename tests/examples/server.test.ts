@@ -159,6 +159,14 @@ describe("REST", () => {
     expect(passwordsIn(await store.get(name))).toEqual(["ann-secret", "bob-secret"]);
   });
 
+  test("allowMissing creates, and If-Match: * accepts any version", async () => {
+    const name = `${newParent()}/databases/d`;
+    const [created] = await patch(`${name}?allowMissing=true`, '{"region": "eu", "storageGb": 1}');
+    const [, updated] = await patch(`${name}?validateOnly=false`, '{"storageGb": 2}', { "if-match": "*" });
+    expect([created, updated.storageGb]).toEqual([200, 2]);
+    expect(await client.getDatabase({ name })).toMatchObject({ region: "eu", storageGb: 2 });
+  });
+
   test.each([
     ["an empty patch", "", "{}", 200],
     ["a dry run", "?validateOnly=true", '{"storageGb": 20}', 200],
@@ -170,6 +178,8 @@ describe("REST", () => {
     ["a body past the limit", "", `{"storageGb": 20${" ".repeat(2 ** 20)}}`, 400],
     ["a stale etag", "", '{"etag": "old", "storageGb": 20}', 409],
     ["a stale If-Match", "", '{"storageGb": 20}', 409, { "if-match": '"old"' }],
+    ["a stale etag and a blank If-Match", "", '{"etag": "old", "storageGb": 20}', 409, { "if-match": "" }],
+    ["an etag that If-Match contradicts", "", '{"etag": "a", "storageGb": 20}', 400, { "if-match": '"b"' }],
     ["a missing database", "x", '{"storageGb": 20}', 404],
   ])("%s changes nothing", async (_, suffix, body, expected, headers = {}) => {
     const stored = await newDatabase();
