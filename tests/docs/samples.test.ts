@@ -1,16 +1,13 @@
 // Every `ts` block in the manual is type-checked and run against the built package.
 // Blocks with a title are the files of a project, which tests/package/install.ts sets up.
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, test } from "@jest/globals";
 import { root } from "../support/compile.js";
-import { promisedOutput } from "../support/samples.js";
+import { brokenLinks, pagesIn, promisedOutput } from "../support/samples.js";
 
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].map((name) => ({
-  name,
-  text: readFileSync(join(root, name), "utf8"),
-}));
+const pages = pagesIn(root);
 const samples = pages.flatMap(({ name, text }) =>
   [...text.matchAll(/^```ts\n(.*?)^```$/gms)].map(([, code], index) => ({
     id: `${name.replace(/\W/g, "-")}-${index + 1}`,
@@ -49,9 +46,8 @@ test.each(samples)("$id prints what it says", ({ id, code }) => {
   expect(printed.split("\n")).toEqual(expect.arrayContaining(promisedOutput(code)));
 });
 
-test.each(pages)("the links in $name lead somewhere", ({ name, text }) => {
-  const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(root, dirname(name), target)))).toEqual([]);
+test("the links lead somewhere", () => {
+  expect(brokenLinks(root)).toEqual([]);
 });
 
 test("the tour accepts one update and refuses another", () => {

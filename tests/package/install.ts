@@ -2,16 +2,17 @@
 // usage: npm run test:package [-- WORD], to run only the projects whose name holds that word.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root, scratchFolder } from "../support/compile.js";
-import { linksIn } from "../support/samples.js";
+import { brokenLinks } from "../support/samples.js";
 import { generatingWith, inProject, tutorial } from "./project.js";
 
 const { exports, peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+// fieldwise/json has only types.
 const entries = Object.keys(exports)
-  .filter((path) => !path.endsWith(".json"))
+  .filter((path) => !path.endsWith("json"))
   .map((path) => `fieldwise${path.slice(1)}`);
 const oldest = (peer) => `${peer}@${peerDependencies[peer].slice(1)}`;
 const rpcStacks = `${oldest("@connectrpc/connect")} ${oldest("@grpc/grpc-js")}`;
@@ -132,18 +133,6 @@ const projects = {
       },
     ),
 };
-
-function brokenLinks(folder) {
-  return [
-    "README.md",
-    "CHANGELOG.md",
-    ...readdirSync(join(folder, "docs")).map((name) => `docs/${name}`),
-  ].flatMap((page) =>
-    linksIn(readFileSync(join(folder, page), "utf8")).filter(
-      (link) => !existsSync(join(folder, page, "..", link)),
-    ),
-  );
-}
 
 for (const [name, test] of Object.entries(projects)) {
   if (!name.includes(process.argv[2] ?? "")) continue;
