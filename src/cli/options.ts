@@ -1,8 +1,9 @@
 // What the flags and the config file ask of a resource's rules.
+import type { Message } from "@bufbuild/protobuf";
 import { quote } from "../core/index.js";
 import { splitPaths } from "../mask/index.js";
-import type { ResourceOptions } from "../resource/index.js";
-import { FIELD_BEHAVIORS, type FieldBehavior } from "../schema/index.js";
+import { defineResource, type Resource, type ResourceOptions } from "../resource/index.js";
+import { type BehaviorLookup, FIELD_BEHAVIORS, type FieldBehavior, resolveOptions } from "../schema/index.js";
 import { type Config, findChoice, readConfig } from "./config.js";
 import { usageError } from "./errors.js";
 import type { Format } from "./io/index.js";
@@ -32,6 +33,18 @@ export async function withConfig(flags: RuleFlags): Promise<InputOptions> {
     listKeys: [...(config.listKeys ?? []), ...listKey.map(parseListKey)],
     behaviors: [...(config.behaviors ?? []), ...behavior.flatMap(parseBehaviors)],
     ignore: [...(config.ignore ?? []), ...ignore].flatMap(splitPaths),
+  };
+}
+
+/** The resource that the options describe, and its fields' behaviors with those that they add. */
+export function resourceFor(
+  options: InputOptions,
+  schema: Schema,
+): { resource: Resource<Message>; behaviorsOf: BehaviorLookup } {
+  const rules = resourceOptions(options, schema);
+  return {
+    resource: defineResource(schema.desc, rules),
+    behaviorsOf: resolveOptions(schema.desc, rules).behaviorsOf,
   };
 }
 

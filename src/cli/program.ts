@@ -1,5 +1,4 @@
 // The commands, their options and their help.
-import { createRequire } from "node:module";
 import { Command, Option } from "commander";
 import { check } from "./commands/check.js";
 import { convert } from "./commands/convert.js";
@@ -8,6 +7,7 @@ import { plan } from "./commands/plan.js";
 import { update } from "./commands/update.js";
 import { MAP_KEYS } from "./config.js";
 import { FORMATS, print } from "./io/index.js";
+import { version } from "./io/package.js";
 import { withConfig } from "./options.js";
 
 const OVERVIEW = `
@@ -160,10 +160,10 @@ const COMMANDS: readonly CommandSpec[] = [
 ];
 
 /** The command line's parser. It throws where Commander would exit, and prints no errors itself. */
-export function createProgram(): Command {
+export function createProgram(onDone: (exitCode: number) => void): Command {
   const program = new Command("fieldwise")
     .description("Plan, update, check and convert protobuf resources, by their field behaviors.")
-    .version(createRequire(import.meta.url)("../../../package.json").version)
+    .version(version)
     .addHelpText("after", OVERVIEW)
     .configureOutput({ writeOut: print, outputError() {} })
     .exitOverride();
@@ -174,7 +174,7 @@ export function createProgram(): Command {
       .addHelpText("after", `\nExamples:${examples.map((example) => `\n  fieldwise ${example}`).join("")}`)
       .action(async (): Promise<void> => {
         const args = [...command.processedArgs, await withConfig(command.opts())];
-        process.exitCode = await run(...(args as never[]));
+        onDone(await run(...(args as never[])));
       });
     for (const name of options) command.addOption(OPTIONS[name]);
   }

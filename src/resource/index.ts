@@ -4,13 +4,16 @@ export { defineResource } from "./define-resource.js";
 export type { ResourceNames } from "./names.js";
 export type { PartialDocument } from "./partial/mentions.js";
 export { type JsonPatch, type JsonPatchOptions, patchFromJson } from "./partial/patch.js";
+export { addPath, type PathTree } from "./partial/path-tree.js";
 export {
   applyDocument,
+  mentionTest,
   type PartialPlan,
   type PartialPlanOptions,
   planDocument,
   planFromJson,
 } from "./partial/plan.js";
+export { maskStyle } from "./plan/request.js";
 export type {
   Change,
   Plan,

@@ -1,8 +1,9 @@
+export { MAX_SKIPPED } from "./limits.js";
 export { atPath, type PathError } from "./path-error.js";
 export type { Skipped } from "./read/message-reader.js";
 export { type ReadOptions, readDocument, readText } from "./read/read-text.js";
 export { readString } from "./read/scalars.js";
-export { isSecretName, namesSecret } from "./sensitive.js";
+export { HIDDEN, isSecretName, namesSecret, withoutSecrets } from "./sensitive.js";
 export { advice, isNear, nearest, sample } from "./suggest.js";
 export type { TextFormat } from "./syntax/format.js";
 export { readHeader } from "./syntax/header.js";

@@ -8,7 +8,7 @@ import {
   JobDeviceFiltersSchema,
   TaskDeviceFiltersSchema,
 } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
-import { type DeviceFilterFinding, validateDeviceFilters } from "../../apis/tensorflow/validate.js";
+import { type DeviceFilterFinding, validateDeviceFilters } from "../../apis/tensorflow/index.js";
 import { withFieldPath } from "../../core/index.js";
 import { usageError } from "../errors.js";
 import { formatOf, openFiles, readInput } from "../io/index.js";

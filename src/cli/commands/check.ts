@@ -1,7 +1,6 @@
-import { defineResource } from "../../resource/index.js";
 import { placePrefix } from "../errors.js";
-import { openFiles, readInput, schemaFor } from "../io/index.js";
-import { type InputOptions, resourceOptions } from "../options.js";
+import { openFiles, readRequest, schemaFor } from "../io/index.js";
+import { type InputOptions, resourceFor } from "../options.js";
 import {
   Exit,
   type Finding,
@@ -23,7 +22,7 @@ interface CheckOptions extends InputOptions {
 export async function check(paths: readonly string[], options: CheckOptions): Promise<number> {
   const sources = await openFiles(paths, options);
   const schema = await schemaFor(sources, options);
-  const resource = defineResource(schema.desc, resourceOptions(options, schema));
+  const { resource, behaviorsOf } = resourceFor(options, schema);
   const checkFilters = await filterChecks(schema.desc, options);
   const paint = paintFor(process.stdout);
   const files: object[] = [];
@@ -32,7 +31,7 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   for (const source of sources) {
     const { file } = source;
     try {
-      const input = readInput(source, schema);
+      const input = readRequest(source, schema, { behaviorsOf });
       const { message } = input;
       const created = resource.prepareCreate(message);
       const violations: Finding[] = [...(created.ok ? [] : created.violations), ...checkFilters(message)].map(

@@ -1,5 +1,6 @@
 import type { PathError } from "../../text/index.js";
-import { FileError, usageError } from "../errors.js";
+import { blaming, FileError, usageError } from "../errors.js";
+import { readBinary } from "../io/binary.js";
 import {
   FORMATS,
   type OutputOptions,
@@ -21,7 +22,7 @@ export async function convert(path: string, options: InputOptions & OutputOption
   const schema = await schemaFor([file], options);
   if (file.format === "binpb" && format === "binpb") {
     // Once they are known to be valid, the bytes themselves are the one form that is sure to lose nothing.
-    readInput(file, schema, { skipUnknown: true });
+    blaming(file.file, () => readBinary(file.bytes(), schema));
     await deliver(file.bytes(), format, schema, options.output);
     return Exit.Fine;
   }

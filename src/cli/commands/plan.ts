@@ -1,20 +1,20 @@
 import { createRegistry } from "@bufbuild/protobuf";
 import { pathToString, reflect } from "@bufbuild/protobuf/reflect";
-import { defineResource, planDocument } from "../../resource/index.js";
-import { resolveOptions } from "../../schema/index.js";
+import { maskStyle, mentionTest, planDocument } from "../../resource/index.js";
 import { shortenFloats, walk } from "../../text/index.js";
 import { usageError } from "../errors.js";
 import {
   type OutputOptions,
   openFiles,
   readInput,
+  readRequest,
   schemaFor,
   warnOfUnknown,
   writeMessage,
 } from "../io/index.js";
-import { type InputOptions, resourceOptions } from "../options.js";
+import { type InputOptions, resourceFor } from "../options.js";
 import { showChange } from "../plan/changes.js";
-import { overwrittenUnknowns } from "../plan/overwritten.js";
+import { overwrittenUnknowns, type Planned, withUnknownValues } from "../plan/overwritten.js";
 import { hideSecretsInViolation } from "../plan/secrets.js";
 import { planLines } from "../plan/text.js";
 import { Exit, paintFor, placed, printLines, printReport } from "../report.js";
@@ -28,18 +28,17 @@ interface PlanFlags extends InputOptions, OutputOptions {
 
 /** `fieldwise plan`. Gives the exit code. */
 export async function plan(livePath: string, desiredPath: string, options: PlanFlags): Promise<number> {
-  const { whole = false, showSecrets = false, ignore, mapKeys, output } = options;
+  const { whole = false, showSecrets = false, ignore = [], mapKeys, output } = options;
   if (output === "-") usageError("the plan goes to standard output, so -o needs a file for the patch");
   const earlierPaths = options.lastApplied === undefined ? [] : [options.lastApplied];
   const files = await openFiles([livePath, desiredPath, ...earlierPaths], options);
   const schema = await schemaFor(files, options);
   const { desc, registry } = schema;
-  const rules = resourceOptions(options, schema);
-  const resource = defineResource(desc, rules);
-  const live = readInput(files[0], schema, { skipUnknown: true });
+  const { resource, behaviorsOf } = resourceFor(options, schema);
+  const live = readInput(files[0], schema, { behaviorsOf, skipUnknown: true });
   warnOfUnknown(live.skipped, "is ignored");
-  const desired = readInput(files[1], schema, { partial: !whole });
-  const lastApplied = files[2] && readInput(files[2], schema, { partial: true });
+  const desired = readRequest(files[1], schema, { behaviorsOf, partial: !whole });
+  const lastApplied = files[2] && readRequest(files[2], schema, { behaviorsOf, partial: true });
   // A float from binary would show as 0.10000000149011612. With no types to look up, the walk leaves an Any packed.
   if (files.some(({ format }) => format === "binpb")) {
     for (const { message } of [live, desired])
@@ -47,10 +46,20 @@ export async function plan(livePath: string, desiredPath: string, options: PlanF
   }
 
   const found = planDocument(resource, live.message, desired, { whole, lastApplied, ignore, mapKeys });
-  const { paths, patch, replace, leftOut, unverifiable } = found;
+  const { patch, replace, leftOut, unverifiable } = found;
+  const planned: Planned = {
+    schema: desc,
+    behaviorsOf,
+    live: live.message,
+    patch,
+    paths: found.paths,
+    ignore,
+    allowsKey: maskStyle(mapKeys).allowsKey,
+    isMentioned: mentionTest(resource, lastApplied ? [desired, lastApplied] : [desired]),
+  };
+  const paths = withUnknownValues(live.skipped, planned);
   const context = { registry, messages: [live.message, patch], showSecrets };
   const changes = found.changes.flatMap((change) => showChange(change, context));
-  const { behaviorsOf } = resolveOptions(desc, rules);
   const violations = [
     ...found.violations.map((violation) =>
       placed(
@@ -58,10 +67,7 @@ export async function plan(livePath: string, desiredPath: string, options: PlanF
         desired,
       ),
     ),
-    ...overwrittenUnknowns(desc, behaviorsOf, options.dropUnknown ? [] : live.skipped, {
-      paths,
-      emptied: desired.emptied,
-    }),
+    ...(options.dropUnknown ? [] : overwrittenUnknowns(live.skipped, { ...planned, paths })),
   ];
   const ok = violations.length === 0;
   if (ok && output !== undefined) await writeMessage(patch, schema, options, "json");

@@ -1,16 +1,17 @@
 import { splitPaths } from "../../mask/index.js";
-import { applyDocument, defineResource } from "../../resource/index.js";
+import { applyDocument } from "../../resource/index.js";
 import { usageError } from "../errors.js";
 import {
   asJson,
   type OutputOptions,
   openFiles,
   readInput,
+  readRequest,
   schemaFor,
   warnOfUnknown,
   writeMessage,
 } from "../io/index.js";
-import { type InputOptions, resourceOptions } from "../options.js";
+import { type InputOptions, resourceFor } from "../options.js";
 import { hideSecretsInViolation } from "../plan/secrets.js";
 import { counted, Exit, findingLine, paintFor, placed, printLines, printReport } from "../report.js";
 
@@ -30,12 +31,11 @@ export async function update(storedPath: string, patchPath: string, options: Upd
   const earlierPaths = options.lastApplied === undefined ? [] : [options.lastApplied];
   const files = await openFiles([storedPath, patchPath, ...earlierPaths], options);
   const schema = await schemaFor(files, options);
-  const resource = defineResource(schema.desc, resourceOptions(options, schema));
-  const stored = readInput(files[0], schema, { skipUnknown: options.dropUnknown });
+  const { resource, behaviorsOf } = resourceFor(options, schema);
+  const stored = readInput(files[0], schema, { behaviorsOf, skipUnknown: options.dropUnknown });
   warnOfUnknown(stored.skipped, "is dropped");
-  // An unknown key in a text patch is a typo, while unknown fields in a binary one never reach the result.
-  const patch = readInput(files[1], schema, { partial: !mask, skipUnknown: files[1].format === "binpb" });
-  const lastApplied = files[2] && readInput(files[2], schema, { partial: true });
+  const patch = readRequest(files[1], schema, { behaviorsOf, partial: !mask });
+  const lastApplied = files[2] && readRequest(files[2], schema, { behaviorsOf, partial: true });
   const result = mask
     ? resource.applyUpdate(stored.message, patch.message, mask)
     : applyDocument(resource, stored.message, patch, { lastApplied, ignore: options.ignore });

@@ -1,31 +1,38 @@
 import { isUtf8 } from "node:buffer";
-import type { DescMessage, Message, Registry } from "@bufbuild/protobuf";
-import type { Path } from "@bufbuild/protobuf/reflect";
+import { type DescField, type DescMessage, type Message, ScalarType } from "@bufbuild/protobuf";
+import { type Path, scalarZeroValue } from "@bufbuild/protobuf/reflect";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import type { Any } from "@bufbuild/protobuf/wkt";
+import { slotOf, wireTypeOf } from "../../codegen/index.js";
 import { FieldwiseError, MAX_DEPTH } from "../../core/index.js";
-import { reachable, typeNameInUrl } from "../../schema/index.js";
-import { atPath } from "../../text/index.js";
+import { isAny, reachable, typeNameInUrl } from "../../schema/index.js";
+import { atPath, MAX_SKIPPED } from "../../text/index.js";
 import { decodeText } from "../files.js";
-import { codecFor } from "../schema/codec.js";
+import { decode } from "../schema/codec.js";
 import type { Schema } from "../schema/load.js";
 
-const ANY = "google.protobuf.Any";
+type MapField = DescField & { fieldKind: "map" };
+
 const OPENS_AS_TEXT = /^\s*(?:[#{]|[\w.[\]]+\s*[:{<])/;
 
-/** Reads binary. Unless `allowLoss`, refuses bytes that the message has no room for. */
-export function readBinary(bytes: Uint8Array, schema: Schema, allowLoss: boolean): Message {
+/** What the decoded message shows no trace of: an unknown field by its number, or a Value that has no kind. */
+export interface Dropped {
+  readonly kind: "field" | "kind";
+  readonly name: string;
+  readonly path: Path;
+}
+
+/** Reads binary. */
+export function readBinary(bytes: Uint8Array, schema: Schema): Message {
   let message: Message;
   try {
-    message = codecFor(schema.desc).fromBinary(bytes);
+    message = decode(schema.desc, bytes);
   } catch (error) {
     refuseText(bytes);
     throw error;
   }
   // A short text may also happen to parse, as unknown fields.
   if (message.$unknown?.length) refuseText(bytes);
-  if (!allowLoss && [...reachable([schema.desc])].some(mayHoldPlain))
-    refuseLoss(bytes, schema.desc, schema.registry);
   return message;
 }
 
@@ -42,46 +49,75 @@ function isPlain({ file }: DescMessage): boolean {
 }
 
 function mayHoldPlain(desc: DescMessage): boolean {
-  return isPlain(desc) || desc.typeName === ANY || desc.proto.extensionRange.length > 0;
+  return isPlain(desc) || isAny(desc) || desc.proto.extensionRange.length > 0;
 }
 
-/** Looks for such unknown fields on the wire, since the decoded message shows no trace of them. */
-function refuseLoss(bytes: Uint8Array, root: DescMessage, registry: Registry): void {
+/** Looks on the wire for all that {@link readBinary} has no room for. */
+export function findDropped(bytes: Uint8Array, { desc: root, registry }: Schema): Dropped[] {
+  const dropped: Dropped[] = [];
   const path: Path = [];
 
-  function refuse(loss: string): never {
-    throw new FieldwiseError("INVALID_VALUE", `${loss}; pass --drop-unknown to allow that`);
+  function note(kind: Dropped["kind"], name: string): void {
+    if (dropped.push({ kind, name, path: [...path] }) > MAX_SKIPPED)
+      throw new FieldwiseError("LIMIT_EXCEEDED", `unknown fields are past the limit of ${MAX_SKIPPED}`);
   }
 
-  function scan(desc: DescMessage, content: Uint8Array): void {
-    if (path.length > MAX_DEPTH)
+  function scan(desc: DescMessage, content: Uint8Array, depth: number): void {
+    if (depth > MAX_DEPTH)
       throw new FieldwiseError("LIMIT_EXCEEDED", `messages nest past the limit of ${MAX_DEPTH}`);
-    if (desc.typeName === ANY) {
-      const { typeUrl, value } = codecFor(desc).fromBinary(content) as Any;
+    if (isAny(desc)) {
+      const { typeUrl, value } = decode(desc, content) as Any;
       const type = registry.getMessage(typeNameInUrl(typeUrl));
-      if (type) scan(type, value);
+      if (type) scan(type, value, depth + 1);
       return;
     }
-    if (desc.typeName === "google.protobuf.Value" && content.length === 0)
-      refuse("a Value of no kind would become null");
+    if (desc.typeName === "google.protobuf.Value" && content.length === 0) note("kind", desc.name);
+    const lengths = new Map<number, number>();
     for (const [number, payload] of records(content)) {
       const field =
         desc.fields.find((each) => each.number === number) ?? registry.getExtensionFor(desc, number);
-      if (!field && isPlain(desc)) refuse(`unknown field ${number} of ${desc.name} would be lost`);
+      if (!field && isPlain(desc)) note("field", String(number));
       if (!field?.message || !payload) continue;
-      path.push(field);
-      if (field.fieldKind !== "map") scan(field.message, payload);
-      else
-        scan(field.message, [...records(payload)].findLast(([part]) => part === 2)?.[1] ?? new Uint8Array());
-      path.pop();
+      const { length } = path;
+      // Paths go from a Struct straight to its keys.
+      if (!isPlain(desc)) path.push(field);
+      if (field.fieldKind === "list") {
+        const index = lengths.get(number) ?? 0;
+        lengths.set(number, index + 1);
+        path.push({ kind: "list_sub", index });
+      }
+      if (field.fieldKind === "map") scanEntry(field, field.message, payload, depth);
+      else scan(field.message, payload, depth + 1);
+      path.length = length;
     }
   }
 
+  function scanEntry(field: MapField, valueType: DescMessage, entry: Uint8Array, depth: number): void {
+    const reader = new BinaryReader(entry);
+    const keyType = wireTypeOf({ ...slotOf(field), scalar: field.mapKey, message: undefined });
+    const readKey = ScalarType[field.mapKey].toLowerCase() as "string";
+    let key = scalarZeroValue(field.mapKey, false) as string;
+    let value: Uint8Array = new Uint8Array();
+    while (reader.pos < reader.len) {
+      const [number, wireType] = reader.tag();
+      if (number === 1 && wireType === keyType) key = reader[readKey]();
+      else if (number === 2 && wireType === WireType.LengthDelimited) value = reader.bytes();
+      else {
+        // Such an entry is an unknown field as a whole.
+        if (isPlain(field.parent)) note("field", String(field.number));
+        return;
+      }
+    }
+    path.push({ kind: "map_sub", key });
+    scan(valueType, value, depth + 1);
+  }
+
   try {
-    scan(root, bytes);
+    if ([...reachable([root])].some(mayHoldPlain)) scan(root, bytes, 1);
   } catch (error) {
     throw atPath(error, path);
   }
+  return dropped;
 }
 
 /** Each field's number, with its content if that could be a message. */

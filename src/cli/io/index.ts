@@ -5,6 +5,7 @@ export {
   type Input,
   readDocument,
   readInput,
+  readRequest,
   type Unknown,
   warnOfUnknown,
 } from "./input.js";

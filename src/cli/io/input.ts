@@ -1,33 +1,32 @@
 import type { Message } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
 import { isOciModel } from "../../apis/oci/internal.js";
-import { appendLabel, quote } from "../../core/index.js";
+import { appendLabel, appendStep, FieldwiseError, quote } from "../../core/index.js";
+import type { PathTree } from "../../resource/index.js";
 import * as text from "../../text/index.js";
 import { blaming, type Place, placePrefix } from "../errors.js";
 import type { Schema } from "../schema/load.js";
-import { readBinary } from "./binary.js";
+import { type Dropped, findDropped, readBinary } from "./binary.js";
 import { formatOf } from "./format.js";
 import { reshapeOci } from "./oci.js";
 import { type InputFile, openFiles, textOf } from "./open.js";
 
-/** Something in a text file that the schema does not know. */
-export interface Unknown extends text.Skipped {
-  readonly place: Place;
-}
+/** Something in a file that the schema does not know, and that the message has no room for. */
+export type Unknown = (text.Skipped | Dropped) & { readonly place: Place };
 
 /** A message that was read from a file. */
 export interface Input {
   readonly message: Message;
   /** Each field or map key that the file names and the message does not show. */
-  readonly emptied: readonly Path[];
-  /** With `skipUnknown`, all that was passed over. Binary keeps its unknown fields in the message. */
+  readonly emptied: PathTree;
+  /** With `skipUnknown`, all that was passed over. Binary keeps most unknown fields in the message. */
   readonly skipped: readonly Unknown[];
   /** Where a path is, or else its nearest ancestor. Binary gives no line. */
   place(path: Path): Place;
 }
 
 /** What a file may hold. */
-export interface ReadOptions {
+export interface ReadOptions extends Pick<text.ReadOptions, "behaviorsOf"> {
   /** The file means only what it mentions. */
   readonly partial?: boolean | undefined;
   /** Pass over what the message has no room for, in place of refusing it. */
@@ -40,8 +39,13 @@ export function readInput(input: InputFile, schema: Schema, options: ReadOptions
   const { desc, registry } = schema;
   return blaming(file, () => {
     if (format === "binpb") {
-      const message = readBinary(input.bytes(), schema, options.skipUnknown ?? false);
-      return { message, emptied: [], skipped: [], place: () => ({ file }) };
+      const message = readBinary(input.bytes(), schema);
+      const skipped = findDropped(input.bytes(), schema).map((dropped) => ({ ...dropped, place: { file } }));
+      if (skipped[0] && !options.skipUnknown) {
+        const problem = `${describeUnknown(skipped[0])} would be lost; pass --drop-unknown to allow that`;
+        throw new FieldwiseError("INVALID_VALUE", problem, { path: skipped[0].path.reduce(appendStep, "") });
+      }
+      return { message, emptied: new Map(), skipped, place: () => ({ file }) };
     }
     const reshape = isOciModel(desc) ? reshapeOci : undefined;
     const read = text.readText(desc, textOf(input), { ...options, format, registry, reshape });
@@ -54,10 +58,23 @@ export function readInput(input: InputFile, schema: Schema, options: ReadOptions
   });
 }
 
+/**
+ * Reads a file that says what is wanted, as a patch does. An unknown key in text is a typo, and is refused.
+ * Binary was written with a newer schema, and its unknown fields never reach a result.
+ */
+export function readRequest(input: InputFile, schema: Schema, options: ReadOptions): Input {
+  const request = readInput(input, schema, { ...options, skipUnknown: input.format === "binpb" });
+  warnOfUnknown(request.skipped, "is ignored");
+  return request;
+}
+
 /** Says in words what was skipped, as in `parts[0]: unknown key "weight"`. */
 export function describeUnknown({ kind, name, path }: Unknown): string {
   const label = path.reduce(appendLabel, "");
-  return `${label && `${label}: `}unknown ${kind === "enum" ? "enum value" : kind} ${quote(name, 200)}`;
+  const head = label && `${label}: `;
+  if (kind === "field") return `${head}unknown field ${name}`;
+  if (kind === "kind") return `${head}the lack of a kind in a ${name}`;
+  return `${head}unknown ${kind === "enum" ? "enum value" : kind} ${quote(name, 200)}`;
 }
 
 /** Lists on standard error what was skipped, each with what becomes of it, such as "is dropped". */

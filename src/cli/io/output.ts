@@ -13,7 +13,7 @@ import {
 } from "../../text/index.js";
 import { FileError, usageError } from "../errors.js";
 import { decodeText, descriptorAt, replaceFile, writeTo } from "../files.js";
-import { codecFor } from "../schema/codec.js";
+import { codecFor, decode } from "../schema/codec.js";
 import type { Schema } from "../schema/load.js";
 import { type Format, formatOf } from "./format.js";
 
@@ -60,7 +60,7 @@ function writeOptions(
     format,
     registry,
     dropUnknown,
-    decode: (type, bytes) => codecFor(type).fromBinary(bytes),
+    decode,
     toJson: isOciModel(desc) ? toOciJson : undefined,
   };
 }

@@ -13,7 +13,8 @@ import {
 import { appendStep, isLeaf } from "../../core/index.js";
 import { asObject, getEntry } from "../../message/index.js";
 import type { Change } from "../../resource/index.js";
-import { HIDDEN, hideSecrets } from "./secrets.js";
+import { HIDDEN } from "../../text/index.js";
+import { hideSecrets } from "./secrets.js";
 
 /** A change, with its values in protobuf's JSON. */
 export interface ShownChange extends Pick<Change, "path" | "kind" | "redacted" | "immutable"> {

@@ -4,10 +4,8 @@ import type { Path } from "@bufbuild/protobuf/reflect";
 import { toPropertyPath, type Violation, violationAt } from "../../core/index.js";
 import { messageBelow } from "../../mask/index.js";
 import { asObject, mapEntries } from "../../message/index.js";
-import { isSecretName, namesSecret } from "../../text/index.js";
-
-/** What stands in a secret's place. */
-export const HIDDEN = "(sensitive)";
+import { HIDDEN, isSecretName, namesSecret, withoutSecrets } from "../../text/index.js";
+import { valueAt } from "./values.js";
 
 /** A value of `field` without its secrets. `path` leads to it in each of `messages`. */
 export function hideSecrets(
@@ -38,6 +36,7 @@ export function hideSecretsInViolation(violation: Violation, messages: readonly 
 }
 
 function mayHoldSecret(value: unknown): boolean {
+  if (typeof value === "string") return withoutSecrets(value) !== value;
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return false;
   return Object.entries(value).some(
     ([key, inner]) =>
@@ -61,6 +60,7 @@ function inEntry(key: string, json: JsonValue, field: DescField | undefined): Js
 }
 
 function inValue(json: JsonValue, field: DescField | undefined): JsonValue {
+  if (typeof json === "string") return withoutSecrets(json);
   if (Array.isArray(json)) return json.map((element) => inValue(element, field));
   const object = asObject(json);
   if (object === undefined) return json;
@@ -75,7 +75,7 @@ function inValue(json: JsonValue, field: DescField | undefined): JsonValue {
 /** Whether this is the `value` of a pair such as `{ name: "DB_PASSWORD", value: "..." }`. */
 function isSecretOfPair(holder: unknown, key: string, json: JsonValue): boolean {
   const isValue = typeof json === "string" && /^(?:\w+_)?value$/.test(key);
-  return isValue && [propertyOf(holder, "name"), propertyOf(holder, "key")].some(isSecretText);
+  return isValue && [valueAt(holder, ["name"]), valueAt(holder, ["key"])].some(isSecretText);
 }
 
 function isSecretText(name: unknown): boolean {
@@ -84,9 +84,5 @@ function isSecretText(name: unknown): boolean {
 
 function valuesAt(path: Path, messages: readonly Message[]): unknown[] {
   const properties = toPropertyPath(path);
-  return messages.map((message) => properties.reduce(propertyOf, message));
-}
-
-function propertyOf(holder: unknown, property: string | number): unknown {
-  return typeof holder === "object" && holder !== null ? Reflect.get(holder, property) : undefined;
+  return messages.map((message) => valueAt(message, properties));
 }

@@ -1,10 +1,9 @@
 import { type JsonValue, ScalarType } from "@bufbuild/protobuf";
 import { printable } from "../../core/index.js";
 import type { PartialPlan } from "../../resource/index.js";
-import { printJson, printYaml } from "../../text/index.js";
+import { HIDDEN, printJson, printYaml } from "../../text/index.js";
 import { counted, type Finding, findingLine, type Paint } from "../report.js";
 import type { ShownChange } from "./changes.js";
-import { HIDDEN } from "./secrets.js";
 
 /** A plan as the command line shows it. */
 export interface ShownPlan extends Pick<PartialPlan, "paths" | "replace" | "leftOut" | "unverifiable"> {
@@ -46,13 +45,13 @@ export function planLines(plan: ShownPlan, typeName: string, paint: Paint): stri
     .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
 }
 
-function summaryLines({ changes, paths, violations }: ShownPlan, paint: Paint): string[] {
+function summaryLines({ changes, paths, violations, unverifiable }: ShownPlan, paint: Paint): string[] {
   if (paths.length === 0) return violations.length === 0 ? ["No changes. There is nothing to send."] : [];
   const count = (kind: Kind): string =>
     `${changes.filter((change) => change.kind === kind).length} to ${kind}`;
   const summary =
     changes.length === 0
-      ? "only input-only values to send"
+      ? `only ${unverifiable.length > 0 ? "input-only values to send" : "unknown values to remove"}`
       : `${count("add")}, ${count("change")}, ${count("remove")}`;
   return [`${paint("bold", "Plan:")} ${summary}.`, `${paint("bold", "Mask:")} ${printable(paths.join(","))}`];
 }

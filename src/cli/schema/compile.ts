@@ -7,6 +7,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { FieldwiseError, printable, quote } from "../../core/index.js";
 import { sample } from "../../text/index.js";
 import { asFieldwiseError } from "../errors.js";
+import { packageFolder } from "../io/package.js";
 import { findUpward, gatherSources, type Sources } from "./sources.js";
 
 const require = createRequire(import.meta.url);
@@ -16,7 +17,7 @@ const BUF_CONFIGS = ["buf.yaml", "buf.work.yaml"];
 export function compileProtos(given: string): Uint8Array {
   const path = resolve(given.endsWith(".yaml") ? dirname(given) : given);
   if (BUF_CONFIGS.some((name) => existsSync(join(path, name)))) return bufBuild(path);
-  const sources = gatherSources(path, join(packageFolder(), "proto"));
+  const sources = gatherSources(path, join(packageFolder, "proto"));
   const isComplete = sources.missing.size === 0;
   // The `google/` files that this package ships are trimmed, so those of an enclosing workspace come first.
   if (
@@ -62,11 +63,6 @@ function compileCopies({ files, fromFallback }: Sources): Uint8Array {
   }
 }
 
-function packageFolder(): string {
-  // This source file and the bundle that holds it lie equally deep.
-  return dirname(require.resolve("../../../package.json"));
-}
-
 /** Runs in the input's own folder, so that buf cannot take its path for a URL or an option. */
 function bufBuild(input: string, sources?: ReadonlyMap<string, string>): Uint8Array {
   const [cwd, target] = statSync(input).isDirectory()
@@ -96,7 +92,7 @@ function bufCommand(): [string, ...string[]] {
     return [
       process.execPath,
       require.resolve("@bufbuild/buf/bin/buf", {
-        paths: [packageFolder(), "."],
+        paths: [packageFolder, "."],
       }),
     ];
   } catch {

@@ -1,7 +1,6 @@
 // What a partial document says, as one tree. The patch, its mask and the overlay on a live resource all read it.
 import type { Message } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
-import type { PathStep } from "../../core/index.js";
 import {
   asObject,
   expectDepth,
@@ -15,6 +14,7 @@ import {
   read,
 } from "../../message/index.js";
 import { type FieldRules, fieldsOf, type MessageRules } from "../../schema/index.js";
+import { labelOf, type PathTree } from "./path-tree.js";
 
 /**
  * A document that means only what it mentions. A message cannot tell `false` from "not said", so a reader
@@ -28,7 +28,7 @@ export interface PartialDocument {
    * or a zero without explicit presence. A map given as `{}` is not among them, since it merges.
    * One that is set may be listed too. Within an Any, a path goes straight on with the fields of the packed type.
    */
-  readonly emptied: readonly Path[];
+  readonly emptied: PathTree;
 }
 
 /** What a document says about one field, element or key. */
@@ -60,24 +60,26 @@ export interface ElementsMention {
   readonly elements: readonly MessageMention[];
 }
 
-/** The emptied paths that lead on from one place, by field number, index or key. One ends where there are none. */
-type Emptied = Map<number | string, Emptied>;
-
 const CLEARED: ValueMention = { kind: "value", value: undefined };
 
 /** What a partial document mentions, for laying it over a live resource. */
 export function mentionsIn(rules: MessageRules, document: PartialDocument): MessageMention {
-  return new MentionReader("overlay").message(rules, undefined, document.message, indexEmptied(document));
+  return new MentionReader("overlay").message(rules, undefined, document.message, document.emptied);
 }
 
 /** The same as far as a mask can say it: lists and leaves are single values. */
 export function maskableMentionsIn(rules: MessageRules, document: PartialDocument): MessageMention {
-  return new MentionReader("mask").message(rules, undefined, document.message, indexEmptied(document));
+  return new MentionReader("mask").message(rules, undefined, document.message, document.emptied);
 }
 
 /** What a whole message sets. There, a null in a Struct is a value like any other. */
 export function valuesIn(rules: MessageRules, message: RawMessage): MessageMention {
   return new MentionReader("whole").message(rules, undefined, message, undefined);
+}
+
+/** The same for a field's value. */
+export function valuesAt(at: Location, value: RawValue): Mention {
+  return new MentionReader("whole").field(at, value, undefined);
 }
 
 /** Whether a document says anything at a path, or about a oneof on it. It never mentions an element that it drops. */
@@ -87,34 +89,15 @@ export function isMentioned(mention: Mention | undefined, [step, ...rest]: Path)
     case "value":
       return true;
     case "entries":
-      return isMentioned(mention.entries.get(String(nameOf(step))), rest);
+      return isMentioned(mention.entries.get(String(labelOf(step))), rest);
     case "elements":
-      return rest.length > 0 && isMentioned(mention.elements[Number(nameOf(step))], rest);
+      return rest.length > 0 && isMentioned(mention.elements[Number(labelOf(step))], rest);
     case "message": {
-      const field = mention.rules.byNumber.get(Number(nameOf(step)));
+      const field = mention.rules.byNumber.get(Number(labelOf(step)));
       const members = field === undefined ? [] : fieldsOf(field.oneof ?? field);
       return members.some((member) => isMentioned(mention.fields.get(member), member === field ? rest : []));
     }
   }
-}
-
-function indexEmptied({ emptied }: PartialDocument): Emptied {
-  const root: Emptied = new Map();
-  for (const path of emptied) {
-    let node = root;
-    for (const name of path.map(nameOf)) {
-      const child: Emptied = node.get(name) ?? new Map();
-      node.set(name, child);
-      node = child;
-    }
-  }
-  return root;
-}
-
-function nameOf(step: PathStep): number | string {
-  if (step.kind === "list_sub") return step.index;
-  if (step.kind === "map_sub") return String(step.key);
-  return step.kind === "oneof" ? step.name : step.number;
 }
 
 class MentionReader {
@@ -124,7 +107,7 @@ class MentionReader {
     rules: MessageRules,
     at: Parent,
     message: RawMessage,
-    emptied: Emptied | undefined,
+    emptied: PathTree | undefined,
   ): MessageMention {
     expectMessage(rules, at, message);
     const fields = new Map<FieldRules, Mention>();
@@ -138,7 +121,7 @@ class MentionReader {
           : emptied
         : emptied?.get(field.desc.number);
       if (!isEmpty(field, value) || within?.size) {
-        fields.set(field, this.#field(new Location(at, field), value, within));
+        fields.set(field, this.field(new Location(at, field), value, within));
       } else if (within !== undefined) {
         fields.set(field, CLEARED);
       }
@@ -146,7 +129,7 @@ class MentionReader {
     return { kind: "message", rules, message, fields };
   }
 
-  #field(at: Location, value: RawValue, emptied: Emptied | undefined): Mention {
+  field(at: Location, value: RawValue, emptied: PathTree | undefined): Mention {
     const { shape, message } = at.field;
     if (shape === "single") return this.#single(at, value, emptied);
     if (shape === "list") {
@@ -165,7 +148,7 @@ class MentionReader {
     return { kind: "entries", entries };
   }
 
-  #single(at: Location, value: RawValue, emptied: Emptied | undefined): Mention {
+  #single(at: Location, value: RawValue, emptied: PathTree | undefined): Mention {
     const { type, message } = at.field;
     if (type === "json") return this.#json(at, value, at.depth);
     if (message === undefined) return { kind: "value", value };

@@ -20,7 +20,13 @@ import {
 } from "../../message/index.js";
 import type { MessageRules } from "../../schema/index.js";
 import { findCounterparts } from "./counterparts.js";
-import type { ElementsMention, EntriesMention, Mention, MessageMention } from "./mentions.js";
+import {
+  type ElementsMention,
+  type EntriesMention,
+  type Mention,
+  type MessageMention,
+  valuesAt,
+} from "./mentions.js";
 
 /** What is said about one place in a resource. */
 export interface Layers<Said extends Mention = Mention> {
@@ -77,6 +83,9 @@ function overlayValue(at: Location, live: RawValue, layers: Layers): Overlay | u
   if (given === undefined) return earlier && withdraw(at, live, earlier, ignored);
   switch (given.kind) {
     case "value":
+      // A null takes all that live has, but for the ignored parts.
+      if (given.value === undefined && ignored && live !== undefined && at.subscript === undefined)
+        return withdraw(at, live, valuesAt(at, live), ignored);
       return { value: given.value, mask: NAMED };
     case "message": {
       const laid = overlayMessage(given.rules, at, live, { given, earlier: ofKind(given, earlier), ignored });

@@ -36,12 +36,15 @@ export function patchFromJson<Desc extends DescMessage>(
   options: JsonPatchOptions = {},
 ): JsonPatch<MessageShape<Desc>> {
   const rules = rulesFor(schema, options);
-  const given = maskableMentionsIn(rules, readPartialJson(rules, body));
+  const document = readPartialJson(rules, body);
+  const given = maskableMentionsIn(rules, document);
   const paths: string[] = [];
   addFieldPaths(given, undefined, "", paths);
   const limit = passedLimit(paths);
   if (limit !== undefined)
     throw new FieldwiseError("LIMIT_EXCEEDED", `the body needs a mask past the limit of ${limit}`);
+  if (!document.holdsNull) return { patch: document.message as MessageShape<Desc>, paths };
+  // A null in a Struct asks for a deletion, so it must not be in the patch.
   const { value } = overlayMessage(rules, undefined, undefined, { given });
   return { patch: copyMessage(rules, undefined, value), paths };
 }

@@ -1,5 +1,6 @@
 // Plans and updates from partial documents, given the live resource.
 import type { Message } from "@bufbuild/protobuf";
+import type { Path } from "@bufbuild/protobuf/reflect";
 import { appendStep, FieldwiseError, quote } from "../../core/index.js";
 import { type Mask, type MaskTree, parseValidMask, WHOLE } from "../../mask/index.js";
 import { copyMessage, INPUT_FIELDS, omit, type RawMessage } from "../../message/index.js";
@@ -75,6 +76,18 @@ export function planDocument<T extends Message>(
   const inputs = withMentionedInputs(found, rules, live, mask, maskStyle(options.mapKeys));
   // A spread would lose `patch`, which is not enumerable.
   return Object.assign(found, inputs, advice(found, given));
+}
+
+/** Tells whether any of some documents says something at a path. They are read on the first question. */
+export function mentionTest<T extends Message>(
+  resource: Resource<T>,
+  documents: readonly PartialDocument[],
+): (path: Path) => boolean {
+  let mentions: MessageMention[] | undefined;
+  return (path) => {
+    mentions ??= documents.map((document) => mentionsIn(updaterOf(resource).rules, document));
+    return mentions.some((mention) => isMentioned(mention, path));
+  };
 }
 
 /** Applies a partial document to a stored resource, as a server would apply its plan. */

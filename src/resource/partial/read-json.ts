@@ -1,5 +1,5 @@
-// Reads a parsed JSON value as a partial document. The strict ProtoJSON reader judges the values, so all that
-// is done here is to write them out again, and to note on the way what a message cannot show.
+// Reads a parsed JSON value as a partial document. The strict ProtoJSON reader judges the values, so the value is
+// written out again for it. A walk beforehand notes what a message cannot show, and what `JSON.stringify` would change.
 import { type DescField, type DescMessage, type Registry, ScalarType } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
 import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
@@ -12,24 +12,41 @@ import {
   isFieldwiseError,
   isLeaf,
   MAX_DEPTH,
-  type PathStep,
+  setEntry,
   shorten,
 } from "../../core/index.js";
 import { fieldNamed, parseInteger, readJson } from "../../json/index.js";
 import { asObject } from "../../message/index.js";
-import { isLong, type MessageRules, typeNameInUrl } from "../../schema/index.js";
+import { isAny, isLong, type MessageRules, typeNameInUrl } from "../../schema/index.js";
 import type { PartialDocument } from "./mentions.js";
+import { addPath, type PathTree } from "./path-tree.js";
 
 /** A message may take two levels of JSON: its own, and that of its list or map. */
 const MAX_NESTING = 2 * MAX_DEPTH;
+/** Stands in for -0, which `JSON.stringify` writes as 0. No valid string has half a surrogate pair. */
+const NEGATIVE_ZERO = "\ud800-0";
+const NOT_JSON = "is not a value that JSON can hold";
+
+type JsonObject = Record<string, unknown>;
+
+/** A partial document that was read from JSON. */
+export interface JsonDocument extends PartialDocument {
+  /** Whether `message` may have a null in a Struct or a Value, which there means "clear". */
+  readonly holdsNull: boolean;
+}
 
 /** Reads what `JSON.parse` or a YAML parser gave. Throws MALFORMED_TEXT or LIMIT_EXCEEDED, and shows no value. */
-export function readPartialJson({ desc: schema, annotations }: MessageRules, json: unknown): PartialDocument {
+export function readPartialJson({ desc: schema, annotations }: MessageRules, json: unknown): JsonDocument {
   const registry = annotations.types;
-  const writer = new DocumentWriter(registry);
-  const text = writer.message(schema, json);
+  const walk = new DocumentWalk(registry);
+  let text = JSON.stringify(walk.message(schema, json));
+  if (walk.holdsNegativeZero) text = text.replaceAll(JSON.stringify(NEGATIVE_ZERO), "-0");
   try {
-    return { message: readJson(schema, text, { registry }), emptied: writer.emptied };
+    return {
+      message: readJson(schema, text, { registry }),
+      emptied: walk.emptied,
+      holdsNull: walk.holdsNull,
+    };
   } catch (error) {
     // The caller never saw this text, so a line and column in it would mislead.
     throw isFieldwiseError(error)
@@ -38,42 +55,52 @@ export function readPartialJson({ desc: schema, annotations }: MessageRules, jso
   }
 }
 
-class DocumentWriter {
-  readonly emptied: Path[] = [];
+/** Each method gives the value to write out: the one that it was given, or a copy if a part has to change. */
+class DocumentWalk {
+  readonly emptied: PathTree = new Map();
+  holdsNull = false;
+  holdsNegativeZero = false;
   readonly #path: Path = [];
   #depth = 0;
 
   constructor(readonly registry: Registry) {}
 
-  message(desc: DescMessage, json: unknown): string {
-    const type = desc.typeName === "google.protobuf.Any" ? this.#packedType(json) : desc;
-    if (type === undefined || isLeaf(type) || !isJsonObject(json)) return this.#untyped(json);
+  message(desc: DescMessage, json: unknown): unknown {
+    if (!isJsonObject(json)) return this.#untyped(json);
+    const type = isAny(desc) ? this.#packedType(json) : desc;
+    if (type === undefined || isLeaf(type)) return this.#untyped(json);
     return this.#object(json, (key, value) => {
       const field = fieldNamed(type, key);
-      return field ? this.#within(field, () => this.#field(field, value)) : this.#untyped(value);
+      if (field === undefined) return this.#untyped(value);
+      this.#path.push(field);
+      const written = this.#field(field, value);
+      this.#path.pop();
+      return written;
     });
   }
 
-  #packedType(json: unknown): DescMessage | undefined {
-    const url = isJsonObject(json) ? json["@type"] : undefined;
+  #packedType({ "@type": url }: JsonObject): DescMessage | undefined {
     return typeof url === "string" ? this.registry.getMessage(typeNameInUrl(url)) : undefined;
   }
 
-  #field(field: DescField, json: unknown): string {
+  #field(field: DescField, json: unknown): unknown {
     if (field.fieldKind === "map" && isJsonObject(json)) {
-      return this.#object(json, (key, value) =>
-        this.#within(elementStep(field, this.#mapKey(field.mapKey, key)), () => {
-          if (value !== null) return this.#single(field, value);
-          this.emptied.push([...this.#path]);
-          return undefined;
-        }),
-      );
+      return this.#object(json, (key, value) => {
+        this.#path.push(elementStep(field, this.#mapKey(field.mapKey, key)));
+        if (value === null) addPath(this.emptied, this.#path);
+        const written = value === null ? undefined : this.#single(field, value);
+        this.#path.pop();
+        return written;
+      });
     }
-    if (mayBeEmpty(field, json)) this.emptied.push([...this.#path]);
+    if (mayBeEmpty(field, json)) addPath(this.emptied, this.#path);
     if (field.fieldKind !== "list" || !Array.isArray(json)) return this.#single(field, json);
-    return this.#array(json, (item, i) =>
-      this.#within(elementStep(field, i), () => this.#single(field, item)),
-    );
+    return this.#array(json, (item, index) => {
+      this.#path.push(elementStep(field, index));
+      const written = this.#single(field, item);
+      this.#path.pop();
+      return written;
+    });
   }
 
   /** The reader never sees a key whose value is null, so keys are checked here. */
@@ -83,51 +110,58 @@ class DocumentWriter {
     return typeof integer === "string" ? this.#refuse(`a key ${integer}`) : String(integer);
   }
 
-  #single(field: DescField, json: unknown): string {
-    const { scalar } = field.message && isWrapperDesc(field.message) ? field.message.fields[0] : field;
-    if (scalar !== undefined && isLong(scalar) && Number.isInteger(json) && !Number.isSafeInteger(json)) {
-      this.#refuse("is too large for a JSON number, which rounds it; write it as a string");
+  #single(field: DescField, json: unknown): unknown {
+    if (typeof json === "string") return json;
+    if (Number.isInteger(json) && !Number.isSafeInteger(json)) {
+      const { scalar } = field.message && isWrapperDesc(field.message) ? field.message.fields[0] : field;
+      if (isLong(scalar))
+        this.#refuse("is too large for a JSON number, which rounds it; write it as a string");
     }
     return field.message ? this.message(field.message, json) : this.#untyped(json);
   }
 
-  #untyped(json: unknown): string {
+  #untyped(json: unknown): unknown {
+    if (typeof json === "string" || typeof json === "boolean") return json;
     if (Array.isArray(json)) return this.#array(json, (item) => this.#untyped(item));
     if (isJsonObject(json)) return this.#object(json, (_, value) => this.#untyped(value));
-    if (Object.is(json, -0)) return "-0";
-    const isJson =
-      json === null || typeof json === "string" || typeof json === "boolean" || Number.isFinite(json);
+    if (Object.is(json, -0)) {
+      this.holdsNegativeZero = true;
+      return NEGATIVE_ZERO;
+    }
+    this.holdsNull ||= json === null;
     // `JSON.stringify` would write null for the Infinity that 1e999 parses as, and that would clear the field.
-    return isJson ? JSON.stringify(json) : this.#refuse("is not a value that JSON can hold");
+    return json === null || Number.isFinite(json) ? json : this.#refuse(NOT_JSON);
   }
 
-  /** `write` gives undefined to leave an entry out. */
-  #object(json: Record<string, unknown>, write: (key: string, value: unknown) => string | undefined): string {
-    // A Date, a Map or a Buffer has no keys of its own, and would pass for `{}`.
-    if (Object.prototype.toString.call(json) !== "[object Object]")
-      this.#refuse("is not a value that JSON can hold");
+  /** `visit` gives undefined to leave an entry out. */
+  #object(json: JsonObject, visit: (key: string, value: unknown) => unknown): JsonObject {
+    // A Date, a Map or a Buffer would be written as something else than its keys say.
+    if (Object.prototype.toString.call(json) !== "[object Object]" || typeof json.toJSON === "function")
+      this.#refuse(NOT_JSON);
     this.#enter();
-    let text = "";
+    let result = json;
     for (const key of Object.keys(json)) {
-      const value = json[key] === undefined ? undefined : write(key, json[key]);
-      if (value !== undefined) text += `${text && ","}${JSON.stringify(key)}:${value}`;
+      const value = json[key];
+      const written = value === undefined ? undefined : visit(key, value);
+      if (written === value) continue;
+      if (result === json) result = { ...json };
+      setEntry(result, key, written);
     }
     this.#depth--;
-    return `{${text}}`;
+    return result;
   }
 
-  #array(json: readonly unknown[], write: (item: unknown, index: number) => string): string {
+  #array(json: readonly unknown[], visit: (item: unknown, index: number) => unknown): readonly unknown[] {
     this.#enter();
-    const text = Array.from(json, write).join(",");
+    let result: unknown[] | undefined;
+    for (let index = 0; index < json.length; index++) {
+      const written = visit(json[index], index);
+      if (written === json[index]) continue;
+      result ??= [...json];
+      result[index] = written;
+    }
     this.#depth--;
-    return `[${text}]`;
-  }
-
-  #within<T>(step: PathStep, write: () => T): T {
-    this.#path.push(step);
-    const text = write();
-    this.#path.pop();
-    return text;
+    return result ?? json;
   }
 
   #enter(): void {
@@ -151,6 +185,6 @@ function mayBeEmpty(field: DescField, json: unknown): boolean {
   );
 }
 
-function isJsonObject(json: unknown): json is Record<string, unknown> {
+function isJsonObject(json: unknown): json is JsonObject {
   return asObject(json) !== undefined;
 }

@@ -10,7 +10,8 @@ import {
 import { type Path, protoSnakeCase, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
 import { MAX_DEPTH, quote } from "../../core/index.js";
 import { splitPaths } from "../../mask/index.js";
-import { hasBehavior } from "../../schema/index.js";
+import { addPath, type PathTree } from "../../resource/index.js";
+import { type BehaviorLookup, fieldBehaviors } from "../../schema/index.js";
 import {
   extensionByKey,
   extensionHolder,
@@ -19,7 +20,7 @@ import {
   hasOwnForm,
   packedType,
 } from "../fields.js";
-import { MAX_KEPT_STEPS } from "../limits.js";
+import { MAX_SKIPPED } from "../limits.js";
 import { isSecretName, namesSecret } from "../sensitive.js";
 import { advice } from "../suggest.js";
 import {
@@ -43,6 +44,8 @@ import { readDuration, readTimestamp } from "./time.js";
 export interface ReaderOptions {
   /** The extensions, and the types that an Any may hold. */
   readonly registry: Registry;
+  /** Where the INPUT_ONLY fields are, whose values no error shows. The default is what the schema says. */
+  readonly behaviorsOf?: BehaviorLookup | undefined;
   /** The document means only what it mentions: `null` deletes a map key, and `key:` alone is refused. */
   readonly partial?: boolean | undefined;
   /** Note and pass over what the schema does not know, in place of refusing it. */
@@ -63,10 +66,10 @@ type Field = DescField | DescExtension;
 /** One walk over a document. A failure leaves `path` at the field that failed. */
 export class MessageReader {
   readonly path: Path = [];
-  readonly emptied: Path[] = [];
+  readonly emptied: PathTree = new Map();
   readonly skipped: (Skipped & Placed)[] = [];
+  private readonly secrets = new Map<Field, boolean>();
   private depth = 0;
-  private keptSteps = 0;
 
   constructor(private readonly options: ReaderOptions) {}
 
@@ -113,7 +116,7 @@ export class MessageReader {
 
   private entry(target: ReflectMessage, field: Field, entry: Entry): void {
     const given = this.valueFor(field, entry);
-    const node = given && isSecret(field) ? conceal(given) : given;
+    const node = given && this.isSecret(field) ? conceal(given) : given;
     let isShown = false;
     if (node && field.kind === "extension") {
       const holder = extensionHolder(field);
@@ -127,7 +130,18 @@ export class MessageReader {
       isShown = field.fieldKind === "map" || target.isSet(field);
     }
     // txtpb spells out the fields of a Duration and the like, but those types are taken whole.
-    if (!isShown && !hasOwnForm(target.desc)) this.emptied.push(this.keepPath(entry));
+    if (!isShown && !hasOwnForm(target.desc)) addPath(this.emptied, this.path);
+  }
+
+  private isSecret(field: Field): boolean {
+    let secret = this.secrets.get(field);
+    if (secret === undefined) {
+      const { behaviorsOf = fieldBehaviors } = this.options;
+      const isInputOnly = field.kind === "field" && behaviorsOf(field).includes("INPUT_ONLY");
+      secret = isInputOnly || field.proto.options?.debugRedact || namesSecret(field);
+      this.secrets.set(field, secret);
+    }
+    return secret;
   }
 
   /** What to read for a field, or undefined if a null leaves it unset. */
@@ -188,7 +202,7 @@ export class MessageReader {
         const deletes = this.options.partial && isNull(entry.value) && !takesNull(field, entry.value);
         const given = isSecretName(entry.key) ? conceal(entry.value) : entry.value;
         const value = deletes ? undefined : this.value(field, given);
-        if (deletes) this.emptied.push(this.keepPath(entry));
+        if (deletes) addPath(this.emptied, this.path);
         else if (value !== undefined) map.set(key, value);
       } else if (!entry.merged) {
         fail(entry, `duplicate key ${quote(entry.key)}`);
@@ -220,19 +234,8 @@ export class MessageReader {
   /** Skips or refuses something unknown. `problem` is lazy because its advice costs a search. */
   private unknown(kind: Skipped["kind"], name: string, at: Placed, problem: () => string): undefined {
     if (!this.options.skipUnknown) fail(at, problem());
-    this.skipped.push({ kind, name, path: this.keepPath(at), offset: at.offset });
-  }
-
-  private keepPath(at: Placed): Path {
-    this.keptSteps += this.path.length;
-    if (this.keptSteps > MAX_KEPT_STEPS) {
-      fail(
-        at,
-        `the depths of empty and unknown values add up past the limit of ${MAX_KEPT_STEPS}`,
-        "LIMIT_EXCEEDED",
-      );
-    }
-    return [...this.path];
+    if (this.skipped.push({ kind, name, path: [...this.path], offset: at.offset }) > MAX_SKIPPED)
+      fail(at, `unknown keys and values are past the limit of ${MAX_SKIPPED}`, "LIMIT_EXCEEDED");
   }
 
   /** Reads one of the types that JSON does not write as an object of their fields. */
@@ -282,18 +285,6 @@ export class MessageReader {
 function givesFields({ name }: DescMessage, node: Node): boolean {
   const isTime = name === "Duration" || name === "Timestamp";
   return isTxtpb(node) || (isTime && node.kind === "mapping" && node.entries.length > 0);
-}
-
-const secrets = new WeakMap<Field, boolean>();
-
-function isSecret(field: Field): boolean {
-  let secret = secrets.get(field);
-  if (secret === undefined) {
-    const isInputOnly = field.kind === "field" && hasBehavior(field, "INPUT_ONLY");
-    secret = isInputOnly || field.proto.options?.debugRedact || namesSecret(field);
-    secrets.set(field, secret);
-  }
-  return secret;
 }
 
 /** Whether a null is a value of the field's type, and not the lack of one. YAML's `NULL` may be an enum's name. */

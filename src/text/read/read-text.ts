@@ -1,6 +1,7 @@
 import type { DescMessage, Message } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
 import { FieldwiseError, isFieldwiseError } from "../../core/index.js";
+import type { PathTree } from "../../resource/index.js";
 import { fieldByKey } from "../fields.js";
 import { atPath } from "../path-error.js";
 import { PARSERS, type TextFormat } from "../syntax/format.js";
@@ -21,7 +22,7 @@ export interface ReadOptions extends ReaderOptions {
 export interface Reading {
   readonly message: Message;
   /** Each field or map key that the text names and the message does not show. */
-  readonly emptied: readonly Path[];
+  readonly emptied: PathTree;
   /** With `skipUnknown`, all that the schema does not know. */
   readonly skipped: readonly (Skipped & Position)[];
   /** Where a path is in the text, or else its nearest ancestor. */

@@ -1,6 +1,7 @@
 import * as YAML from "yaml";
-import { printable, quote, shorten } from "../../core/index.js";
-import { MAX_ALIAS_GROWTH, MAX_YAML_TOKENS, MIB } from "../limits.js";
+import { quote } from "../../core/index.js";
+import { MAX_ALIAS_GROWTH, MIB } from "../limits.js";
+import { composeYaml } from "./compose-yaml.js";
 import {
   checkNesting,
   type Entry,
@@ -14,8 +15,6 @@ import {
   SPECIAL_SPACE_ADVICE,
 } from "./node.js";
 
-// The failsafe schema leaves scalars as text. The library's check for duplicate keys is quadratic.
-const OPTIONS = { schema: "failsafe", resolveKnownTags: false, uniqueKeys: false, merge: false } as const;
 const TEXT_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|binary))$/;
 const CORE_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null|timestamp|map|seq|merge)$/;
 
@@ -29,9 +28,7 @@ interface Anchor {
 /** Parses the one document of a YAML file, with aliases and merge keys resolved. */
 export function parseYaml(text: string): Node {
   let root: Node | undefined;
-  for (const document of compose(text)) {
-    const [error] = document.errors;
-    if (error) refuse(text, error.pos[0], error.message);
+  for (const document of composeYaml(text)) {
     const node = resolve(document.contents);
     if (isBare(node)) continue;
     if (root)
@@ -39,60 +36,6 @@ export function parseYaml(text: string): Node {
     root = node;
   }
   return root ?? fail({ offset: 0 }, "the file is empty; an empty message is {}");
-}
-
-function compose(text: string): YAML.Document.Parsed[] {
-  // The library makes an Error for every misplaced token. Millions of stack traces would take gigabytes.
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 0;
-  try {
-    return [...new YAML.Composer(OPTIONS).compose(parse(text), true, text.length)];
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit;
-  }
-}
-
-/** The library's syntax trees. It has no limits of its own, and collects every error, so the checks come first. */
-function* parse(text: string): Generator<YAML.CST.Token> {
-  const parser = new YAML.Parser();
-  let isScalarText = false;
-  for (const source of lex(text)) {
-    const { offset } = parser;
-    // One string can hold millions of bad escapes.
-    if (source.startsWith('"') && source.includes("\\") && !isScalarText) {
-      const token = { type: "double-quoted-scalar", offset, indent: 0, source } as const;
-      YAML.CST.resolveAsScalar(token, true, (at, _, message) => refuse(text, at, message));
-    }
-    isScalarText = source === YAML.CST.SCALAR;
-    for (const token of parser.next(source)) {
-      if (token.type === "error") refuse(text, token.offset, token.message);
-      yield token;
-    }
-    // The stack also holds the document and a scalar.
-    checkNesting(parser, parser.stack.length - 2);
-  }
-  yield* parser.end();
-}
-
-function lex(text: string): string[] {
-  const tokens: string[] = [];
-  for (const source of new YAML.Lexer().lex(text)) {
-    if (tokens.push(source) > MAX_YAML_TOKENS) {
-      const problem = `the file is past YAML's limit of ${MAX_YAML_TOKENS} tokens; JSON can hold more`;
-      fail({ offset: 0 }, problem, "LIMIT_EXCEEDED");
-    }
-  }
-  return tokens;
-}
-
-function refuse(text: string, offset: number, message: string): never {
-  if (text.trimStart().startsWith("```"))
-    fail({ offset: text.indexOf("`") }, "invalid YAML: remove the Markdown fence");
-  const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
-  const hint = SPECIAL_SPACE.test(line) ? `; this line has ${SPECIAL_SPACE_ADVICE}` : "";
-  // What follows a colon is text from the file, which may be a secret.
-  const problem = message.replace(/(?<=\w): .*/s, "");
-  return fail({ offset }, `invalid YAML: ${printable(shorten(problem, 200))}${hint}`);
 }
 
 function resolve(contents: YAML.ParsedNode | null): Node {

@@ -1,26 +1,23 @@
 // What a text format would lose of a message. The stock writers pass over most of it in silence.
-import {
-  type DescExtension,
-  isMessage,
-  type Registry,
-  ScalarType,
-  toJson,
-  type UnknownField,
-} from "@bufbuild/protobuf";
+import { type DescExtension, isMessage, type Registry, toJson, type UnknownField } from "@bufbuild/protobuf";
 import type { ReflectMessage } from "@bufbuild/protobuf/reflect";
-import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import { type Any, AnySchema, type FieldMask, FieldMaskSchema } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError, quote } from "../../core/index.js";
 import { splitPaths } from "../../mask/index.js";
+import { extensionCarrier } from "../../schema/index.js";
 import { fieldByKey, hasOwnForm, packedType } from "../fields.js";
 import { sample } from "../suggest.js";
 import type { TextFormat } from "../syntax/format.js";
+import type { Decode } from "./walk.js";
 
 /** The target of a conversion. */
 export interface Target {
   readonly format: TextFormat;
   /** The extensions, and the types that an Any may hold. */
   readonly registry: Registry;
+  /** Reads extensions and the payload of an Any. As a generated codec does, it keeps what does not fit as unknown. */
+  readonly decode: Decode;
   /** Leave unknown fields out, in place of refusing them. */
   readonly dropUnknown?: boolean | undefined;
 }
@@ -70,10 +67,10 @@ function refuseMask({ paths }: FieldMask, target: Target): void {
 
 function refuseUnknown({ desc, message }: ReflectMessage, target: Target): void {
   const unknown = new Set<string>();
-  for (const { no, wireType, data } of message.$unknown ?? []) {
-    const extension = target.registry.getExtensionFor(desc, no);
-    if (!extension) unknown.add(String(no));
-    else if (!acceptsWireType(extension, wireType) || isUndeclared(extension, { no, wireType, data })) {
+  for (const entry of message.$unknown ?? []) {
+    const extension = target.registry.getExtensionFor(desc, entry.no);
+    if (!extension) unknown.add(String(entry.no));
+    else if (!fits(extension, entry, target.decode)) {
       refuse(
         target,
         `a value of extension ${extension.typeName} that is not of its type`,
@@ -95,23 +92,8 @@ function isLeaf(source: ReflectMessage): boolean {
   return hasOwnForm(source.desc) && !source.fields.some((field) => field.message && source.isSet(field));
 }
 
-/** Whether an extension's value can arrive with this wire type. `getExtension` does not check. */
-function acceptsWireType(extension: DescExtension, wireType: WireType): boolean {
-  const { fieldKind, message, scalar = ScalarType.INT32 } = extension;
-  if (message)
-    return wireType === (extension.delimitedEncoding ? WireType.StartGroup : WireType.LengthDelimited);
-  const isText = scalar === ScalarType.STRING || scalar === ScalarType.BYTES;
-  if (wireType === WireType.LengthDelimited) return isText || fieldKind === "list";
-  const name = ScalarType[scalar];
-  if (/DOUBLE|FIXED64/.test(name)) return wireType === WireType.Bit64;
-  return !isText && wireType === (/FLOAT|FIXED32/.test(name) ? WireType.Bit32 : WireType.Varint);
-}
-
-/** Whether an extension holds a number that its closed enum lacks, which `getExtension` drops. */
-function isUndeclared({ enum: type }: DescExtension, { wireType, data }: UnknownField): boolean {
-  if (type === undefined || type.open) return false;
-  const reader = new BinaryReader(data);
-  if (wireType === WireType.LengthDelimited) reader.uint32();
-  while (reader.pos < reader.len) if (!(reader.int32() in type.value)) return true;
-  return false;
+/** Whether an entry has the extension's wire type, and a value that its enum has. `getExtension` checks neither. */
+function fits(extension: DescExtension, { no, wireType, data }: UnknownField, decode: Decode): boolean {
+  const bytes = new BinaryWriter().tag(no, wireType).raw(data).finish();
+  return !decode(extensionCarrier(extension).desc, bytes).$unknown?.length;
 }

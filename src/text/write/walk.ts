@@ -1,3 +1,5 @@
+// The library's own walk stops at a Struct or a wrapper, and reads an Any with the stock decoder. A writer has to
+// look inside the first two, and must not take a malformed payload for a valid one, so this walk goes by reflection.
 import {
   type DescField,
   type DescMessage,

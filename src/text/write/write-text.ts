@@ -5,12 +5,10 @@ import { printable } from "../../core/index.js";
 import { shortenFloats } from "./floats.js";
 import { refuseLosses, type Target } from "./losses.js";
 import { printJson, printYaml } from "./print.js";
-import { type Decode, walk } from "./walk.js";
+import { walk } from "./walk.js";
 
 /** How to write a message. */
 export interface WriteOptions extends Target {
-  /** Reads the payload of an Any. The stock reader is the default. */
-  readonly decode?: Decode | undefined;
   /** Makes JSON of another convention than protobuf's, such as OCI's. */
   readonly toJson?: ((desc: DescMessage, message: Message) => JsonValue) | undefined;
 }
@@ -20,7 +18,7 @@ export interface WriteOptions extends Target {
  * the message is set to the shortest number that has the same 32 bits.
  *
  * @example
- * writeText(ClusterSchema, cluster, { format: "yaml", registry }); // "description: Nightly runs\n"
+ * writeText(ClusterSchema, cluster, { format: "yaml", registry, decode }); // "description: Nightly runs\n"
  */
 export function writeText(desc: DescMessage, message: Message, options: WriteOptions): string {
   const { format, registry } = options;

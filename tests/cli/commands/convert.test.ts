@@ -1,6 +1,7 @@
 import { truncateSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { compileProtos } from "../../../src/cli/schema/compile.js";
+import { runIn } from "../in-process.js";
 import { KITCHEN, workspace } from "../support.js";
 
 const EVERYTHING = `{
@@ -11,14 +12,15 @@ const EVERYTHING = `{
   "any": { "child": { "real": "NaN" }, "@type": "example.com/test.Sink" }, "boxed": "0", "value": null,
   "[test.extra]": ["1", "2"], "[test.spare]": { "serial": "x" }
 }`;
-const { run, path } = workspace({ "test.proto": KITCHEN, "all.json": EVERYTHING });
+const { folder, path } = workspace({ "test.proto": KITCHEN, "all.json": EVERYTHING });
 beforeAll(() => writeFileSync(path("set.binpb"), compileProtos(path("test.proto"))));
+const run = (args, { input } = {}) => runIn(folder, args, input);
 const convert = (args, input) => run(`convert ${args} -t Sink -s set.binpb`, { input });
 const fromHex = (hex, args) => convert(`- --from binpb ${args}`, Buffer.from(hex.replaceAll(" ", ""), "hex"));
 
-test.each(["json", "yaml", "txtpb", "binpb"])("nothing is lost on the way through %s", (format) => {
-  const there = convert(`all.json --to ${format}`);
-  const back = convert(`- --from ${format} --to json`, there.bytes);
+test.each(["json", "yaml", "txtpb", "binpb"])("nothing is lost on the way through %s", async (format) => {
+  const there = await convert(`all.json --to ${format}`);
+  const back = await convert(`- --from ${format} --to json`, there.bytes);
   expect(back.stderr).toBe("");
   const entries = (text) =>
     JSON.parse(text, (_, v) => (v?.constructor === Object ? Object.entries(v).sort() : v));
@@ -35,36 +37,71 @@ describe("unknown fields", () => {
     ["yaml", `6207 0801 1203 ${UNKNOWN}`, "slots[1]"],
     ["txtpb", `aa0112 0a0b ${TYPE_URL} 1203 ${UNKNOWN}`, "any"],
     ["json", `aa0603 ${UNKNOWN}`, "[test.spare]"],
-  ])("%s refuses %s, which has one at %s", (format, hex, place) => {
-    const { status, stdout, stderr } = fromHex(hex, `--to ${format}`);
+  ])("%s refuses %s, which has one at %s", async (format, hex, place) => {
+    const { status, stdout, stderr } = await fromHex(hex, `--to ${format}`);
     expect([status, stdout]).toEqual([2, ""]);
     expect(stderr).toContain(`${place}: ${format} cannot hold unknown field 63 of Part`);
   });
 
   test.each([
-    [`a20103 ${UNKNOWN}`, "meta: unknown field 63 of Struct"],
-    [`a2010c 0a0a 0a0161 1205 2001 ${UNKNOWN}`, "meta.fields: unknown field 63 of Value"],
-    ["a20107 0a05 0a0161 1200", "meta.fields: a Value of no kind"],
-    [`ba0105 0801 ${UNKNOWN}`, "boxed: unknown field 63 of Int64Value"],
+    [`a20103 ${UNKNOWN}`, "meta: unknown field 63"],
+    [`a2010c 0a0a 0a0161 1205 2001 ${UNKNOWN}`, 'meta["a"]: unknown field 63'],
+    ["a20107 0a05 0a0161 1200", 'meta["a"]: the lack of a kind'],
+    [`ba0105 0801 ${UNKNOWN}`, "boxed: unknown field 63"],
     [
       `aa0115 0a0b ${Buffer.from("a/test.Sink").toString("hex")} 1206 ba0103 ${UNKNOWN}`,
       "any.boxed: unknown",
     ],
-  ])("in a Struct or a wrapper are refused, dropped on request or kept by binpb: %s", (hex, message) => {
-    expect(fromHex(hex, "--to json")).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
-    expect(fromHex(hex, "--to json --drop-unknown").status).toBe(0);
-    expect(fromHex(hex, "--to binpb").bytes.toString("hex")).toBe(hex.replaceAll(" ", ""));
-  });
+  ])(
+    "in a Struct or a wrapper are refused, dropped on request or kept by binpb: %s",
+    async (hex, message) => {
+      expect(await fromHex(hex, "--to json")).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining(message),
+      });
+      expect((await fromHex(hex, "--to json --drop-unknown")).status).toBe(0);
+      expect((await fromHex(hex, "--to binpb")).bytes.toString("hex")).toBe(hex.replaceAll(" ", ""));
+    },
+  );
 
-  test("in a wrapper stop an update too", () => {
+  test("in a wrapper stop an update too", async () => {
     const input = Buffer.from(`ba0103${UNKNOWN}`, "hex");
-    const { status, stderr } = run("update - all.json --from binpb -m small -t Sink -s set.binpb", { input });
+    const { status, stderr } = await run("update - all.json --from binpb -m small -t Sink -s set.binpb", {
+      input,
+    });
     expect([status, stderr]).toEqual([2, expect.stringContaining("boxed: unknown field 63")]);
   });
 
-  test("are dropped on request, and kept by binpb", () => {
-    expect(fromHex(`1005 ${UNKNOWN}`, "--to yaml --drop-unknown").stdout).toBe("small: 5\n");
-    expect(fromHex(`1005 ${UNKNOWN}`, "--to binpb").bytes.toString("hex")).toBe(`1005${UNKNOWN}`);
+  test("in a Struct are listed for a live file, and refuse a plan that would overwrite them", async () => {
+    const input = Buffer.from(`7a06a20103${UNKNOWN}`, "hex");
+    const plan = (desired) => {
+      writeFileSync(path("want.yaml"), desired);
+      return run("plan - want.yaml --from binpb -t Sink -s set.binpb", { input });
+    };
+    expect(await plan("small: 1")).toMatchObject({
+      status: 0,
+      stderr: "<stdin>: warning: child.meta: unknown field 63 is ignored\n",
+    });
+    expect(await plan("child: {meta: {a: 1}}")).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("NEWER_SCHEMA: child.meta: unknown field 63 would be lost"),
+    });
+  });
+
+  test.each(["update all.json - -m boxed", "plan all.json -", "check -"])(
+    "in a wrapper of a request are listed, and do not stop %s",
+    async (command) => {
+      const input = Buffer.from(`ba0103${UNKNOWN}`, "hex");
+      expect(await run(`${command} --from binpb -t Sink -s set.binpb`, { input })).toMatchObject({
+        status: 0,
+        stderr: "<stdin>: warning: boxed: unknown field 63 is ignored\n",
+      });
+    },
+  );
+
+  test("are dropped on request, and kept by binpb", async () => {
+    expect((await fromHex(`1005 ${UNKNOWN}`, "--to yaml --drop-unknown")).stdout).toBe("small: 5\n");
+    expect((await fromHex(`1005 ${UNKNOWN}`, "--to binpb")).bytes.toString("hex")).toBe(`1005${UNKNOWN}`);
   });
 });
 
@@ -74,40 +111,43 @@ test.each([
   ["b00607", "extension test.choice that is not of its type"],
   ["a50600000000", "extension test.extra that is not of its type"],
   ["9a0107 08 ffffffffff7f", "at: cannot encode message google.protobuf.Timestamp"],
-])("JSON refuses what else it cannot hold: %s", (hex, message) => {
-  expect(fromHex(hex, "--to json")).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+])("JSON refuses what else it cannot hold: %s", async (hex, message) => {
+  expect(await fromHex(hex, "--to json")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
 });
 
-test("JSON refuses a field whose JSON name another has", () => {
+test("JSON refuses a field whose JSON name another has", async () => {
   writeFileSync(path("twins.proto"), "message M { optional int32 a_b = 1; optional int32 aB = 2; }");
   const twins = (to) =>
     run(`convert - --from txtpb --to ${to} -t M -s twins.proto`, { input: "a_b: 1 aB: 2" });
-  expect(twins("json").stderr).toContain("json cannot hold a_b, whose JSON name is also that of aB");
-  expect(twins("txtpb").stdout).toBe("a_b: 1\naB: 2\n");
+  expect((await twins("json")).stderr).toContain("json cannot hold a_b, whose JSON name is also that of aB");
+  expect((await twins("txtpb")).stdout).toBe("a_b: 1\naB: 2\n");
 });
 
-test("a plan shows a float from binary as it was typed", () => {
+test("a plan shows a float from binary as it was typed", async () => {
   writeFileSync(path("none.json"), "{}");
-  const input = convert("- --from yaml --to binpb", "ratio: 0.1\nweights: [0.3]").bytes;
-  const { stdout } = run("plan none.json - --from binpb -t Sink -s set.binpb", { input });
+  const input = (await convert("- --from yaml --to binpb", "ratio: 0.1\nweights: [0.3]")).bytes;
+  const { stdout } = await run("plan none.json - --from binpb -t Sink -s set.binpb", { input });
   expect(stdout.match(/0\.\d+/g)).toEqual(["0.1", "0.3"]);
 });
 
-test("txtpb refuses a type URL that it could not read back", () => {
-  const { stderr } = convert("- --from yaml --to txtpb", "any: {'@type': 'https://a/test.Part'}");
+test("txtpb refuses a type URL that it could not read back", async () => {
+  const { stderr } = await convert("- --from yaml --to txtpb", "any: {'@type': 'https://a/test.Part'}");
   expect(stderr).toContain("<stdin>:1:1: error: any: txtpb cannot hold the type URL");
 });
 
-test("a string that need not be UTF-8 is refused rather than mended", () => {
-  expect(fromHex("e20101ff", "--to binpb")).toMatchObject({
+test("a string that need not be UTF-8 is refused rather than mended", async () => {
+  expect(await fromHex("e20101ff", "--to binpb")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("UTF-8"),
   });
-  expect(convert("- --from txtpb --to json", 'legacy: "\\377"').stderr).toContain("UTF-8");
+  expect((await convert("- --from txtpb --to json", 'legacy: "\\377"')).stderr).toContain("UTF-8");
 });
 
-test("binary input gets the generated codec's verdict", () => {
-  const { status, stdout } = fromHex("7a03 0a01ff", "--to json --json");
+test("binary input gets the generated codec's verdict", async () => {
+  const { status, stdout } = await fromHex("7a03 0a01ff", "--to json --json");
   expect(status).toBe(2);
   expect(JSON.parse(stdout).error).toMatchObject({ code: "MALFORMED_BYTES", path: "child.display_name" });
 });
@@ -118,19 +158,21 @@ test.each([
   ['{"small": 1}', "json"],
   // This is valid binary too: four varints of field 15.
   ["x:x:x:x:", "txtpb"],
-])("text in a binary file is named: %j", (text, format) => {
-  expect(convert("- --from binpb --to json", text).stderr).toContain(
+])("text in a binary file is named: %j", async (text, format) => {
+  expect((await convert("- --from binpb --to json", text)).stderr).toContain(
     `is text, not binary; pass --from ${format}`,
   );
 });
 
-test("binary that happens to look like text is read", () => {
+test("binary that happens to look like text is read", async () => {
   const name = "a: thirty-two characters of text";
-  expect(JSON.parse(convert("- --from binpb --to json", `\n ${name}`).stdout)).toEqual({ displayName: name });
+  expect(JSON.parse((await convert("- --from binpb --to json", `\n ${name}`)).stdout)).toEqual({
+    displayName: name,
+  });
 });
 
-test("--drop-unknown drops what a text file has beyond the schema, and says what", () => {
-  const { status, stdout, stderr } = convert(
+test("--drop-unknown drops what a text file has beyond the schema, and says what", async () => {
+  const { status, stdout, stderr } = await convert(
     "- --from yaml --to yaml --drop-unknown",
     "small: 1\nshiny: 2\ncolor: TEAL",
   );
@@ -138,8 +180,8 @@ test("--drop-unknown drops what a text file has beyond the schema, and says what
   expect(stderr).toMatch(/<stdin>:2:1: .*shiny.*\n<stdin>:3:8: .*TEAL/);
 });
 
-test("an error in txtpb has its place and a suggestion", () => {
-  expect(convert("- --from txtpb --to json", "small: 1\nchild {\n  smal: 2\n}\n").stderr).toBe(
+test("an error in txtpb has its place and a suggestion", async () => {
+  expect((await convert("- --from txtpb --to json", "small: 1\nchild {\n  smal: 2\n}\n")).stderr).toBe(
     '<stdin>:3:3: error: child: unknown key "smal" in Sink; did you mean small?\n',
   );
 });
@@ -150,25 +192,25 @@ describe("files as editors save them", () => {
     ["yaml", "displayName: |\r  a\r  b\r"],
     ["json", '\ufeff{\r\n\t"displayName": "a\\nb\\n"\r\n}'],
     ["txtpb", '\ufeff# note\r\ndisplay_name: "a\\nb\\n"\r\n'],
-  ])("%s %j", (format, text) => {
-    expect(JSON.parse(convert(`- --from ${format} --to json`, text).stdout)).toEqual({
+  ])("%s %j", async (format, text) => {
+    expect(JSON.parse((await convert(`- --from ${format} --to json`, text)).stdout)).toEqual({
       displayName: "a\nb\n",
     });
   });
 
-  test.each(["utf16le", "latin1"])("%s is refused by name", (encoding) => {
-    const { stderr } = convert("- --from yaml --to json", Buffer.from("displayName: café", encoding));
+  test.each(["utf16le", "latin1"])("%s is refused by name", async (encoding) => {
+    const { stderr } = await convert("- --from yaml --to json", Buffer.from("displayName: café", encoding));
     expect(stderr).toContain("save it as UTF-8");
   });
 
-  test("an error gives file, line, column and path, and no control character", () => {
+  test("an error gives file, line, column and path, and no control character", async () => {
     expect(
-      convert("- --from yaml --to json", '\ufeffsmall: 1\r\nslots:\r\n  7: {size: "\\e[2J"}').stderr,
+      (await convert("- --from yaml --to json", '\ufeffsmall: 1\r\nslots:\r\n  7: {size: "\\e[2J"}')).stderr,
     ).toBe('<stdin>:3:13: error: slots[7].size: "\\u001b[2J" is not an integer\n');
   });
 
-  test("an error does not show a secret", () => {
-    expect(convert("- --from yaml --to json", "pin: 12x34").stderr).toBe(
+  test("an error does not show a secret", async () => {
+    expect((await convert("- --from yaml --to json", "pin: 12x34")).stderr).toBe(
       "<stdin>:1:6: error: pin: (sensitive) is not an integer\n",
     );
   });
@@ -181,15 +223,15 @@ describe("files as editors save them", () => {
     ["yaml", "password: 'a'hunter2'"],
     ["json", '{"password": hunter2}'],
     ["txtpb", "password hunter2"],
-  ])("nor does one in the syntax of %s: %s", (format, text) => {
-    const { status, stderr } = convert(`- --from ${format} --to json`, text);
+  ])("nor does one in the syntax of %s: %s", async (format, text) => {
+    const { status, stderr } = await convert(`- --from ${format} --to json`, text);
     expect([status, stderr]).toEqual([2, expect.not.stringContaining("unter2")]);
   });
 
-  test("a file past the size limit is refused", () => {
+  test("a file past the size limit is refused", async () => {
     writeFileSync(path("big.json"), "");
     truncateSync(path("big.json"), 2 ** 25 + 1);
-    expect(convert("big.json --to yaml").stderr).toBe(
+    expect((await convert("big.json --to yaml")).stderr).toBe(
       "big.json: error: the file is past the limit of 32 MiB\n",
     );
   });
@@ -199,10 +241,10 @@ describe("OCI types", () => {
   const fleet = (args, input) => run(`convert - -t Fleet ${args}`, { input });
   const SHAPE = "type: SERVICE_MANAGED_FLEET\nshape:\n";
 
-  test("read the oci CLI's output, and keep new properties across the wire", () => {
+  test("read the oci CLI's output, and keep new properties across the wire", async () => {
     const data = { type: "SERVICE_MANAGED_FLEET", details: null, shape: { "memory-in-gbs": 0 }, zone: [1] };
-    const { bytes } = fleet("--from json --to binpb", JSON.stringify({ data }));
-    expect(JSON.parse(fleet("--from binpb --to json", bytes).stdout)).toEqual({
+    const { bytes } = await fleet("--from json --to binpb", JSON.stringify({ data }));
+    expect(JSON.parse((await fleet("--from binpb --to json", bytes)).stdout)).toEqual({
       type: "SERVICE_MANAGED_FLEET",
       shape: { memoryInGBs: 0 },
       zone: [1],
@@ -213,23 +255,23 @@ describe("OCI types", () => {
     ["service_managed_fleet", 2],
     ["SERVICE_MANAGED_FLET", 2],
     ["SERVICE_MANAGED_TPU_FLEET", 0],
-  ])("tell a mistyped type from a new one: %s", (type, status) => {
-    expect(fleet("--from yaml --to json", `type: ${type}`).status).toBe(status);
+  ])("tell a mistyped type from a new one: %s", async (type, status) => {
+    expect((await fleet("--from yaml --to json", `type: ${type}`)).status).toBe(status);
   });
 
-  test("keep a new property named data, and do not check it as the model", () => {
+  test("keep a new property named data, and do not check it as the model", async () => {
     const json = { type: "SERVICE_MANAGED_FLEET", data: { type: "service_managed_fleet" } };
-    expect(JSON.parse(fleet("--from json --to json", JSON.stringify(json)).stdout)).toEqual(json);
+    expect(JSON.parse((await fleet("--from json --to json", JSON.stringify(json))).stdout)).toEqual(json);
   });
 
-  test("take a near miss for a new property where unknown ones are allowed", () => {
-    expect(fleet("--from yaml --to yaml --drop-unknown", `${SHAPE}  ocpu: 1`).stdout).toBe(
+  test("take a near miss for a new property where unknown ones are allowed", async () => {
+    expect((await fleet("--from yaml --to yaml --drop-unknown", `${SHAPE}  ocpu: 1`)).stdout).toBe(
       `${SHAPE}  ocpu: 1\n`,
     );
   });
 
-  test("keep YAML's text as typed", () => {
-    expect(fleet("--from yaml --to json", `${SHAPE}  shapeName: 1.10`).stdout).toContain(
+  test("keep YAML's text as typed", async () => {
+    expect((await fleet("--from yaml --to json", `${SHAPE}  shapeName: 1.10`)).stdout).toContain(
       '"shapeName": "1.10"',
     );
   });
@@ -241,7 +283,7 @@ describe("OCI types", () => {
     ["  ocpus: 1\nmaxConcurentTask: 4", "did you mean maxConcurrentTasks?"],
     ["", "2:1: error: service_managed_fleet.shape: has no value"],
     ["  serial: 9007199254740993", "would round it"],
-  ])("refuse %j", (lines, message) => {
-    expect(fleet("--from yaml --to json", SHAPE + lines).stderr).toContain(message);
+  ])("refuse %j", async (lines, message) => {
+    expect((await fleet("--from yaml --to json", SHAPE + lines)).stderr).toContain(message);
   });
 });

@@ -15,6 +15,7 @@ const { run } = workspace({
       google.protobuf.Any extra = 6;
       string seed = 7 [(google.api.field_behavior) = INPUT_ONLY];
       string custom_label_0 = 8;
+      repeated string args = 9 [(google.api.field_behavior) = IMMUTABLE];
     }
     message Env { string name = 1; string value = 2; }
     message Login { string user = 1; string password = 2; int64 max_tokens = 3; string pin = 4 [debug_redact = true]; }`,
@@ -28,7 +29,8 @@ env: [{name: API_KEY, value: hush7}, {name: clientSecret, value: hush8}]
 login: {user: ann, password: hush9, maxTokens: 5}
 config: {db: {host: b, password: hush10}}
 extra: {"@type": type.googleapis.com/Login, user: bob, password: hush11, pin: annotated}
-customLabel0: x`,
+customLabel0: x
+args: [--token=hush12]`,
   "seed.yaml": "seed: hush",
 });
 const APP = "-t App -s app.proto";
@@ -51,7 +53,7 @@ test("text with a secret's name is not printed, wherever it stands", () => {
 
 test("--show-secrets prints them, but none that the schema annotates", () => {
   const { stdout } = run(`plan live.yaml want.yaml ${APP} --show-secrets`);
-  expect(new Set(stdout.match(/hush\d+/g)).size).toBe(11);
+  expect(new Set(stdout.match(/hush\d+/g)).size).toBe(12);
   expect(stdout).not.toContain("annotated");
 });
 

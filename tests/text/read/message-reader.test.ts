@@ -12,6 +12,19 @@ const Sink = registry.getMessage("test.Sink");
 const read = (format, text, options) => readText(Sink, text, { format, registry, ...options });
 const json = (message) => toJson(Sink, message, { registry });
 
+/** The paths in a tree, with names for its field numbers. An Any holds a Sink. */
+function spell(tree, parent, path = []) {
+  if (tree.size === 0) return path.length > 0 ? [pathToString(path)] : [];
+  const last = path.at(-1);
+  return [...tree].flatMap(([label, rest]) => {
+    if (last?.fieldKind === "list") return spell(rest, parent, [...path, { kind: "list_sub", index: label }]);
+    if (last?.fieldKind === "map") return spell(rest, parent, [...path, { kind: "map_sub", key: label }]);
+    const field =
+      parent.fields.find(({ number }) => number === label) ?? registry.getExtensionFor(parent, label);
+    return spell(rest, field.name === "any" ? Sink : field.message, [...path, field]);
+  });
+}
+
 describe("a partial document", () => {
   test.each([
     [
@@ -33,7 +46,7 @@ describe("a partial document", () => {
     ["txtpb", "flag: false weights: [] wait { seconds: 0 }", ["flag", "weights"], { wait: "0s" }],
   ])("in %s, %j empties %j", (format, text, paths, value) => {
     const { message, emptied } = read(format, text, { partial: true });
-    expect([emptied.map(pathToString), json(message)]).toEqual([paths, value]);
+    expect([spell(emptied, Sink), json(message)]).toEqual([paths, value]);
   });
 
   test.each(["labels:", "small: # 5", "labels:\n  a:", "meta:\n  a:", "wait:"])(

@@ -157,7 +157,7 @@ describe("limits", () => {
   test.each(["json", "yaml"])("%p takes 100 nested messages and no more", (format) => {
     expect(read(format, nested(100))).toEqual(JSON.parse(nested(100)));
     expect(() => read(format, nested(101))).toThrow("limit of 100");
-    expect(() => parse(format, "[".repeat(1e6))).toThrow("limit of 200 levels");
+    expect(() => parse(format, "[".repeat(1e4))).toThrow("limit of 200 levels");
   });
 
   test("aliases may not multiply a file, or nest it deeper than text could", () => {
@@ -172,9 +172,9 @@ describe("limits", () => {
     expect(() => parse("yaml", `- &a0 x\n${chain(300, (a) => `[${a}]`)}`)).toThrow("limit of 200 levels");
   });
 
-  test("a YAML file may not have millions of tokens, and its first bad escape ends the reading", () => {
-    expect(() => parse("yaml", "\n".repeat(4_000_001))).toThrow("limit of 4000000 tokens");
-    expect(() => parse("yaml", `a: "${"\\q".repeat(5e6)}"`)).toThrow("Invalid escape");
+  test("a YAML file may not have millions of lines, and its first bad escape ends the reading", () => {
+    expect(() => parse("yaml", "\n".repeat(2_500_001))).toThrow("limit of 2500000 line ends");
+    expect(() => parse("yaml", `a: "${"\\q".repeat(1e5)}"`)).toThrow("Invalid escape");
   });
 });
 

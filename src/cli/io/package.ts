@@ -1,0 +1,12 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+
+// This source file and the bundle that holds it lie equally deep.
+const manifest = createRequire(import.meta.url).resolve("../../../package.json");
+
+/** Where fieldwise is installed. */
+export const packageFolder = dirname(manifest);
+
+/** The installed version. */
+export const version: string = JSON.parse(readFileSync(manifest, "utf8")).version;
