@@ -23,7 +23,7 @@ export async function runIn(folder, args, stdin = "") {
   [input, printed] = [Buffer.from(stdin), []];
   process.chdir(folder);
   try {
-    const status = await run(args.split(" ").filter(Boolean));
+    const status = await run(typeof args === "string" ? args.split(" ").filter(Boolean) : args);
     const bytes = Buffer.concat(printed);
     return {
       status,

@@ -15,7 +15,7 @@ const MAX_UNSEPARATED = 1000;
 type OpenCollection = YAML.CST.BlockMap | YAML.CST.BlockSequence | YAML.CST.FlowCollection;
 
 /** The documents in a text, or its first syntax error. A batch is composed after every `batchSize` lexemes. */
-export function* composeYaml(text: string, batchSize = 2000): Generator<YAML.Document.Parsed> {
+export function composeYaml(text: string, batchSize = 2000): YAML.Document.Parsed[] {
   checkSize(text);
   /** The items that were composed ahead of the rest of their collection, by its offset. */
   const heads = new Map<number, unknown[]>();
@@ -74,10 +74,17 @@ export function* composeYaml(text: string, batchSize = 2000): Generator<YAML.Doc
     node.items = items;
   }
 
-  yield* compose(tokens());
+  // The library makes an Error for every misplaced token, as in `[,,,`. Millions of stack traces would take gigabytes.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return [...compose(tokens())];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
-/** The composer collects every error in a batch. This refuses what would put millions of them into one item. */
+/** The library's lexemes. Refuses the runs of errors that the limit on separators does not bound. */
 function* lexemes(text: string, parser: YAML.Parser): Generator<string> {
   let isScalarText = false;
   let unseparated = 0;

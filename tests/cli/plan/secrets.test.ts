@@ -1,7 +1,8 @@
 import { expect, test } from "@jest/globals";
+import { runIn } from "../in-process.js";
 import { workspace } from "../support.js";
 
-const { run } = workspace({
+const { folder } = workspace({
   "app.proto": `syntax = "proto3";
     import "google/api/field_behavior.proto";
     import "google/protobuf/any.proto";
@@ -33,10 +34,11 @@ customLabel0: x
 args: [--token=hush12]`,
   "seed.yaml": "seed: hush",
 });
+const run = (args, { input } = {}) => runIn(folder, args, input);
 const APP = "-t App -s app.proto";
 
-test("text with a secret's name is not printed, wherever it stands", () => {
-  const { stdout } = run(`plan live.yaml want.yaml ${APP}`);
+test("text with a secret's name is not printed, wherever it stands", async () => {
+  const { stdout } = await run(`plan live.yaml want.yaml ${APP}`);
   for (const line of [
     '~ config["db"]["host"] = "a" -> "b"',
     '~ config["db"]["password"] = (sensitive)',
@@ -46,19 +48,21 @@ test("text with a secret's name is not printed, wherever it stands", () => {
   ]) {
     expect(stdout).toContain(`${line}\n`);
   }
-  const report = run(`plan live.yaml want.yaml ${APP} --json --map-keys json-safe`).stdout;
+  const report = (await run(`plan live.yaml want.yaml ${APP} --json --map-keys json-safe`)).stdout;
   expect(JSON.parse(report).paths).toContain("custom_label0");
-  expect(stdout + report + run(`update live.yaml want.yaml ${APP}`).stderr).not.toMatch(/hush|annotated/);
+  expect(stdout + report + (await run(`update live.yaml want.yaml ${APP}`)).stderr).not.toMatch(
+    /hush|annotated/,
+  );
 });
 
-test("--show-secrets prints them, but none that the schema annotates", () => {
-  const { stdout } = run(`plan live.yaml want.yaml ${APP} --show-secrets`);
+test("--show-secrets prints them, but none that the schema annotates", async () => {
+  const { stdout } = await run(`plan live.yaml want.yaml ${APP} --show-secrets`);
   expect(new Set(stdout.match(/hush\d+/g)).size).toBe(12);
   expect(stdout).not.toContain("annotated");
 });
 
-test("an input-only value is something to send", () => {
-  expect(run(`plan live.yaml seed.yaml ${APP} --detailed-exitcode`)).toMatchObject({
+test("an input-only value is something to send", async () => {
+  expect(await run(`plan live.yaml seed.yaml ${APP} --detailed-exitcode`)).toMatchObject({
     status: 3,
     stdout: expect.stringContaining("Plan: only input-only values to send.\nMask: seed\n"),
   });

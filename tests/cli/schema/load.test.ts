@@ -5,6 +5,7 @@ import { FieldDescriptorProtoSchema, FileDescriptorSetSchema } from "@bufbuild/p
 import { expect, test } from "@jest/globals";
 import { compileProtos } from "../../../src/cli/schema/compile.js";
 import { root } from "../../support/compile.js";
+import { runIn } from "../in-process.js";
 import { bin, workspace } from "../support.js";
 
 const BOOK = `syntax = "proto3"; package library.v1;
@@ -13,7 +14,11 @@ const BOOK = `syntax = "proto3"; package library.v1;
   message Book { Author main_author = 1; google.protobuf.Timestamp due = 2; }`;
 const AUTHOR =
   'syntax = "proto3"; package library.v1; message Author { string pen_name = 1; message Book {} }';
-const { run, path } = workspace({
+const {
+  folder,
+  run: spawn,
+  path,
+} = workspace({
   "my protos#1/library/v1/book.proto": BOOK,
   "my protos#1/library/v1/author.proto": AUTHOR,
   "module/buf.yaml": "version: v2\nmodules: [{path: a}, {path: b}]",
@@ -31,13 +36,14 @@ const { run, path } = workspace({
     'syntax = "proto3"; import "google/rpc/status.proto"; message N { google.rpc.Status a = 1; }',
   "book.yaml": "mainAuthor: {pen_name: x}",
 });
+const run = (args, { input } = {}) => runIn(folder, args, input);
 const convert = (schema) => run(["convert", "book.yaml", "--to", "yaml", "-t", "v1.Book", "-s", schema]);
 const CONVERTED = { status: 0, stdout: "mainAuthor:\n  penName: x\n" };
 
-function writeSet(edit) {
+function writeSet(name, edit) {
   const { file } = fromBinary(FileDescriptorSetSchema, compileProtos(path("module")));
   writeFileSync(
-    path("set.pb"),
+    path(name),
     toBinary(FileDescriptorSetSchema, create(FileDescriptorSetSchema, { file: edit(file) })),
   );
 }
@@ -48,21 +54,21 @@ test.each([
   "module",
   "module/buf.yaml",
   "module/a/library/v1/book.proto",
-])("--schema takes %s", (schema) => expect(convert(schema)).toMatchObject(CONVERTED));
+])("--schema takes %s", async (schema) => expect(await convert(schema)).toMatchObject(CONVERTED));
 
-test("a descriptor set may lack JSON names and well-known files, and have any order", () => {
-  writeSet((files) => {
+test("a descriptor set may lack JSON names and well-known files, and have any order", async () => {
+  writeSet("set.pb", (files) => {
     for (const field of files.flatMap((file) => file.messageType).flatMap((message) => message.field)) {
       clearField(field, FieldDescriptorProtoSchema.field.jsonName);
     }
     return files.filter(({ name }) => name.startsWith("library/")).reverse();
   });
-  expect(convert("set.pb")).toMatchObject(CONVERTED);
+  expect(await convert("set.pb")).toMatchObject(CONVERTED);
 });
 
-test("a descriptor set that lacks an import says which", () => {
-  writeSet((files) => files.filter(({ name }) => !name.endsWith("author.proto")));
-  expect(convert("set.pb").stderr).toContain('lacks "library/v1/author.proto"');
+test("a descriptor set that lacks an import says which", async () => {
+  writeSet("short.pb", (files) => files.filter(({ name }) => !name.endsWith("author.proto")));
+  expect((await convert("short.pb")).stderr).toContain('lacks "library/v1/author.proto"');
 });
 
 test.each([
@@ -71,15 +77,15 @@ test.each([
   ["lost/m.proto", 'has the import "lost/gone.proto" in lost/m.proto'],
   ["loose/m.proto", "google/api/client.proto came with fieldwise, trimmed"],
   ["missing.proto", "missing.proto: error: no such file"],
-])("--schema %s is refused with the cause", (schema, message) => {
-  expect(convert(schema)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+])("--schema %s is refused with the cause", async (schema, message) => {
+  expect(await convert(schema)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
 
 test.each([
   ["M -s real/own/m.proto", "OnlyHere"],
   ["N -s real/own/n.proto", "details"],
-])("a workspace's google/ files come before the shipped ones, which fill in: %s", (args, text) => {
-  expect(run(`describe ${args}`)).toMatchObject({ status: 0, stdout: expect.stringContaining(text) });
+])("a workspace's google/ files come before the shipped ones, which fill in: %s", async (args, text) => {
+  expect(await run(`describe ${args}`)).toMatchObject({ status: 0, stdout: expect.stringContaining(text) });
 });
 
 test("without buf, the error says how to get it", () => {
@@ -89,7 +95,7 @@ test("without buf, the error says how to get it", () => {
   for (const name of ["commander", "@bufbuild/protobuf"]) {
     symlinkSync(join(root, "node_modules", name), path(`node_modules/${name}`));
   }
-  const { stderr } = run("describe Book -s module", {
+  const { stderr } = spawn("describe Book -s module", {
     program: join(path("installed"), relative(root, bin)),
     env: { PATH: "", NODE_PATH: "" },
   });
@@ -101,6 +107,6 @@ test.each([
   ["describe Clutser", "did you mean google.cloud.hypercomputecluster.v1beta.Cluster?"],
   ["describe Service", "in the bundled APIs (--schema chooses another schema); did you mean"],
   ["describe Zebra -s module", 'no message "Zebra" in this schema\n'],
-])("%s helps to find the type", (args, message) => {
-  expect(run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+])("%s helps to find the type", async (args, message) => {
+  expect(await run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
