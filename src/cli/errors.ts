@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { FieldwiseError, isFieldwiseError, printable, shorten } from "../core/index.js";
 
 /** Where something is in the user's files, as far as that is known. */
@@ -36,7 +37,7 @@ export function usageError(message: string): never {
 /** Gives errors from Node and from protobuf-es a code, and a message that is safe to show. */
 export function asFieldwiseError(cause: unknown): FieldwiseError {
   if (isFieldwiseError(cause)) return cause;
-  const message = cause instanceof Error ? cause.message : String(cause);
+  const message = types.isNativeError(cause) ? cause.message : String(cause);
   // As in "ENOENT: no such file or directory, open 'x'".
   const [, code, reason] = /^(E[A-Z]+): ([^,]+)/.exec(message) ?? [];
   if (reason === undefined)

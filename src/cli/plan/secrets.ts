@@ -1,5 +1,5 @@
 // Hides the secrets that a schema does not annotate, going by the names of fields and keys.
-import type { DescField, JsonValue, Message } from "@bufbuild/protobuf";
+import { type DescField, type JsonValue, type Message, ScalarType } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
 import { toPropertyPath, type Violation, violationAt } from "../../core/index.js";
 import { messageBelow } from "../../mask/index.js";
@@ -25,7 +25,7 @@ export function hideSecrets(
 /** An IMMUTABLE violation shows the old and the new value. This leaves them out where they may hold a secret. */
 export function hideSecretsInViolation(violation: Violation, messages: readonly Message[]): Violation {
   const { reason, fieldPath: path = [] } = violation;
-  if (reason !== "IMMUTABLE" || path.at(-1)?.kind === "oneof") return violation;
+  if (reason !== "IMMUTABLE" || !mayShowText(path.at(-1))) return violation;
   // An index counts in the result alone, and an extension is no property, so all around those is searched.
   const end = path.findIndex((step) => step.kind === "list_sub" || step.kind === "extension");
   const names = path.map((step) => ("name" in step ? step.name : "key" in step ? step.key : ""));
@@ -35,13 +35,18 @@ export function hideSecretsInViolation(violation: Violation, messages: readonly 
   return isSecret ? violationAt(path, reason, "cannot change after creation") : violation;
 }
 
+function mayShowText(step: Path[number] | undefined): boolean {
+  if (step?.kind !== "field") return step?.kind !== "oneof";
+  return step.message !== undefined || step.scalar === ScalarType.STRING || step.scalar === ScalarType.BYTES;
+}
+
 function mayHoldSecret(value: unknown): boolean {
   if (typeof value === "string") return withoutSecrets(value) !== value;
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return false;
   return Object.entries(value).some(
     ([key, inner]) =>
       key === "typeUrl" ||
-      isSecretName(key) ||
+      (inner !== "" && isSecretName(key)) ||
       (/^(?:name|key|case)$/.test(key) && isSecretText(inner)) ||
       mayHoldSecret(inner),
   );

@@ -11,7 +11,10 @@ import { hasComments, readHeader } from "../syntax/header.js";
  * keepHeader(BookSchema, "# Licence\ntitle: Old\n", "title: New\n", "yaml"); // "# Licence\ntitle: New\n"
  */
 export function keepHeader(desc: DescMessage, old: string, fresh: string, format: TextFormat): string {
-  const { comments, typeLine } = readHeader(old, format);
+  const { comments, typeLine, typeName } = readHeader(old, format);
+  // Kept, a header that names another type would have the file misread.
+  if (typeName !== undefined && !`.${desc.typeName}`.endsWith(typeName.replace(/^\.?/, ".")))
+    refuseComments(old, format);
   const namesType = typeLine.includes(desc.typeName) && !fieldByKey(desc, "type");
   const header = namesType ? comments + typeLine : comments;
   refuseComments(old.slice(header.length), format);

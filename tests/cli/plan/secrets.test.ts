@@ -18,7 +18,7 @@ const { folder } = workspace({
       string custom_label_0 = 8;
       repeated string args = 9 [(google.api.field_behavior) = IMMUTABLE];
     }
-    message Env { string name = 1; string value = 2; }
+    message Env { string name = 1; string value = 2; int32 size = 3 [(google.api.field_behavior) = IMMUTABLE]; }
     message Login { string user = 1; string password = 2; int64 max_tokens = 3; string pin = 4 [debug_redact = true]; }`,
   "live.yaml": `adminToken: hush1
 vars: {DB_PASSWORD: hush2}
@@ -32,6 +32,7 @@ config: {db: {host: b, password: hush10}}
 extra: {"@type": type.googleapis.com/Login, user: bob, password: hush11, pin: annotated}
 customLabel0: x
 args: [--token=hush12]`,
+  "size.yaml": "env: [{name: API_KEY, size: 2}]",
   "seed.yaml": "seed: hush",
 });
 const run = (args, { input } = {}) => runIn(folder, args, input);
@@ -59,6 +60,10 @@ test("--show-secrets prints them, but none that the schema annotates", async () 
   const { stdout } = await run(`plan live.yaml want.yaml ${APP} --show-secrets`);
   expect(new Set(stdout.match(/hush\d+/g)).size).toBe(12);
   expect(stdout).not.toContain("annotated");
+});
+
+test("a violation shows a number that stands beside a secret", async () => {
+  expect((await run(`update live.yaml size.yaml ${APP}`)).stderr).toContain("cannot change from 0 to 2");
 });
 
 test("an input-only value is something to send", async () => {
