@@ -56,8 +56,7 @@ export function errorFromStatus({ code, message, details }: Status, cause?: unkn
 }
 
 /** What the caller gets in place of an error that was thrown on the server. The error itself is not changed. */
-export function releaseError(guard: CallGuard, thrown: unknown): unknown {
-  const error = guard.attribute(thrown);
+export function releaseError(guard: CallGuard, error: unknown): unknown {
   // ConnectError overrides `instanceof` to recognise the errors of its other copies.
   if (!(error instanceof ConnectError)) return error;
   if (error.details.length === 0 && !error.metadata.has(DETAILS_HEADER)) return error;

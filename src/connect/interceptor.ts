@@ -1,4 +1,4 @@
-import type { DescService } from "@bufbuild/protobuf";
+import type { DescService, Message } from "@bufbuild/protobuf";
 import type { Interceptor } from "@connectrpc/connect";
 import { type CallGuard, createCallGuard, type FieldwiseOptions } from "../service/index.js";
 import { errorFromStatus, releaseError } from "./errors.js";
@@ -53,9 +53,21 @@ function guardCalls(guardOf: GuardOf): Interceptor {
 
 function guardErrors(guardOf: GuardOf): Interceptor {
   return (next) => async (request) => {
-    const release = (error: unknown): unknown => releaseError(guardOf(request.method.parent), error);
+    const { method, header } = request;
+    let sent: Message | undefined = request.stream ? undefined : request.message;
+    const keep = (message: Message): Message => {
+      sent = message;
+      return message;
+    };
+    const release = (error: unknown): unknown => {
+      const guard = guardOf(method.parent);
+      return releaseError(guard, guard.attribute(error, sent && [sent, ...header.values()]));
+    };
     try {
-      const response = await next(request);
+      // Connect passes the one request of a server stream as a stream too.
+      const response = await next(
+        method.methodKind === "server_streaming" ? mapMessages(request, method, keep) : request,
+      );
       return response.stream
         ? { ...response, message: mapStream(response.message, (each) => each, release) }
         : response;

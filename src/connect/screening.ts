@@ -1,7 +1,7 @@
 // Connect parses a request before any interceptor runs, and two bytes can cost it an object. So 4 KB of gzip can fill
 // the heap. This file looks at each message's bytes on their way to that parser, and changes none of them.
-import { BinaryWriter } from "@bufbuild/protobuf/wire";
-import type { ConnectRouter, ConnectRouterOptions } from "@connectrpc/connect";
+import { BinaryWriter, base64Decode, getTextEncoding } from "@bufbuild/protobuf/wire";
+import { Code, ConnectError, type ConnectRouter, type ConnectRouterOptions } from "@connectrpc/connect";
 import { mapStream } from "./messages.js";
 
 /** An HTTP request, as Connect's adapters hand it to a handler. */
@@ -29,7 +29,7 @@ export function screenCompression(compression: Compression, screen: Screen): Com
 }
 
 /** The request, screening each uncompressed message in its body. */
-export function screenRequest(request: HttpRequest, screen: Screen): HttpRequest {
+export function screenBody(request: HttpRequest, screen: Screen): HttpRequest {
   const { body, header } = request;
   // A framework may have parsed a JSON body already, within limits of its own.
   if (typeof body !== "object" || body === null || !(Symbol.asyncIterator in body)) return request;
@@ -38,6 +38,22 @@ export function screenRequest(request: HttpRequest, screen: Screen): HttpRequest
   }
   const isCompressed = (header.get("Content-Encoding") ?? "identity") !== "identity";
   return isCompressed ? request : { ...request, body: screenWhole(body, screen) };
+}
+
+/** A GET request, or one that fails in its place if the message in its URL does not pass. */
+export function screenQuery(request: HttpRequest, screen: Screen): HttpRequest {
+  const query = new URL(request.url).searchParams;
+  const text = query.get("message") ?? "";
+  try {
+    const message = query.get("base64") === "1" ? base64Decode(text) : getTextEncoding().encodeUtf8(text);
+    if ((query.get("compression") ?? "identity") === "identity") screen(message);
+    return request;
+  } catch (error) {
+    // Connect writes the response for an error that it meets in a body, and only a POST has one.
+    const next = (): Promise<never> => Promise.reject(ConnectError.from(error, Code.InvalidArgument));
+    const header = new Headers({ "Content-Type": "application/proto", "Connect-Protocol-Version": "1" });
+    return { ...request, method: "POST", header, body: { [Symbol.asyncIterator]: () => ({ next }) } };
+  }
 }
 
 async function* screenWhole(body: AsyncIterable<Uint8Array>, screen: Screen): AsyncIterable<Uint8Array> {

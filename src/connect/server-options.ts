@@ -1,8 +1,11 @@
-import type { DescService, Registry } from "@bufbuild/protobuf";
+import type { DescService } from "@bufbuild/protobuf";
 import type { ConnectRouterOptions, Interceptor } from "@connectrpc/connect";
 import { createCallGuard, type FieldwiseOptions } from "../service/index.js";
 import { errorFromStatus } from "./errors.js";
 import { withGuard } from "./interceptor.js";
+
+/** Ignoring a misspelled key, as Connect does, would clear the masked field that the caller meant to set. */
+export const STRICT_JSON = { ignoreUnknownFields: false };
 
 /** The argument of {@link createServerOptions}. */
 export interface ServerOptions extends FieldwiseOptions {
@@ -12,7 +15,7 @@ export interface ServerOptions extends FieldwiseOptions {
 
 /**
  * The checks as options for a router that you do not fill through `routes`, where `withFieldwise` does not fit.
- * Messages are encoded and decoded by Connect.
+ * Connect decodes each request before it can be checked, so a request may have 1 MiB.
  *
  * @example
  * const router = createConnectRouter(createServerOptions([HypercomputeCluster], { resources: [clusters] }));
@@ -22,17 +25,10 @@ export function createServerOptions(
   { interceptors = [], ...options }: ServerOptions = {},
 ): Required<Pick<ConnectRouterOptions, "interceptors" | "jsonOptions" | "readMaxBytes">> {
   const guard = createCallGuard(services, options, errorFromStatus);
-  return { ...safeDefaults(guard.registry), interceptors: withGuard(interceptors, () => guard) };
-}
-
-/** What a server should have in place of Connect's defaults. */
-export function safeDefaults(
-  registry: Registry,
-): Required<Pick<ConnectRouterOptions, "jsonOptions" | "readMaxBytes">> {
   return {
-    // Ignoring a misspelled key would clear the masked field that the caller meant to set.
-    jsonOptions: { registry, ignoreUnknownFields: false },
-    // The default of gRPC servers. Connect's own is 4 GiB.
-    readMaxBytes: 4 * 2 ** 20,
+    interceptors: withGuard(interceptors, () => guard),
+    jsonOptions: { ...STRICT_JSON, registry: guard.registry },
+    // Options cannot count a request's messages, so only its size bounds memory: 1 MiB can decode into 100 MB.
+    readMaxBytes: 2 ** 20,
   };
 }

@@ -15,11 +15,15 @@ import {
   type Compression,
   type HttpRequest,
   type Screen,
+  screenBody,
   screenCompression,
-  screenRequest,
+  screenQuery,
 } from "./screening.js";
 import { carrierHandler, guardedHandler, type Handler, surround } from "./server-interceptors.js";
-import { safeDefaults } from "./server-options.js";
+import { STRICT_JSON } from "./server-options.js";
+
+/** The default of gRPC servers. Connect's own is 4 GiB. */
+const READ_MAX_BYTES = 4 * 2 ** 20;
 
 /** The second argument of {@link withFieldwise}. */
 export interface FieldwiseServerOptions extends CallOptions {
@@ -54,10 +58,11 @@ export function withFieldwise<Options extends AdapterOptions>(
   const server = new Server(fieldwiseOptions);
   return {
     ...server.adapt({ interceptors: [], jsonOptions: {}, ...options }),
-    readMaxBytes: options.readMaxBytes ?? server.defaults.readMaxBytes,
+    readMaxBytes: options.readMaxBytes ?? READ_MAX_BYTES,
     // An adapter calls this as a method of its options, to which it has added its default compression algorithms.
+    // One that is not known here is not accepted, as what it decompresses could not be screened.
     routes(this: ConnectRouterOptions | undefined, router: ConnectRouter) {
-      options.routes(server.wrap(router, (this ?? options).acceptCompression));
+      options.routes(server.wrap(router, (this ?? options).acceptCompression ?? []));
       // Bad options should fail now, not at the first call.
       server.guard();
     },
@@ -68,7 +73,6 @@ export function withFieldwise<Options extends AdapterOptions>(
 class Server {
   /** The known types. Connect needs the registry before `routes` has named the services, so it is filled later. */
   readonly #registry = createMutableRegistry();
-  readonly defaults = safeDefaults(this.#registry);
   readonly #routes: ReadonlyMap<DescMethod, Route>;
   readonly #services = new Set<DescService>();
   #options: CallOptions;
@@ -103,7 +107,7 @@ class Server {
         interceptors: surround(interceptors ?? [], this.#routes, () => this.guard()),
       }),
       ...("jsonOptions" in options && {
-        jsonOptions: { ...this.defaults.jsonOptions, ...jsonOptions, registry: this.#registry },
+        jsonOptions: { ...STRICT_JSON, ...jsonOptions, registry: this.#registry },
       }),
       ...(requestGate && {
         requestGate: (context: HandlerContext) => requestGate({ ...context, method: realMethod(context) }),
@@ -112,7 +116,7 @@ class Server {
   }
 
   /** A router that registers each method with `router` in our way. */
-  wrap(router: ConnectRouter, compressions: Compression[] | undefined): ConnectRouter {
+  wrap(router: ConnectRouter, compressions: Compression[]): ConnectRouter {
     const register = (
       handlers: readonly { method: DescMethod; impl: Handler }[],
       given?: RouterOptions,
@@ -140,16 +144,16 @@ class Server {
     method: DescMethod,
     handler: Handler,
     options: RouterOptions | undefined,
-    compressions: Compression[] | undefined,
+    compressions: Compression[],
   ): HttpHandler {
     const stock = buildHandler(router, method, handler, options);
     const screened = (target: DescMethod, handler: Handler, screen: Screen): HandleHttp => {
-      const accepted = (options?.acceptCompression ?? compressions)?.map((each) =>
+      const accepted = (options?.acceptCompression ?? compressions).map((each) =>
         screenCompression(each, screen),
       );
       const built = buildHandler(router, target, handler, {
         ...options,
-        ...(accepted && { acceptCompression: accepted }),
+        acceptCompression: accepted,
         // A carrier needs its unknown fields, whatever the router's own options say.
         ...(target !== method && { binaryOptions: {} }),
         // Given any options for a method, Connect forgets which protocols the router has switched off.
@@ -157,7 +161,11 @@ class Server {
         grpc: stock.protocolNames.includes("grpc"),
         grpcWeb: stock.protocolNames.includes("grpc-web"),
       });
-      return (request) => built(screenRequest(request, screen));
+      const takesGet = stock.allowedMethods.includes("GET");
+      return (request) =>
+        built(
+          takesGet && request.method === "GET" ? screenQuery(request, screen) : screenBody(request, screen),
+        );
     };
 
     const target = this.#routes.get(method)?.carrier ?? method;

@@ -45,7 +45,7 @@ export async function respondOnce(
     }
     isAnswered = true;
     const filtered = filterTrailers(guard, trailers);
-    if (error) callback(releaseError(context, error), null, filtered);
+    if (error) callback(releaseError(context, call, error), null, filtered);
     else callback(null, response ?? {}, filtered, flags);
   };
   const fail = (error: unknown): void => answer(statusOfThrown(context, call, error));
@@ -112,28 +112,48 @@ function filterEnding(context: MethodContext, call: Call): void {
       // grpc-js sends the status once the stream has finished, which a destroyed one never does.
       if (failure === undefined) call.once("close", () => call.writableFinished || call._final(() => {}));
       // The first error counts. A second one usually follows from it, as a write after the end.
-      failure ??= releaseError(context, args[0]);
+      failure ??= releaseError(context, call, args[0]);
       return emit(event, failure);
     },
   });
 }
 
-/** The status for an error that a handler threw. Only one with a gRPC code is meant for the caller. */
+/** The status for an error that a handler threw. Only a gRPC status is meant for the caller. */
 function statusOfThrown(
   { guard, report }: MethodContext,
   call: Call,
   thrown: unknown,
 ): Partial<StatusObject> {
-  const error = guard.attribute(thrown);
-  if (isStatusError(error)) return error;
+  const error = guard.attribute(thrown, sentIn(call));
+  if (isStatusError(error) && !isOfAnotherLibrary(error)) return error;
   // A loop over the requests throws when the caller goes away.
   if (!call.cancelled) report(error);
   return { code: Code.INTERNAL, details: "internal error" };
 }
 
+/**
+ * A failed command, a database driver and a DOMException have small numbers as codes too, and messages that can hold
+ * secrets. Unlike a status, they lack `details`, and have other properties or an inherited code.
+ */
+function isOfAnotherLibrary(error: Partial<StatusObject>): boolean {
+  if (typeof error.details === "string") return false;
+  const keys = Object.keys(error);
+  return !keys.includes("code") || keys.some((key) => !["code", "message", "metadata", "name"].includes(key));
+}
+
+function sentIn({ request, metadata }: Call): object | undefined {
+  return request && [request, metadata.getMap()];
+}
+
 /** A copy of an error, as grpc-js reads it, with its details filtered. */
-function releaseError({ guard }: MethodContext, given: Partial<StatusObject>): Error & Partial<StatusObject> {
-  const { code, details, message, metadata } = guard.attribute(given) as Partial<StatusObject & Error>;
+function releaseError(
+  { guard }: MethodContext,
+  call: Call,
+  given: Partial<StatusObject>,
+): Error & Partial<StatusObject> {
+  const { code, details, message, metadata } = guard.attribute(given, sentIn(call)) as Partial<
+    StatusObject & Error
+  >;
   const error = new Error(message ?? details, { cause: given });
   return Object.assign(error, {
     code,

@@ -57,7 +57,7 @@ export class ExpansionCounter {
   #entry(field: DescField, key: ScalarType, reader: BinaryReader, depth: number): void {
     for (const end = reader.uint32() + reader.pos; reader.pos < end; ) {
       const [number, wireType] = reader.tag();
-      if (number === 1) skipScalar(key, reader);
+      if (number === 1) skipScalar(field, key, reader);
       else if (number === 2) this.#value(field, reader, depth);
       else reader.skip(wireType, number);
     }
@@ -65,7 +65,7 @@ export class ExpansionCounter {
 
   #value(field: DescField, reader: BinaryReader, depth: number): void {
     if (field.message === undefined) {
-      skipScalar(field.scalar ?? ScalarType.INT32, reader);
+      skipScalar(field, field.scalar ?? ScalarType.INT32, reader);
       return;
     }
     this.#addOne();
@@ -118,8 +118,10 @@ function isNumber({ message, scalar }: DescField): boolean {
   return message === undefined && scalar !== ScalarType.STRING && scalar !== ScalarType.BYTES;
 }
 
-function skipScalar(type: ScalarType, reader: BinaryReader): void {
-  if (type === ScalarType.STRING || type === ScalarType.BYTES) reader.bytes();
+/** Throws where protobuf-es would, as Connect reports that as the server's fault. Old versions accept any string. */
+function skipScalar(field: DescField, type: ScalarType, reader: BinaryReader): void {
+  if (type === ScalarType.STRING && field.utf8Validation) reader.string(true);
+  else if (type === ScalarType.STRING || type === ScalarType.BYTES) reader.bytes();
   else reader[ScalarType[type].toLowerCase() as NumberMethod]();
 }
 

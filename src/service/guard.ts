@@ -12,10 +12,11 @@ import { FieldwiseError, isFieldwiseError } from "../core/index.js";
 import { filterResponse } from "../message/index.js";
 import { type Annotations, messageRules } from "../schema/index.js";
 import type { Codec } from "../wire/index.js";
+import { isCallersFault } from "./attribution.js";
 import { ExpansionCounter, encodedPartsCheck, expectJsonWithin } from "./expansion.js";
 import { annotationsOf, type FieldwiseOptions } from "./options.js";
 import { type RequestCheck, requestCheck } from "./request.js";
-import { blame, callersStatus, toStatus } from "./status.js";
+import { blame, toStatus } from "./status.js";
 
 /** Real requests hold far fewer messages in 4 MiB. That many empty ones take about 100 MB of memory. */
 const MAX_MESSAGES = 250_000;
@@ -98,8 +99,11 @@ export interface CallGuard extends Guard {
   /** Filters a response. */
   release(method: DescMethod, response: MessageData): MessageData;
   encode(codec: Codec, response: MessageData): Uint8Array;
-  /** Gives an error from a handler its status if the request caused it, and leaves any other as it is. */
-  attribute(error: unknown): unknown;
+  /**
+   * Gives an error from a handler its status if the caller caused it, and leaves any other as it is. `sent` holds
+   * the request and its headers as plain values, or is undefined for a stream of requests.
+   */
+  attribute(error: unknown, sent: object | undefined): unknown;
 }
 
 /**
@@ -145,9 +149,9 @@ export function createCallGuard(
     },
     release: (method, response) => blaming("server", () => guard.filterResponse(method.output, response)),
     encode: (codec, response) => blaming("server", () => codec.toBinary(response)),
-    attribute(error) {
-      const status = callersStatus(error, domain);
-      return status === undefined ? error : toError(status, error);
-    },
+    attribute: (error, sent) =>
+      isFieldwiseError(error) && isCallersFault(error, sent)
+        ? toError(blame("caller", error, domain), error)
+        : error,
   };
 }

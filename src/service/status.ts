@@ -7,14 +7,7 @@ import {
   ErrorInfoSchema,
 } from "../../gen/google/rpc/error_details_pb.js";
 import { type Status, StatusSchema } from "../../gen/google/rpc/status_pb.js";
-import {
-  type ErrorCode,
-  FieldwiseError,
-  isFieldwiseError,
-  printable,
-  shorten,
-  type ViolationReason,
-} from "../core/index.js";
+import { FieldwiseError, printable, shorten, type ViolationReason } from "../core/index.js";
 
 // gRPC status codes.
 const INVALID_ARGUMENT = 3;
@@ -38,9 +31,6 @@ const PATH_LENGTH = 250;
 const DESCRIPTION_LENGTH = 400;
 /** The longest reason that AIP-193 allows. */
 const REASON_LENGTH = 63;
-
-/** The errors that a request causes, wherever they are thrown. The others mean that the server is wrong. */
-const CALLERS_FAULT: readonly ErrorCode[] = ["INVALID_MASK", "INVALID_NAME", "LIMIT_EXCEEDED"];
 
 /** A violation as an error carries it. Its reason can be one of your own. */
 export interface FieldViolation {
@@ -127,13 +117,6 @@ export function fromStatus({ details }: Pick<Status, "details">): Refusal {
   }
 }
 
-/** The INVALID_ARGUMENT status for a `FieldwiseError` that the request caused. Undefined for any other error. */
-export function callersStatus(error: unknown, domain: string | undefined): Status | undefined {
-  return isFieldwiseError(error) && CALLERS_FAULT.includes(error.code)
-    ? blame("caller", error, domain)
-    : undefined;
-}
-
 /** The status that tells the caller about a `FieldwiseError`, as its own fault or the server's. */
 export function blame(side: "caller" | "server", error: FieldwiseError, domain: string | undefined): Status {
   return errorStatus(
@@ -189,9 +172,10 @@ function toReason(reason: string): string {
   return shorten(printable(reason), REASON_LENGTH);
 }
 
-/** Text that is safe and short enough to be an error's message. */
+/** Text that is safe and short enough to be an error's message. ASCII takes less room once it is percent-encoded. */
 function summarize(text: string): string {
-  return abridge(printable(text), SUMMARY_LENGTH);
+  const isAscii = /^[ -~]*$/.test(text);
+  return abridge(printable(text), isAscii ? DESCRIPTION_LENGTH : SUMMARY_LENGTH);
 }
 
 /** Cuts out the middle, because a long map key sits there and what is wrong comes last. */

@@ -97,6 +97,11 @@ test("whatever the keys hold, the error fits in trailers, is printable and still
   );
 });
 
+test("advice of a few sentences stays whole in the error's message", () => {
+  const message = `hooks: ${"send the secret again. ".repeat(15)}`;
+  expect(toConnectError([{ path: "hooks", reason: "AMBIGUOUS_ELEMENT", message }]).rawMessage).toBe(message);
+});
+
 test("no violations is misuse, not an empty error", () => {
   expect(() => toConnectError([])).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
 });

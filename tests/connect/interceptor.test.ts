@@ -167,6 +167,13 @@ describe("the server options", () => {
     expect(() => createServerOptions(Library)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
   });
 
+  test("refuse a request that could fill the heap before it is decoded", async () => {
+    const client = serve({ create: () => ({}) }, createServerOptions([Library]));
+    const titled = (length) => ({ parent: "p", book: { title: "t".repeat(length) } });
+    await client.create(titled(1_000_000));
+    await expect(client.create(titled(2 ** 20))).rejects.toMatchObject({ code: Code.ResourceExhausted });
+  });
+
   test("run your interceptors before the check", async () => {
     const authenticate = () => () => Promise.reject(new ConnectError("who?", Code.Unauthenticated));
     const client = serve({}, createServerOptions([Library], { interceptors: [authenticate] }));

@@ -157,10 +157,12 @@ describe.each(TRANSPORTS)("over %s", (_, createTransport, format) => {
       yield shown;
       fetch({ readMask: ["titel"] });
     }
-    const client = await connect(serverOf({ fetch, watch, create: () => defineResource(undefined) }));
+    const client = await connect(serverOf({ fetch, watch, create: () => fetch({ readMask: ["titel"] }) }));
     const badMask = { code: Code.InvalidArgument, rawMessage: expect.stringContaining("titel") };
     await expect(client.fetch({ readMask: { paths: ["titel"] } })).rejects.toMatchObject(badMask);
-    await expect(drain(client.watch(valid))).rejects.toMatchObject(badMask);
+    await expect(client.create(valid, { headers: { fields: "titel" } })).rejects.toMatchObject(badMask);
+    await expect(drain(client.watch({ ...valid, parent: "titel" }))).rejects.toMatchObject(badMask);
+    await expect(drain(client.watch(valid))).rejects.toMatchObject({ code: Code.Internal });
     await expect(client.create(valid)).rejects.toMatchObject({
       code: Code.Internal,
       rawMessage: "internal error",
@@ -251,9 +253,9 @@ describe.each(TRANSPORTS)("over %s", (_, createTransport, format) => {
 });
 
 describe.each(TRANSPORTS.slice(0, 3))("over %s, raw bytes", (_, createTransport) => {
-  async function send(bytes, options = {}) {
+  async function send(bytes, options = {}, tables = codecs) {
     const transport = createTransport({
-      ...(await listen(serverOf(echo, {}, { maxMessages: 100 }))),
+      ...(await listen(serverOf(echo, {}, { maxMessages: 100, codecs: tables }))),
       ...options,
     });
     const request = {
@@ -268,10 +270,12 @@ describe.each(TRANSPORTS.slice(0, 3))("over %s, raw bytes", (_, createTransport)
   test.each([
     ["that end within an outer field", [5, 1]],
     ["that end within an inner field", [2, 0x12, 5]],
+    ["with a string that is not UTF-8", [3, 0x12, 1, 0xff]],
   ])("%s are the caller's fault", async (_, bytes) => {
-    const error = await send(bytes);
-    expect(error.code).toBe(Code.InvalidArgument);
-    expect(error.findDetails(ErrorInfoSchema)).toMatchObject([{ reason: "MALFORMED_BYTES" }]);
+    for (const error of [await send(bytes), await send(bytes, {}, [])]) {
+      expect(error.code).toBe(Code.InvalidArgument);
+      expect(error.findDetails(ErrorInfoSchema)).toMatchObject([{ reason: "MALFORMED_BYTES" }]);
+    }
   });
 
   test.each([{}, { sendCompression: compressionGzip }])(
@@ -286,6 +290,11 @@ describe.each(TRANSPORTS.slice(0, 3))("over %s, raw bytes", (_, createTransport)
 describe("the options", () => {
   const connect = async (server, options = {}) =>
     createClient(Library, createConnectTransport({ ...(await listen(server)), ...options }));
+  function routerOf(options) {
+    const router = createConnectRouter(options);
+    options.routes(router);
+    return router;
+  }
   const refuse = () => () => Promise.reject(new ConnectError("who?", Code.Unauthenticated));
 
   test("put the codecs to use for binary requests, by POST and by GET, and not for JSON", async () => {
@@ -308,6 +317,26 @@ describe("the options", () => {
     expect([spied.input.fromBinary.mock.calls.length, spied.output.toBinary.mock.calls.length]).toEqual([
       2, 2,
     ]);
+  });
+
+  test.each([
+    ["Fetch", "EgU", 400],
+    ["Fetch", "*", 400],
+    ["Fetch", "*&compression=gzip", 400],
+    ["Create", "EgU", 405],
+  ])("blame a malformed GET on the caller: %s %s", async (name, message, status) => {
+    const { handlers } = routerOf(serverOf(echo, { requireConnectProtocolHeader: true }));
+    const handler = handlers.find(({ method }) => method.name === name);
+    const url = `http://x/?connect=v1&encoding=proto&base64=1&message=${message}`;
+    const response = await handler({ httpVersion: "1.1", method: "GET", url, header: new Headers() });
+    expect(response.status).toBe(status);
+  });
+
+  test("accept no compression that they cannot screen", async () => {
+    const options = serverOf(echo);
+    const hidingTheAdapter = { ...options, routes: (router) => options.routes(router) };
+    const client = await connect(hidingTheAdapter, { sendCompression: compressionGzip, compressMinBytes: 0 });
+    await expect(client.create(valid)).rejects.toThrow('unknown compression "gzip"');
   });
 
   test("check and filter a service that has no codecs", async () => {
@@ -335,9 +364,7 @@ describe("the options", () => {
       { fetch: () => ({ byKey: { k: anyPack(Vault, create(Vault, { id: "a" })) } }) },
       { jsonOptions },
     );
-    const router = createConnectRouter(options);
-    options.routes(router);
-    const handler = router.handlers.find(({ method }) => method === Library.method.fetch);
+    const handler = routerOf(options).handlers.find(({ method }) => method === Library.method.fetch);
     async function post(body) {
       const header = new Headers({ "Content-Type": "application/json" });
       const response = await handler({ httpVersion: "1.1", method: "POST", url: "http://x/", header, body });

@@ -9,8 +9,8 @@ afterEach(() => {
 });
 
 /** Starts a grpc-js server for one test, and gives its port. */
-export async function listen(addServices) {
-  const server = new Server();
+export async function listen(addServices, options) {
+  const server = new Server(options);
   addServices(server);
   running.push(() => server.forceShutdown());
   return promisify(server.bindAsync.bind(server))("127.0.0.1:0", ServerCredentials.createInsecure());

@@ -1,14 +1,14 @@
 // A grpc-js server with fieldwise, called by Connect's gRPC client.
 import { Readable } from "node:stream";
-import { create } from "@bufbuild/protobuf";
+import { clone, create } from "@bufbuild/protobuf";
 import { anyPack, EmptySchema } from "@bufbuild/protobuf/wkt";
 import { Code, createClient } from "@connectrpc/connect";
 import { createGrpcTransport } from "@connectrpc/connect-node";
-import { Metadata } from "@grpc/grpc-js";
+import { Metadata, ServerInterceptingCall } from "@grpc/grpc-js";
 import { describe, expect, jest, test } from "@jest/globals";
 import { applyReadMask, defineResource } from "fieldwise";
 import { fromConnectError } from "fieldwise/connect";
-import { addService, errorFromStatus, toGrpcError } from "fieldwise/grpc";
+import { addService, createServiceDefinition, errorFromStatus, toGrpcError } from "fieldwise/grpc";
 import { ErrorInfoSchema, StatusSchema } from "fieldwise/service";
 import { dial } from "../connect/loopback.js";
 import { codecsOf, drain, Library, schemaOf, secret, shown, streamOf, valid } from "../service/library.js";
@@ -26,6 +26,14 @@ async function transportTo(handlers, options) {
   return createGrpcTransport(dial(await listen((server) => addService(server, table, handlers, options))));
 }
 const connect = async (handlers, options) => createClient(Library, await transportTo(handlers, options));
+
+function fetchCutShort(transport) {
+  const request = {
+    $typeName: EmptySchema.typeName,
+    $unknown: [{ no: 2, wireType: 2, data: Uint8Array.of(5) }],
+  };
+  return transport.unary({ ...Library.method.fetch, input: EmptySchema }, undefined, undefined, {}, request);
+}
 
 const returning = {
   create: ({ request }) => request.book,
@@ -120,32 +128,49 @@ test("plain data is filtered by the resources' behaviors, and `this` is the hand
 });
 
 test("a request that is malformed, or expands too far, is the caller's fault", async () => {
-  const transport = await transportTo(returning, { maxMessages: 10 });
+  const transport = await transportTo({ ...returning, fetch: (_) => ({}) }, { maxMessages: 10 });
   const client = createClient(Library, transport);
   const wide = { parent: "p", book: { title: "t", volumes: Array(11).fill({ title: "v" }) } };
-  const cutShort = {
-    $typeName: EmptySchema.typeName,
-    $unknown: [{ no: 2, wireType: 2, data: Uint8Array.of(5) }],
-  };
   for (const [reason, call] of [
     ["LIMIT_EXCEEDED", () => client.create(wide)],
     ["LIMIT_EXCEEDED", () => drain(client.chat(streamOf(wide)))],
-    [
-      "MALFORMED_BYTES",
-      () =>
-        transport.unary(
-          { ...Library.method.fetch, name: "Create", input: EmptySchema },
-          undefined,
-          undefined,
-          {},
-          cutShort,
-        ),
-    ],
+    ["MALFORMED_BYTES", () => fetchCutShort(transport)],
   ]) {
     const error = await failure(call());
     expect(error.code).toBe(Code.InvalidArgument);
     expect(error.findDetails(ErrorInfoSchema)).toMatchObject([{ reason }]);
   }
+});
+
+test("an unreadable request is refused also after an interceptor has copied it", async () => {
+  const onReceiveMessage = (request, next) => next(clone(Library.method.fetch.input, { ...request }));
+  const copying = (_, call) =>
+    new ServerInterceptingCall(call, { start: (next) => next({ onReceiveMessage }) });
+  const port = await listen((server) => addService(server, table, { fetch: (_) => ({}) }), {
+    interceptors: [copying],
+  });
+  await expect(fetchCutShort(createGrpcTransport(dial(port)))).rejects.toMatchObject({
+    code: Code.InvalidArgument,
+  });
+});
+
+test("a definition alone checks requests and filters responses, in all four kinds of method", async () => {
+  const onError = jest.fn();
+  const definition = createServiceDefinition(table, { onError });
+  const transport = createGrpcTransport(
+    dial(await listen((server) => server.addService(definition, withCallbacks))),
+  );
+  const client = createClient(Library, transport);
+  expect(await client.create(valid)).toEqual(shown);
+  expect(await drain(client.watch(valid))).toEqual([shown, shown]);
+  expect(await client.upload(streamOf(valid, valid))).toEqual(shown);
+  expect(await drain(client.chat(streamOf(valid)))).toEqual([shown]);
+
+  await expect(client.create({ book: secret })).rejects.toMatchObject({ code: Code.Internal });
+  await expect(client.upload(streamOf(valid, { book: secret }))).rejects.toMatchObject({
+    code: Code.Internal,
+  });
+  expect(onError.mock.calls.map(([{ message }]) => message)).toEqual(Array(2).fill("parent: is required"));
 });
 
 describe("an error", () => {
@@ -172,6 +197,25 @@ describe("an error", () => {
     await expect(client.fetch({ readMask: { paths: ["titel"] } })).rejects.toMatchObject({
       code: Code.InvalidArgument,
       rawMessage: expect.stringContaining("titel"),
+    });
+  });
+
+  test.each([
+    ["a command's exit code", Object.assign(new Error("mysql -phunter2"), { code: 1, cmd: "mysql" })],
+    ["a DOMException's code", new DOMException("hunter2", "InvalidCharacterError")],
+  ])("with %s is not taken for a status", async (_, error) => {
+    const client = await connect(throwing(error), { onError() {} });
+    await expect(client.create(valid)).rejects.toMatchObject({
+      code: Code.Internal,
+      rawMessage: "internal error",
+    });
+  });
+
+  test("in the server's own mask is the server's", async () => {
+    const client = await connect({ fetch: (_) => applyReadMask(Book, secret, ["titel"]) }, { onError() {} });
+    await expect(client.fetch({})).rejects.toMatchObject({
+      code: Code.Internal,
+      rawMessage: "internal error",
     });
   });
 
