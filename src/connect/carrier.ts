@@ -57,7 +57,7 @@ function originalBytes(fields: readonly UnknownField[]): Uint8Array | undefined 
     return undefined;
   const start = first.data.byteOffset - 1;
   const bytes = new Uint8Array(first.data.buffer, start, last.data.byteOffset + last.data.length - start);
-  // A tag of several bytes ends in another value.
+  // If the first tag has several bytes, this one is not all of it, and the caller encodes the fields again.
   return bytes[0] === first.no * 8 + first.wireType ? bytes : undefined;
 }
 

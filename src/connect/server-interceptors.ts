@@ -22,9 +22,10 @@ interface Parcel extends Message {
   readonly response: MessageData;
 }
 
+/** Set once a call has passed our interceptors. */
 const IS_GUARDED = createContextKey(false);
 
-/** For a response that stands in for plain data, that data, until an interceptor reads the message. */
+/** The plain data in each response whose `message` no interceptor has read, which can be encoded as it is. */
 const unreadData = new WeakMap<UnaryResponse, MessageData>();
 
 /** A server's own interceptors, between those that decode, check, filter and encode. */

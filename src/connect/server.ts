@@ -51,7 +51,9 @@ export function withFieldwise<Options extends AdapterOptions>(
   fieldwiseOptions: FieldwiseServerOptions = {},
 ): Options {
   // Connect would ignore these, and a secret that only a resource knows of would be sent.
-  const misplaced = ["codecs", "resources", "behaviors"].find((name) => name in options);
+  const misplaced = ["codecs", "resources", "behaviors", "registry", "maxMessages"].find(
+    (name) => name in options,
+  );
   if (misplaced !== undefined) {
     throw new FieldwiseError("INVALID_ARGUMENT", `withFieldwise takes ${misplaced} in its second argument`);
   }

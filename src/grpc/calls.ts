@@ -52,7 +52,8 @@ export async function respondOnce(
   try {
     admitRequests(context, call, fail);
     const response = await handler(call, answer);
-    // What a handler with a callback returns is an accident, such as a timer. One with no parameters may be a wrapper.
+    // A handler that takes the callback can return something else, such as a timer. One that declares no parameters
+    // can be a `(...args)` wrapper, and so may still call back.
     const mayCallBack = handler.length > 1 || (handler.length === 0 && response === undefined);
     if (!mayCallBack) answer(null, response as MessageData | undefined);
   } catch (error) {

@@ -56,10 +56,11 @@ export class ExpansionCounter {
 
   #entry(field: DescField, key: ScalarType, reader: BinaryReader, depth: number): void {
     for (const end = reader.uint32() + reader.pos; reader.pos < end; ) {
-      const [number, wireType] = reader.tag();
+      const [number] = reader.tag();
       if (number === 1) skipScalar(field, key, reader);
       else if (number === 2) this.#value(field, reader, depth);
-      else reader.skip(wireType, number);
+      // No encoder writes this, and older versions of protobuf-es read its contents as more of the entry.
+      else throw new FieldwiseError("MALFORMED_BYTES", `an entry of ${field.name} has an unknown field`);
     }
   }
 

@@ -94,6 +94,11 @@ test("a malformed payload is the caller's fault, and one of an unknown type is l
   expect(admit("x/other.Node")).not.toThrow();
 });
 
+test("messages cannot hide in an unknown field of a map entry", () => {
+  const bytes = Uint8Array.of(26, 9, 26, 7, 18, 4, 10, 0, 10, 0, 0);
+  expect(() => guardOf(1).screenBinary(Node, bytes)).toThrow(refused("MALFORMED_BYTES"));
+});
+
 test("nesting past 100 levels is refused", () => {
   expect(() => guardOf(1000).screenBinary(Node, new Uint8Array(200).fill(19))).toThrow(
     refused("LIMIT_EXCEEDED"),
