@@ -24,9 +24,10 @@ export type Mask<Path = string> = { readonly paths: readonly Path[] } | readonly
  * update(patch, ["lables"]); // does not compile: Cluster has no field lables
  * ```
  */
-export type CheckedMask<T, M extends Mask> = [M] extends [never]
-  ? M | Mask // The compiler infers M from this branch. In generic code, an argument has to fit it too.
-  : Mask<string & (keyof MaskVerdict<T, M> | MaskReport<T, M>)>;
+export type CheckedMask<T, M extends Mask> =
+  QuickCheck<T, M> extends never
+    ? M | NoInfer<Mask> // The compiler infers M from this branch. In generic code, an argument has to fit it too.
+    : NoInfer<Mask<string & (keyof MaskVerdict<T, M> | MaskReport<T, M>)>>;
 
 /** The same as {@link CheckedMask}, for one path. */
 export type CheckedPath<T, Path extends string> = [Path] extends [never]
@@ -38,6 +39,13 @@ export interface InvalidPath<Problem> {
   readonly $problem: Problem;
 }
 
+/** `never` for an array of literal paths that fit. That common case then skips the costlier types below. */
+type QuickCheck<T, M> = M extends readonly string[]
+  ? string extends M[number]
+    ? M
+    : Problem<T, M[number]>
+  : M;
+
 /**
  * A type whose keys are every string if the path fits, and none if not. The answer is in its keys because, in
  * generic code, the compiler judges `keyof` a conditional type by the type parameters' constraints. A
@@ -47,7 +55,7 @@ type Verdict<T, Path> = Path extends string
   ? string extends Path
     ? Pass
     : T extends unknown
-      ? [Problem<T, Path>] extends [never]
+      ? Problem<T, Path> extends never
         ? Pass
         : object
       : never
@@ -63,7 +71,7 @@ type Report<T, Path> = Path extends string
   ? string extends Path
     ? never
     : T extends unknown
-      ? [Problem<T, Path>] extends [never]
+      ? Problem<T, Path> extends never
         ? Path
         : InvalidPath<Problem<T, Path>>
       : never
@@ -86,9 +94,7 @@ type MaskReport<T, M> = M extends readonly unknown[]
 type Problem<T, Path extends string> = T extends Typed
   ? string extends T["$typeName"]
     ? never
-    : `${Path}` extends "*"
-      ? never
-      : InMessage<T, `${Path}`>
+    : InMessage<T, Exclude<`${Path}`, "*">>
   : never;
 
 /** A message. It is quicker to compare with than protobuf-es's `Message`. */
@@ -104,26 +110,26 @@ type Rest = string | undefined;
 // Array's methods.
 
 type InMessage<T extends Typed, Path extends string> = Path extends `${infer Name}.${infer Tail}`
-  ? InField<T, Name, PropertyName<T["$typeName"], Name>, Tail>
-  : InField<T, Path, PropertyName<T["$typeName"], Path>, undefined>;
+  ? InValue<Field<T, Name>, Name, Tail>
+  : ProblemOf<Field<T, Path>>;
+
+type ProblemOf<Value> = Value extends InvalidPath<unknown> ? Value["$problem"] : never;
+
+/** A field's type, or an `InvalidPath`. It does not depend on the rest of the path, so paths share the result. */
+type Field<T extends Typed, Name extends string> = Property<T, Name, PropertyName<T["$typeName"], Name>>;
 
 /** protobuf-es adds a `$` to a name such as `toString`. */
-type InField<
-  T extends Typed,
-  Name extends string,
-  Property extends string,
-  Path extends Rest,
-> = Property extends keyof T
-  ? Property extends keyof Message
-    ? NoField<T, Name>
-    : [Cases<T[Property]>] extends [never]
-      ? InValue<NonNullable<T[Property]>, Name, Path>
-      : `${Name} is a oneof; name one of its members`
-  : `${Property}$` extends keyof T
-    ? InValue<NonNullable<T[`${Property}$`]>, Name, Path>
-    : Property extends keyof Members<T>
-      ? InValue<Members<T>[Property], Name, Path>
-      : NoField<T, Name>;
+type Property<T extends Typed, Name extends string, Key extends string> = Key extends keyof T
+  ? Key extends keyof Message
+    ? InvalidPath<NoField<T, Name>>
+    : Cases<T[Key]> extends never
+      ? NonNullable<T[Key]>
+      : InvalidPath<`${Name} is a oneof; name one of its members`>
+  : `${Key}$` extends keyof T
+    ? NonNullable<T[`${Key}$`]>
+    : Key extends keyof Members<T>
+      ? Members<T>[Key]
+      : InvalidPath<NoField<T, Name>>;
 
 /** The type of each member of a message's oneofs, by its case. */
 type Members<T> = { [Case in Cases<T[keyof T]> as Case["case"]]: Case["value"] };
@@ -147,9 +153,11 @@ type InValue<Value, Name extends string, Path extends Rest> = Path extends strin
       ? InList<Value[number], Name, Path>
       : Value extends string | number | bigint | boolean | Uint8Array
         ? Leaf<Name>
-        : JsonObject extends Value
-          ? InStruct<Name, Path>
-          : InMap<Value, Name, Path>
+        : Value extends InvalidPath<unknown>
+          ? Value["$problem"]
+          : JsonObject extends Value
+            ? InStruct<Name, Path>
+            : InMap<Value, Name, Path>
   : never;
 
 type InList<Element, Name extends string, Path extends string> = Path extends `${infer Key}.${infer Tail}`
@@ -192,11 +200,10 @@ type InQuotedKey<
         : Unenclosed<After>
   : Unenclosed<Path>;
 
-type InEntry<Entries, Name extends string, Key extends string, Path extends Rest> = [
-  KeyProblem<Entries, Name, Key>,
-] extends [never]
-  ? InValue<Entries[keyof Entries], `${Name}.${Key}`, Path>
-  : KeyProblem<Entries, Name, Key>;
+type InEntry<Entries, Name extends string, Key extends string, Path extends Rest> =
+  KeyProblem<Entries, Name, Key> extends never
+    ? InValue<Entries[keyof Entries], `${Name}.${Key}`, Path>
+    : KeyProblem<Entries, Name, Key>;
 
 /** Only maps with 32-bit keys differ in type from those with string keys. */
 type KeyProblem<Entries, Name extends string, Key extends string> = string extends keyof Entries
