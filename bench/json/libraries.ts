@@ -10,7 +10,7 @@ import type { Row } from "../wire/rows.js";
 export interface Subject {
   read(text: string): unknown;
   write(message: unknown): string;
-  /** For a library that has an interface for bytes. The others get Node's Buffer around theirs. */
+  /** For a library that has an interface for bytes. The others get a decoder and an encoder around theirs. */
   readBytes?(bytes: Uint8Array): unknown;
   writeBytes?(message: unknown): Uint8Array;
   /** A message made the way that the library's users make one, from its binary form or its JSON. */

@@ -6,6 +6,7 @@ import { textsOf } from "./inputs.js";
 import { libraries } from "./libraries.js";
 
 const [, library = "", ...names] = process.argv.slice(2);
+const encoder = new TextEncoder();
 const figures: Figures = {};
 for (const row of rows.filter(({ name }) => names.includes(name))) {
   const subject = await libraries[library]?.(row);
@@ -14,7 +15,7 @@ for (const row of rows.filter(({ name }) => names.includes(name))) {
     read,
     write,
     readBytes = (bytes: Buffer) => read(bytes.toString()),
-    writeBytes = (message: unknown) => Buffer.from(write(message)),
+    writeBytes = (message: unknown) => encoder.encode(write(message)),
   } = subject;
   const { compact, indented } = await textsOf(row);
   const messages = readInputs(row).map((bytes, index) => subject.build(bytes, compact[index] ?? ""));

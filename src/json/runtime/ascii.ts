@@ -1,7 +1,9 @@
 // The bytes that JSON gives a meaning. Hot code copies them into constants of its own module, since the engine
 // folds those into the code, and loads an import each time.
 
+export const TAB = 0x09;
 export const NEWLINE = 0x0a;
+export const RETURN = 0x0d;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const PLUS = 0x2b;
@@ -17,7 +19,8 @@ export const LOWER_E = 0x65;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
 
-// Four letters as one big-endian word.
+// Four characters as one big-endian word.
+export const FOUR_SPACES = 0x20202020;
 export const NULL = 0x6e756c6c;
 export const TRUE = 0x74727565;
 export const FALS = 0x66616c73;
@@ -35,4 +38,9 @@ export function specialBytes(word: number): number {
 /** Like {@link specialBytes}, but with no mark for what is not ASCII. */
 export function escapedBytes(word: number): number {
   return specialBytes(word) & ~word;
+}
+
+/** The place of the first byte that is not zero, in a little-endian word that has one. */
+export function firstMarked(marks: number): number {
+  return (31 - Math.clz32(marks & (0 - marks))) >> 3;
 }

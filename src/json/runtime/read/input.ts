@@ -4,11 +4,10 @@ import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
 import { Stage } from "../stage.js";
 
-const { BACKSLASH, NEWLINE, QUOTE, SPACE, specialBytes } = ascii;
+const { BACKSLASH, FOUR_SPACES, firstMarked, NEWLINE, QUOTE, RETURN, SPACE, TAB, specialBytes } = ascii;
 
 /** Room after the input, for a zero that ends every scan and for reads of 8 bytes at a time. */
 const PADDING = 16;
-const FOUR_SPACES = 0x20202020;
 const HALF_A_PAIR = /\p{Cs}/u;
 
 /** Room for a million characters. Only the pages that are used take up memory. */
@@ -90,17 +89,17 @@ export class Input {
   }
 
   private skipSpace(): number {
-    const { bytes, view } = this;
+    const { bytes, view } = stage;
     for (let { pos } = this; ; ) {
       const byte = bytes[pos] ?? 0;
-      if (byte === NEWLINE) {
-        pos++;
-        while (view.getInt32(pos, true) === FOUR_SPACES) pos += 4;
-      } else if (byte === SPACE || byte === 0x0d || byte === 0x09) pos++;
-      else {
+      if (byte !== SPACE && byte !== NEWLINE && byte !== RETURN && byte !== TAB) {
         this.pos = pos;
         return byte;
       }
+      // Indentation is passed a word at a time.
+      let others = view.getInt32(++pos, true) ^ FOUR_SPACES;
+      for (; others === 0; others = view.getInt32(pos, true) ^ FOUR_SPACES) pos += 4;
+      pos += firstMarked(others);
     }
   }
 
@@ -109,7 +108,7 @@ export class Input {
     const { view } = this;
     for (let pos = start; ; pos += 4) {
       const marks = specialBytes(view.getInt32(pos, true));
-      if (marks !== 0) return pos + ((31 - Math.clz32(marks & -marks)) >> 3);
+      if (marks !== 0) return pos + firstMarked(marks);
     }
   }
 

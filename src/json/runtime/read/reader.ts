@@ -52,6 +52,11 @@ export class Reader extends ValueReader {
     return pos;
   }
 
+  /** Whether a key follows the brace at `pos` with no white space between. */
+  isTidy(pos: number): boolean {
+    return this.bytes[pos + 1] === QUOTE;
+  }
+
   /** Goes to `pos` if a value starts there that is not `null`, and says whether one does. */
   goesTo(pos: number): boolean {
     const byte = this.bytes[pos] ?? 0;

@@ -81,21 +81,16 @@ export class Scanner extends Input {
   }
 
   private continues(closer: number): boolean {
-    const { bytes, pos } = this;
-    const byte = bytes[pos];
-    if (byte !== closer && (byte !== COMMA || (bytes[pos + 1] ?? 0) <= SPACE))
-      return this.continuesAfterSpace(closer);
-    this.pos = pos + 1;
-    return byte !== closer;
-  }
-
-  private continuesAfterSpace(closer: number): boolean {
     const byte = this.peek();
-    if (byte !== COMMA && byte !== closer) this.expected(`"," or "${String.fromCharCode(closer)}"`);
+    if (byte !== COMMA && byte !== closer) this.expectedCommaOr(closer);
     this.pos++;
     if (byte === closer) return false;
     this.peek();
     return true;
+  }
+
+  private expectedCommaOr(closer: number): never {
+    this.expected(`"," or "${String.fromCharCode(closer)}"`);
   }
 
   /** Reads a key and its colon. */
@@ -108,8 +103,9 @@ export class Scanner extends Input {
 
   /** Passes a colon, and returns the first byte of the value after it. */
   protected colon(): number {
-    if (this.peek() !== COLON) this.expected('":"');
-    this.pos++;
+    if (this.bytes[this.pos] !== COLON && this.peek() !== COLON) this.expected('":"');
+    const { bytes, pos } = this;
+    this.pos = bytes[pos + 1] === SPACE ? pos + 2 : pos + 1;
     return this.peek();
   }
 

@@ -7,6 +7,7 @@ const {
   CLOSE_BRACKET,
   COLON,
   COMMA,
+  FOUR_SPACES,
   NEWLINE,
   OPEN_BRACE,
   OPEN_BRACKET,
@@ -16,7 +17,6 @@ const {
 
 /** The widest step that `JSON.stringify` takes. */
 const MAX_SPACES = 10;
-const FOUR_SPACES = 0x20202020;
 
 /** Replaces a finished text with the same on several lines, laid out as by `JSON.stringify`. */
 export function indent(out: Output, spaces: number): void {

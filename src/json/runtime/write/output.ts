@@ -5,7 +5,7 @@ import { Fault } from "../fault.js";
 import type { Key } from "../names.js";
 import { Stage } from "../stage.js";
 
-const { BACKSLASH, COLON, COMMA, QUOTE, escapedBytes, specialBytes } = ascii;
+const { BACKSLASH, COLON, COMMA, QUOTE, escapedBytes, firstMarked, specialBytes } = ascii;
 
 /** Room that is free after every {@link Output.reserve}: enough for any number and its punctuation. */
 const SLACK = 48;
@@ -205,7 +205,7 @@ export class Output {
         to += 4;
         continue;
       }
-      const plain = (31 - Math.clz32(marks & -marks)) >> 3;
+      const plain = firstMarked(marks);
       if (from + plain === end) return to + plain + 1;
       const letter = ESCAPE_LETTERS[bytes[from + plain] ?? 0] ?? 0;
       if (letter === 0) return this.quotedByEngine(text, maySplice);
