@@ -6,7 +6,12 @@ import { textsOf } from "./inputs.js";
 import { libraries } from "./libraries.js";
 
 const [, library = "", ...names] = process.argv.slice(2);
-const encoder = new TextEncoder();
+/** The quickest way to UTF-8 that has its buffer to itself, as ours has. Node cuts short ones from a shared pool. */
+function ownBytes(text: string): Uint8Array {
+  const bytes = Buffer.from(text);
+  return bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+}
+
 const figures: Figures = {};
 for (const row of rows.filter(({ name }) => names.includes(name))) {
   const subject = await libraries[library]?.(row);
@@ -15,7 +20,7 @@ for (const row of rows.filter(({ name }) => names.includes(name))) {
     read,
     write,
     readBytes = (bytes: Buffer) => read(bytes.toString()),
-    writeBytes = (message: unknown) => encoder.encode(write(message)),
+    writeBytes = (message: unknown) => ownBytes(write(message)),
   } = subject;
   const { compact, indented } = await textsOf(row);
   const messages = readInputs(row).map((bytes, index) => subject.build(bytes, compact[index] ?? ""));

@@ -16,6 +16,12 @@ export class Stage {
     this.text = textView(this.bytes);
   }
 
+  /** The ASCII between two offsets, which are at most `WINDOW_SIZE` apart. */
+  ascii(start: number, end: number): string {
+    const text = this.text.latin1Slice(start, end);
+    return text.length === end - start ? text : text.substring(0, end - start);
+  }
+
   /** Changes to other memory: for a large text, or for a call that is made during another. */
   use(bytes: Uint8Array<ArrayBuffer>): void {
     if (bytes === this.bytes) return;

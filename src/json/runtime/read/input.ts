@@ -13,6 +13,13 @@ const HALF_A_PAIR = /\p{Cs}/u;
 /** Room for a million characters. Only the pages that are used take up memory. */
 const stage = /*@__PURE__*/ new Stage(3 << 20);
 
+const SHORT_TEXT = 256;
+const unescaped = /*@__PURE__*/ new Stage(SHORT_TEXT + PADDING);
+/** For each byte that makes a simple escape after a backslash, the byte that this stands for. */
+const ESCAPED = /*@__PURE__*/ Uint8Array.from({ length: 256 }, (_, byte) =>
+  '"\\/\b\f\n\r\t'.charCodeAt('"\\/bfnrt'.indexOf(String.fromCharCode(byte))),
+);
+
 /**
  * JSON text, held twice: as UTF-8, which can be scanned a word at a time, and as a string, which is the
  * cheapest source of other strings.
@@ -117,7 +124,7 @@ export class Input {
     const { bytes, pos } = this;
     if (bytes[pos] !== QUOTE) this.expected("a string");
     const end = this.plainEnd(pos + 1);
-    if (bytes[end] !== QUOTE) return this.specialString(end, true);
+    if (bytes[end] !== QUOTE) return this.unusualString(end);
     this.pos = end + 1;
     return this.cut(pos + 1 - this.surplus, end - this.surplus);
   }
@@ -138,6 +145,35 @@ export class Input {
     const end = this.plainEnd(this.pos + 1);
     if (this.bytes[end] === QUOTE) this.pos = end + 1;
     else this.specialString(end, false);
+  }
+
+  private unusualString(from: number): string {
+    return (
+      (this.bytes[from] === BACKSLASH ? this.escapedAscii() : undefined) ?? this.specialString(from, true)
+    );
+  }
+
+  /** Reads a short string of ASCII with simple escapes, which is quicker here than in the engine. Else it reads nothing. */
+  private escapedAscii(): string | undefined {
+    const { bytes, view } = stage;
+    for (let from = this.pos + 1, to = 0; to < SHORT_TEXT; ) {
+      const word = view.getInt32(from, true);
+      const marks = specialBytes(word);
+      unescaped.view.setInt32(to, word, true);
+      const plain = marks === 0 ? 4 : firstMarked(marks);
+      from += plain;
+      to += plain;
+      if (marks === 0) continue;
+      if (bytes[from] === QUOTE) {
+        this.pos = from + 1;
+        return unescaped.ascii(0, to);
+      }
+      const meaning = bytes[from] === BACKSLASH ? (ESCAPED[bytes[from + 1] ?? 0] ?? 0) : 0;
+      if (meaning === 0) break;
+      unescaped.bytes[to++] = meaning;
+      from += 2;
+    }
+    return undefined;
   }
 
   /** Reads a string that has an escape or more than ASCII, first at `from`. */

@@ -95,8 +95,7 @@ export class Output {
   textBetween(start: number, end: number): string {
     if (!this.isAscii || end - start > WINDOW_SIZE)
       return getTextEncoding().decodeUtf8(this.bytes.subarray(start, end));
-    const text = stage.text.latin1Slice(start, end);
-    return text.length === end - start ? text : text.substring(0, end - start);
+    return stage.ascii(start, end);
   }
 
   /** Gets ready for the next message. */
