@@ -203,7 +203,7 @@ export class Reader extends ValueReader {
   /** Reads the key of a map that has integer or boolean keys, in the spelling that protobuf-es holds. */
   private numericName(type: ScalarType): string | number {
     const { bytes, pos: start } = this;
-    const end = this.digits(start + 1, 0, 0);
+    const end = this.digits(start + 1, false);
     if (
       type !== ScalarType.BOOL &&
       bytes[start] === QUOTE &&

@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "../../../core/index.js";
 import * as ascii from "../ascii.js";
-import { divideExactly, POWERS_OF_TEN } from "../doubles.js";
+import * as doubles from "../doubles.js";
 import { Fault } from "../fault.js";
 import { Input } from "./input.js";
 
@@ -22,7 +22,7 @@ const {
   TRUE,
   ZERO,
 } = ascii;
-const SCALES = /*@__PURE__*/ Int32Array.of(1, 10, 100, 1000, 10_000);
+const { divideExactly, POWERS_OF_TEN } = doubles;
 
 /** JSON's grammar. Each method starts on a token, never on white space. */
 export class Scanner extends Input {
@@ -34,6 +34,8 @@ export class Scanner extends Input {
   protected rough: number = Number.NaN;
   /** The lowest 32 bits of those digits, exactly. */
   protected low = 0;
+  /** Where the dot among those digits is, or else where they end. */
+  private point = 0;
 
   /** Counts one more level of nesting. */
   descend(): void {
@@ -130,41 +132,46 @@ export class Scanner extends Input {
   }
 
   /**
-   * Passes the digits from `start` on, four at a time, and returns where they end. It appends them to a number
-   * that it keeps in {@link rough} and {@link low}, and that starts as the last two arguments.
+   * Passes the digits from `start` on, four at a time while it can, and returns where they end. They end up in
+   * {@link rough} and {@link low}, without the one dot that `mayHaveDot` allows among them.
    */
-  protected digits(start: number, roughBefore: number, lowBefore: number): number {
-    const { view } = this;
-    let rough = roughBefore;
-    let low = lowBefore;
-    for (let pos = start; ; pos += 4) {
-      const word = view.getInt32(pos, true);
-      const others = ((word + 0x46464646) | (word - 0x30303030) | word) & 0x80808080;
-      // With no other byte this is 4.
-      const count = (32 - Math.clz32(~others & (others - 1))) >> 3;
-      // The shift moves those bytes out, and zeros in. It has two steps, since one of 32 bits would do nothing.
-      const each = ((word & 0x0f0f0f0f) << (16 - 4 * count)) << (16 - 4 * count);
-      const pairs = (Math.imul(each, 10) + (each >> 8)) & 0x00ff00ff;
-      const value = 100 * (pairs & 0xff) + (pairs >> 16);
-      const scale = SCALES[count] ?? 0;
-      rough = rough * scale + value;
-      low = (Math.imul(low, scale) + value) | 0;
-      if (others !== 0) {
-        this.rough = rough;
-        this.low = low;
-        return pos + count;
+  protected digits(start: number, mayHaveDot: boolean): number {
+    const { bytes, view } = this;
+    let pos = start;
+    let point = -1;
+    let rough = 0;
+    let low = 0;
+    for (;;) {
+      for (let word = view.getInt32(pos, true); areDigits(word); word = view.getInt32(pos, true)) {
+        const each = word & 0x0f0f0f0f;
+        const pairs = (Math.imul(each, 10) + (each >> 8)) & 0x00ff00ff;
+        const value = Math.imul(pairs & 0xff, 100) + (pairs >> 16);
+        rough = rough * 10_000 + value;
+        low = (Math.imul(low, 10_000) + value) | 0;
+        pos += 4;
       }
+      let digit = (bytes[pos] ?? 0) - ZERO;
+      for (; digit >>> 0 <= 9; digit = (bytes[++pos] ?? 0) - ZERO) {
+        rough = rough * 10 + digit;
+        low = (Math.imul(low, 10) + digit) | 0;
+      }
+      if (digit !== DOT - ZERO || !mayHaveDot || point >= 0) break;
+      point = pos++;
     }
+    this.rough = rough;
+    this.low = low;
+    this.point = point < 0 ? pos : point;
+    return pos;
   }
 
   /** Reads a number, to the nearest double. One that is too large comes out infinite. */
   number(what = "a number"): number {
     const { bytes, pos: start } = this;
     const first = bytes[start] === MINUS ? start + 1 : start;
-    const point = this.digits(first, 0, 0);
+    let end = this.digits(first, true);
+    const { point } = this;
     if (point === first) this.expected(what);
     if (bytes[first] === ZERO && point > first + 1) this.fail("a number must not start with a zero");
-    let end = bytes[point] === DOT ? this.digits(point + 1, this.rough, this.low) : point;
     if (end === point + 1) this.fail("a number must not end in a dot");
     if (((bytes[end] ?? 0) | 0x20) === LOWER_E) end = this.exponentEnd(end + 1);
     else if (this.rough < 1e19 && end - point <= POWERS_OF_TEN.length) {
@@ -179,7 +186,7 @@ export class Scanner extends Input {
   private exponentEnd(start: number): number {
     const { bytes } = this;
     const first = bytes[start] === PLUS || bytes[start] === MINUS ? start + 1 : start;
-    const pos = this.digits(first, 0, 0);
+    const pos = this.digits(first, false);
     if (pos === first) this.fail("a number's exponent has no digits");
     return pos;
   }
@@ -228,4 +235,9 @@ export class Scanner extends Input {
     this.moveTo(pos, surplus);
     return result;
   }
+}
+
+/** Whether all four bytes of a word are digits. */
+function areDigits(word: number): boolean {
+  return (((word + 0x46464646) | (word - 0x30303030) | word) & 0x80808080) === 0;
 }

@@ -13,7 +13,7 @@ import * as ascii from "../ascii.js";
 import type { EnumNames, Key, Spelling } from "../names.js";
 import { Scanner } from "./scanner.js";
 
-const { DOT, LOWER_E, MINUS, QUOTE, ZERO } = ascii;
+const { COMMA, DOT, LOWER_E, MINUS, QUOTE, ZERO } = ascii;
 const { halves, signed, unsigned, LOW, HIGH } = bits;
 
 /** Reads protobuf's scalars and enums. The usual spellings are read from the bytes, and the rest from a string. */
@@ -31,11 +31,35 @@ export class ValueReader extends Scanner {
     const { bytes, pos: start } = this;
     // 1 if there is a minus, without a branch that would be mispredicted half of the time.
     const sign = (((bytes[start] ?? 0) ^ MINUS) - 1) >>> 31;
-    const end = this.digits(start + sign, 0, 0);
+    const end = this.digits(start + sign, false);
     if (this.rough >= 2 ** 31 || !isWhole(bytes, start + sign, end))
       return Number(this.integer(ScalarType.INT32));
     this.pos = end;
     return ((this.low ^ -sign) + sign) | 0;
+  }
+
+  /** Reads a list of int32s. Such lists can be long, so each run of short numbers is read in one loop. */
+  int32s(): number[] {
+    const { bytes } = this;
+    const list: number[] = [];
+    for (let more = this.openList(); more; more = this.nextElement()) {
+      for (let start = this.pos; ; this.pos = start) {
+        const sign = (((bytes[start] ?? 0) ^ MINUS) - 1) >>> 31;
+        const first = start + sign;
+        let end = first;
+        let value = 0;
+        let byte = bytes[end] ?? 0;
+        for (; (byte - ZERO) >>> 0 <= 9; byte = bytes[++end] ?? 0)
+          value = (Math.imul(value, 10) + byte - ZERO) | 0;
+        if (byte !== COMMA || end === first || end > first + 9 || (bytes[first] === ZERO && end > first + 1))
+          break;
+        list.push(((value ^ -sign) + sign) | 0);
+        start = end + 1;
+      }
+      this.peek();
+      list.push(this.int32());
+    }
+    return list;
   }
 
   uint32(): number {
@@ -59,7 +83,7 @@ export class ValueReader extends Scanner {
     const isQuoted = bytes[this.pos] === QUOTE;
     const start = isQuoted ? this.pos + 1 : this.pos;
     const first = isSigned && bytes[start] === MINUS ? start + 1 : start;
-    let pos = this.digits(first, 0, 0);
+    let pos = this.digits(first, false);
     const { rough, low } = this;
     // The low half is exact, and the double is off by far less than one unit of the high half.
     const high = Math.floor((rough - (low >>> 0)) * 2 ** -32 + 0.5);
@@ -82,6 +106,21 @@ export class ValueReader extends Scanner {
 
   double(what?: string): number {
     return this.floating(ScalarType.DOUBLE, what);
+  }
+
+  floats(): number[] {
+    return this.floatings(ScalarType.FLOAT);
+  }
+
+  doubles(): number[] {
+    return this.floatings(ScalarType.DOUBLE);
+  }
+
+  /** Reads a list here, where the engine can keep each number out of the heap. */
+  private floatings(type: ScalarType.FLOAT | ScalarType.DOUBLE): number[] {
+    const list: number[] = [];
+    for (let more = this.openList(); more; more = this.nextElement()) list.push(this.floating(type));
+    return list;
   }
 
   private floating(type: ScalarType.FLOAT | ScalarType.DOUBLE, what?: string): number {

@@ -1,9 +1,11 @@
 // Writes numbers as ASCII. Each function takes the position to write at, and returns where it ended.
 import * as ascii from "../ascii.js";
-import { corrected, POWERS_OF_TEN, productError } from "../doubles.js";
+import * as doubles from "../doubles.js";
 
 const { DOT, ZERO } = ascii;
+const { corrected, POWERS_OF_TEN, productError } = doubles;
 
+const FOUR_ZEROS = 0x30303030;
 const SMALL_POWERS = /*@__PURE__*/ Int32Array.from({ length: 10 }, (_, exponent) => 10 ** exponent);
 
 /** The four digits of a number below 10,000, as a little-endian word. */
@@ -12,11 +14,11 @@ function fourDigits(value: number): number {
   const hundreds = Math.imul(value, 5243) >> 19;
   const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16);
   const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f;
-  return tens | ((pairs - Math.imul(tens, 10)) << 8) | 0x30303030;
+  return tens | ((pairs - Math.imul(tens, 10)) << 8) | FOUR_ZEROS;
 }
 
 /** Writes exactly `count` digits of a number below 2^31, with leading zeros. It may spill over three more bytes. */
-export function writeDigits(view: DataView, pos: number, value: number, count: number): number {
+function writeDigits(view: DataView, pos: number, value: number, count: number): number {
   const low = value | 0;
   const lead = 8 * (-count & 3);
   const end = pos + count;
@@ -36,38 +38,38 @@ export function writeDigits(view: DataView, pos: number, value: number, count: n
 }
 
 /** Writes a whole number from 0 to 2^31 - 1. */
-export function writeSmall(view: DataView, pos: number, value: number): number {
+function writeSmall(view: DataView, pos: number, value: number): number {
   // 1233 / 4096 is log10(2), so this is the number of digits or one less.
   const guess = ((32 - Math.clz32(value | 1)) * 1233) >> 12;
   return writeDigits(view, pos, value, guess + (((SMALL_POWERS[guess] ?? 0) - 1 - (value | 1)) >>> 31));
 }
 
 /** Writes a whole number from 0 to 2^53. */
-export function writeWhole(view: DataView, pos: number, value: number): number {
+function writeWhole(view: DataView, pos: number, value: number): number {
   if (value < 2 ** 31) return writeSmall(view, pos, value | 0);
   const billions = Math.floor(value / 1e9);
-  return writeDigits(view, writeSmall(view, pos, billions | 0), value - 1e9 * billions, 9);
+  return writeDigits(view, writeSmall(view, pos, billions | 0), (value - 1e9 * billions) | 0, 9);
 }
 
 /** Writes an unsigned 64-bit number, given as its two halves. */
-export function writeHalves(view: DataView, pos: number, high: number, low: number): number {
+function writeHalves(view: DataView, pos: number, high: number, low: number): number {
   const rough = (high >>> 0) * 2 ** 32 + (low >>> 0);
   if (rough < 1e15) return writeWhole(view, pos, rough);
   // The double gives the billions to within one. The low half then gives the rest exactly.
   const billions = Math.floor(rough / 1e9);
   const rest = (low - Math.imul(billions, 1e9)) | 0;
   const carry = rest < 0 ? -1 : rest >= 1e9 ? 1 : 0;
-  return writeDigits(view, writeWhole(view, pos, billions + carry), rest - 1e9 * carry, 9);
+  return writeDigits(view, writeWhole(view, pos, billions + carry), (rest - 1e9 * carry) | 0, 9);
 }
 
 /**
  * Writes a number from 0 up as `String` does: the fewest digits that read back the same, and among those the
  * nearest. It returns -1 for a number that is very small, very large or too close to call.
  */
-export function writeShortest(view: DataView, pos: number, value: number): number {
+function writeShortest(view: DataView, pos: number, value: number): number {
   const whole = Math.floor(value);
   if (!(value < 1e15)) return -1;
-  const point = writeWhole(view, pos, whole);
+  const point = whole < 2 ** 31 ? writeSmall(view, pos, whole | 0) : writeWhole(view, pos, whole);
   if (whole === value) return point;
   if (value < 1e-5) return -1;
   // With this many decimals the number has 15 digits, and at most one such number reads back as `value`.
@@ -96,11 +98,15 @@ export function writeShortest(view: DataView, pos: number, value: number): numbe
   }
   view.setUint8(point, DOT);
   const fraction = digits - whole * power;
-  const high = Math.floor(fraction / 1e8);
-  const low = fraction - 1e8 * high;
+  const high = (fraction / 1e8) | 0;
+  const low = (fraction - 1e8 * high) | 0;
   let end = writeDigits(view, point + 1, high, Math.max(decimals - 8, 0));
   if (low !== 0 || extraCount > 0) end = writeDigits(view, end, low, Math.min(decimals, 8));
-  if (extraCount > 0) return writeDigits(view, end, extra, extraCount);
+  if (extraCount > 0) return writeDigits(view, end, extra | 0, extraCount);
+  while (end > point + 4 && view.getInt32(end - 4) === FOUR_ZEROS) end -= 4;
   while (view.getUint8(end - 1) === ZERO) end--;
   return end;
 }
+
+/** These are not exported one by one, since the engine loads an export anew for each call, even from its own module. */
+export const digits = { writeDigits, writeWhole, writeHalves, writeShortest };

@@ -16,7 +16,7 @@ import { encodeBase64, parseInteger } from "../../leaves/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
 import type { EnumNames, Key, Keys } from "../names.js";
-import { writeHalves, writeShortest, writeWhole } from "./digits.js";
+import { digits } from "./digits.js";
 import { Output } from "./output.js";
 
 const {
@@ -33,6 +33,7 @@ const {
   TRUE,
 } = ascii;
 const { halves, signed, LOW, HIGH } = bits;
+const { writeHalves, writeShortest, writeWhole } = digits;
 
 /** What generated code writes with. A key is written before its value is checked, so a fault lies at that key. */
 export class Writer extends Output {
