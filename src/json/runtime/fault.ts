@@ -27,6 +27,11 @@ export class Fault {
   }
 }
 
+/** The fault for a value at `offset` that is nested too deeply. */
+export function tooDeep(limit: number, offset: number): Fault {
+  return new Fault("LIMIT_EXCEEDED", `values nest more than ${limit} deep`, offset);
+}
+
 /** The error for a fault that lies `offset` characters into the `text` that was being read. */
 export function readError(fault: Fault, schema: DescMessage, text: string, offset: number): FieldwiseError {
   let line = 1;

@@ -18,12 +18,13 @@ export class Spelling {
   private readonly lowMask: number = 0;
   private readonly highMask: number = 0;
   // More are compared as doubles, the last of which overlaps the one before. No UTF-8 makes a double NaN.
-  private readonly head: number = Number.NaN;
-  private readonly second: number = Number.NaN;
-  private readonly doubles: number[] = [];
+  readonly head: number = Number.NaN;
+  readonly second: number = Number.NaN;
+  readonly doubles: number[] = [];
   private readonly tail: number = Number.NaN;
 
-  constructor(name: string) {
+  /** `separator` is what follows the name when it is written. The doubles that a writer copies include it. */
+  constructor(name: string, separator: ":" | ",") {
     const quoted = JSON.stringify(name);
     const bytes = getTextEncoding().encodeUtf8(quoted);
     const padded = new Uint8Array(bytes.length + 16);
@@ -32,13 +33,14 @@ export class Spelling {
     this.length = bytes.length;
     this.surplus = bytes.length - quoted.length;
     this.hash = hashOf(view, 0, this.length);
-    this.low = view.getInt32(0, true);
-    this.high = view.getInt32(4, true);
+    padded[this.length] = separator.charCodeAt(0);
     this.lowMask = leadingBytes(this.length);
     this.highMask = leadingBytes(this.length - 4);
+    this.low = view.getInt32(0, true) & this.lowMask;
+    this.high = view.getInt32(4, true) & this.highMask;
     this.head = view.getFloat64(0, true);
     this.second = view.getFloat64(8, true);
-    for (let at = 0; at < this.length; at += 8) this.doubles.push(view.getFloat64(at, true));
+    for (let at = 0; at <= this.length; at += 8) this.doubles.push(view.getFloat64(at, true));
     this.tail = view.getFloat64(Math.max(this.length - 8, 0), true);
   }
 
@@ -56,15 +58,6 @@ export class Spelling {
       if (view.getFloat64(pos + at, true) !== this.doubles[at >> 3]) return false;
     }
     return view.getFloat64(pos + length - 8, true) === this.tail;
-  }
-
-  /** Writes this name at `pos`, and up to 16 bytes of nothing after it. It returns where the name ends. */
-  writeAt(view: DataView, pos: number): number {
-    const { length } = this;
-    view.setFloat64(pos, this.head, true);
-    view.setFloat64(pos + 8, this.second, true);
-    for (let at = 16; at < length; at += 8) view.setFloat64(pos + at, this.doubles[at >> 3] ?? 0, true);
-    return pos + length;
   }
 }
 
@@ -131,7 +124,7 @@ export function enumNames(desc: DescEnum): EnumNames {
   if (names === undefined) {
     const byName = new Map<string, EnumName>();
     for (const [name, number] of enumNumbers(desc))
-      byName.set(name, { spelling: new Spelling(name), number });
+      byName.set(name, { spelling: new Spelling(name, ","), number });
     const byNumber: Record<number, EnumName | undefined> = {};
     for (const value of Object.values(desc.value)) byNumber[value.number] = byName.get(enumJsonName(value));
     names = {
@@ -167,7 +160,7 @@ export class Key {
     const field = fields[index];
     this.keys = keys;
     this.index = index;
-    this.spelling = new Spelling(name);
+    this.spelling = new Spelling(name, ":");
     this.enum = field?.enum && enumNames(field.enum);
     this.mapKey = field?.fieldKind === "map" ? field.mapKey : ScalarType.STRING;
     this.oneof = field?.oneof === undefined ? -1 : fields.length + oneofs.indexOf(field.oneof);

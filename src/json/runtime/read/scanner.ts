@@ -1,7 +1,7 @@
 import { MAX_DEPTH } from "../../../core/index.js";
 import * as ascii from "../ascii.js";
 import * as doubles from "../doubles.js";
-import { Fault } from "../fault.js";
+import { tooDeep } from "../fault.js";
 import { Input } from "./input.js";
 
 const {
@@ -39,8 +39,7 @@ export class Scanner extends Input {
 
   /** Counts one more level of nesting. */
   descend(): void {
-    if (++this.depth <= this.maxDepth) return;
-    throw new Fault("LIMIT_EXCEEDED", `values nest more than ${this.maxDepth} deep`, this.pos);
+    if (++this.depth > this.maxDepth) throw tooDeep(this.maxDepth, this.pos);
   }
 
   ascend(): void {

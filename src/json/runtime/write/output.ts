@@ -1,14 +1,15 @@
 import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { MAX_TEXT_BYTES, WINDOW_SIZE } from "../../../wire/runtime/index.js";
+import { MAX_DEPTH } from "../../../core/index.js";
+import { describe, MAX_TEXT_BYTES, WINDOW_SIZE } from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
-import type { Key } from "../names.js";
+import type { Spelling } from "../names.js";
 import { Stage } from "../stage.js";
 
-const { BACKSLASH, COLON, COMMA, QUOTE, escapedBytes, firstMarked, specialBytes } = ascii;
+const { BACKSLASH, COMMA, QUOTE, escapedBytes, firstMarked, specialBytes } = ascii;
 
-/** Room that is free after every {@link Output.reserve}: enough for any number and its punctuation. */
-const SLACK = 48;
+/** Room that is free after every {@link Output.reserve}: enough for any number, and to close all that is open. */
+const SLACK = 64 + 2 * MAX_DEPTH;
 /** Up to this many characters are copied in JavaScript. The platform's calls cost more, and its loops less. */
 const SHORT_TEXT = 48;
 /** See {@link Output.spliced}. */
@@ -32,6 +33,8 @@ export class Output {
   private readonly outer: Uint8Array<ArrayBuffer> = stage.bytes;
   pos = 0;
   protected isAscii = true;
+  /** Whether the text will be made a string just as it is written. */
+  protected makesString = false;
   /**
    * Strings that are long or not ASCII, and where each belongs. Decoding is slow unless all is ASCII, so a text
    * that will be a string gets these at the end, with no trip through UTF-8.
@@ -62,6 +65,17 @@ export class Output {
     const bytes = new Uint8Array(Math.max(this.pos + count + SLACK, 2 * stage.bytes.length));
     bytes.set(stage.bytes.subarray(0, this.pos));
     stage.use(bytes);
+  }
+
+  /** Refuses the value that would be written next. */
+  fail(problem: string): never {
+    throw new Fault("INVALID_VALUE", problem, this.pos);
+  }
+
+  /** Refuses a value, and says what kind of thing it is. */
+  expected(what: string, value: unknown): never {
+    const isNumeric = typeof value === "number" || typeof value === "bigint";
+    this.fail(`expected ${what}, got ${isNumeric ? `a ${typeof value} that does not fit` : describe(value)}`);
   }
 
   private tooLarge(): never {
@@ -112,27 +126,32 @@ export class Output {
     this.pos = end + 1;
   }
 
+  // The next few run for every field. They call nothing, since the engine inlines only so much into one function.
+
   /** Writes an opening bracket or brace. */
   open(opener: number): void {
-    const pos = this.reserve(0);
-    stage.bytes[pos] = opener;
-    this.pos = pos + 1;
+    if (this.pos > stage.bytes.length - SLACK) this.grow(0);
+    stage.bytes[this.pos++] = opener;
   }
 
   /** Writes a closing bracket or brace. */
   close(closer: number): void {
-    const pos = this.reserve(0);
+    const { pos } = this;
     const at = stage.bytes[pos - 1] === COMMA ? pos - 1 : pos;
     stage.view.setUint16(at, (closer << 8) | COMMA);
     this.pos = at + 2;
   }
 
-  /** Writes a field's key and its colon. */
-  key({ spelling }: Key): this {
-    const pos = this.reserve(spelling.length);
-    const end = spelling.writeAt(stage.view, pos);
-    stage.bytes[end] = COLON;
-    this.pos = end + 1;
+  /** Writes the name of a field or of an enum's value, and the separator after it. */
+  protected spelled(spelling: Spelling): this {
+    const { pos } = this;
+    const { length } = spelling;
+    if (pos + length > stage.bytes.length - SLACK) this.grow(length);
+    const { view } = stage;
+    view.setFloat64(pos, spelling.head, true);
+    view.setFloat64(pos + 8, spelling.second, true);
+    for (let at = 16; at <= length; at += 8) view.setFloat64(pos + at, spelling.doubles[at >> 3] ?? 0, true);
+    this.pos = pos + length + 1;
     return this;
   }
 
@@ -144,10 +163,14 @@ export class Output {
     return pos + count;
   }
 
-  /** Writes a string as `JSON.stringify` does, and returns where it ends. See {@link spliced} for `maySplice`. */
-  quoted(text: string, maySplice: boolean): number {
+  /** Writes a string as `JSON.stringify` does. With a colon after it, it is a key. */
+  string(text: unknown, separator: number = COMMA): void {
+    if (typeof text !== "string") this.expected("a string", text);
     const { length } = text;
-    if (length > SHORT_TEXT) return this.quotedByPlatform(text, maySplice);
+    if (length > SHORT_TEXT) {
+      this.unusualString(text, separator, false);
+      return;
+    }
     const start = this.reserve(length) + 1;
     const { bytes, view } = stage;
     bytes[start - 1] = QUOTE;
@@ -175,16 +198,25 @@ export class Output {
         view.setInt32(start + i, word, true);
       }
     }
-    if (all > 0x7f && maySplice) return this.quotedByEngine(text, true);
-    if (all > 0x7f || marks !== 0) return this.quotedByPlatform(text, maySplice);
-    bytes[start + length] = QUOTE;
-    return start + length + 1;
+    if (all > 0x7f || marks !== 0) this.unusualString(text, separator, all > 0x7f);
+    else {
+      view.setUint16(start + length, (QUOTE << 8) | separator);
+      this.pos = start + length + 2;
+    }
+  }
+
+  private unusualString(text: string, separator: number, isKnownNonAscii: boolean): void {
+    // Keys stay in the bytes, where the path of a fault is looked up.
+    const maySplice = this.makesString && separator === COMMA;
+    const isForEngine = text.length > LONG_TEXT || (maySplice && isKnownNonAscii);
+    const end = isForEngine ? this.quotedByEngine(text, maySplice) : this.quotedByPlatform(text, maySplice);
+    this.bytes[end] = separator;
+    this.pos = end + 1;
   }
 
   /** Has the platform encode a string a little further on, and copies it back a word at a time, with escapes. */
   private quotedByPlatform(text: string, maySplice: boolean): number {
     const { length } = text;
-    if (length > LONG_TEXT) return this.quotedByEngine(text, maySplice);
     let to = this.reserve(4 * length);
     let from = to + length + 8;
     const { bytes, view } = stage;

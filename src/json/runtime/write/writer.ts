@@ -3,7 +3,6 @@ import { MAX_DEPTH } from "../../../core/index.js";
 import {
   bits,
   bytesOf,
-  describe,
   has,
   isFloat,
   isRecord,
@@ -14,7 +13,7 @@ import {
 import type { JsonWriteOptions } from "../../codec.js";
 import { encodeBase64, parseInteger } from "../../leaves/index.js";
 import * as ascii from "../ascii.js";
-import { Fault } from "../fault.js";
+import { tooDeep } from "../fault.js";
 import type { EnumNames, Key, Keys } from "../names.js";
 import { digits } from "./digits.js";
 import { Output } from "./output.js";
@@ -33,6 +32,7 @@ const {
   TRUE,
 } = ascii;
 const { halves, signed, LOW, HIGH } = bits;
+const DEEPEST = MAX_DEPTH;
 const { writeHalves, writeShortest, writeWhole } = digits;
 
 /** What generated code writes with. A key is written before its value is checked, so a fault lies at that key. */
@@ -42,7 +42,6 @@ export class Writer extends Output {
   emitsZeros = false;
   private usesProtoNames = false;
   private numbersEnums = false;
-  private makesString = false;
   private depth = 0;
 
   readonly has = has;
@@ -63,17 +62,6 @@ export class Writer extends Output {
     this.registry = undefined;
   }
 
-  /** Refuses the value that would be written next. */
-  fail(problem: string): never {
-    throw new Fault("INVALID_VALUE", problem, this.pos);
-  }
-
-  /** Refuses a value, and says what kind of thing it is. */
-  expected(what: string, value: unknown): never {
-    const isNumeric = typeof value === "number" || typeof value === "bigint";
-    this.fail(`expected ${what}, got ${isNumeric ? `a ${typeof value} that does not fit` : describe(value)}`);
-  }
-
   /** Checks that what is not a message of this type is plain data. */
   plain(typeName: string, value: unknown): void {
     if (!isRecord(value) || value.$typeName !== undefined) this.expected(`a message ${typeName}`, value);
@@ -81,8 +69,7 @@ export class Writer extends Output {
 
   /** Counts one more level of nesting. A cycle ends here too. */
   descend(): void {
-    if (++this.depth > MAX_DEPTH)
-      throw new Fault("LIMIT_EXCEEDED", `values nest more than ${MAX_DEPTH} deep`, this.pos);
+    if (++this.depth > DEEPEST) throw tooDeep(DEEPEST, this.pos);
   }
 
   ascend(): void {
@@ -107,10 +94,14 @@ export class Writer extends Output {
     this.close(CLOSE_BRACE);
   }
 
+  /** Writes a field's key. */
+  key(key: Key): this {
+    return this.spelled(key.spelling);
+  }
+
   /** Writes a key that is not a field's. */
   name(name: string): this {
-    this.endAt(this.quoted(name, false));
-    this.bytes[this.pos - 1] = COLON;
+    this.string(name, COLON);
     return this;
   }
 
@@ -138,6 +129,10 @@ export class Writer extends Output {
 
   /** Starts a list field and says so, unless the field is left out. */
   list(key: Key, list: unknown): boolean {
+    return Array.isArray(list) && list.length === 0 && !this.emitsZeros ? false : this.startList(key, list);
+  }
+
+  private startList(key: Key, list: unknown): boolean {
     if (Array.isArray(list) && list.length > 0) {
       this.key(key).open(OPEN_BRACKET);
       return true;
@@ -170,11 +165,6 @@ export class Writer extends Output {
       writeValue(this, isSequence ? map[i] : map[name], key);
     }
     this.close(CLOSE_BRACE);
-  }
-
-  string(value: unknown): void {
-    if (typeof value !== "string") this.expected("a string", value);
-    this.endAt(this.quoted(value, this.makesString));
   }
 
   bool(value: unknown): void {
@@ -276,9 +266,8 @@ export class Writer extends Output {
     if (isNull) this.null();
     else if (name === undefined) this.int32(value);
     else {
-      const pos = this.reserve(name.spelling.length);
       if (name.spelling.surplus !== 0) this.isAscii = false;
-      this.endAt(name.spelling.writeAt(this.view, pos));
+      this.spelled(name.spelling);
     }
   }
 }
