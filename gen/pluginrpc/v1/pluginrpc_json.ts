@@ -34,8 +34,10 @@ function read$Spec(r: Reader): Spec {
   const m = new$Spec();
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 4.2320050652071996e+175 && view.getFloat64(p + 7, true) === 2.8985015751350106e+131) {
-    r.pos = p + 14; if (r.openList()) for (m.procedures = [read$Procedure(r)]; r.nextElement(); ) m.procedures.push(read$Procedure(r)); seen |= 1; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 4.2320050652071996e+175 && view.getFloat64(p + 7, true) === 2.8985015751350106e+131) {
+      r.pos = p + 14; if (r.openList()) for (m.procedures = [read$Procedure(r)]; r.nextElement(); ) m.procedures.push(read$Procedure(r)); seen |= 1; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(keys$Spec ??= keysOf(SpecSchema), seen); key; key = r.next(key)) {
@@ -64,8 +66,10 @@ function read$Procedure(r: Reader): Procedure {
   const m = new$Procedure();
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) {
-    r.pos = p + 8; m.path = r.string(); seen |= 1; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) {
+      r.pos = p + 8; m.path = r.string(); seen |= 1; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(keys$Procedure ??= keysOf(ProcedureSchema), seen); key; key = r.next(key)) {
@@ -94,8 +98,10 @@ function read$Request(r: Reader): Request {
   const m = new$Request();
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
-    m.value = readAny(r); seen |= 1; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
+      m.value = readAny(r); seen |= 1; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(keys$Request ??= keysOf(RequestSchema), seen); key; key = r.next(key)) {
@@ -124,11 +130,13 @@ function read$Response(r: Reader): Response {
   const m = new$Response();
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
-    m.value = readAny(r); seen |= 1; p = r.pos;
-  }
-  if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285) {
-    r.pos = p + 9; m.error = read$Error(r); seen |= 2; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
+      m.value = readAny(r); seen |= 1; p = r.pos;
+    }
+    if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285) {
+      r.pos = p + 9; m.error = read$Error(r); seen |= 2; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(keys$Response ??= keysOf(ResponseSchema), seen); key; key = r.next(key)) {
@@ -160,11 +168,13 @@ function read$Error(r: Reader): Error {
   const k: Unchecked = (keys$Error ??= keysOf(ErrorSchema));
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) {
-    { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.code = n as never; } seen |= 1; p = r.pos;
-  }
-  if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
-    r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) {
+      { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.code = n as never; } seen |= 1; p = r.pos;
+    }
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+      r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {

@@ -28,8 +28,10 @@ function read$TaskDeviceFilters(r: Reader): TaskDeviceFilters {
   const m = new$TaskDeviceFilters();
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 2.5171950621146363e+180 && view.getFloat64(p + 8, true) === 9.96716308883089e-143 && view.getFloat64(p + 10, true) === 2.8985016607364963e+131) {
-    r.pos = p + 17; if (r.openList()) for (m.deviceFilters = [r.string()]; r.nextElement(); ) m.deviceFilters.push(r.string()); seen |= 1; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 2.5171950621146363e+180 && view.getFloat64(p + 8, true) === 9.96716308883089e-143 && view.getFloat64(p + 10, true) === 2.8985016607364963e+131) {
+      r.pos = p + 17; if (r.openList()) for (m.deviceFilters = [r.string()]; r.nextElement(); ) m.deviceFilters.push(r.string()); seen |= 1; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(keys$TaskDeviceFilters ??= keysOf(TaskDeviceFiltersSchema), seen); key; key = r.next(key)) {
@@ -59,11 +61,13 @@ function read$JobDeviceFilters(r: Reader): JobDeviceFilters {
   const k: Unchecked = (keys$JobDeviceFilters ??= keysOf(JobDeviceFiltersSchema));
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
-    r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
-  }
-  if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) {
-    r.pos = p + 9; r.map(k.jsonNames[1], m.tasks, read$TaskDeviceFilters); seen |= 2; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+      r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
+    }
+    if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) {
+      r.pos = p + 9; r.map(k.jsonNames[1], m.tasks, read$TaskDeviceFilters); seen |= 2; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(k, seen); key; key = r.next(key)) {
@@ -94,8 +98,10 @@ function read$ClusterDeviceFilters(r: Reader): ClusterDeviceFilters {
   const m = new$ClusterDeviceFilters();
   const { view } = r;
   let p = r.enter(), seen = 0;
-  if (view.getFloat64(p, true) === 1.1644041819619969e-28 && view.getFloat64(p + 1, true) === 2.8985015552247284e+131) {
-    r.pos = p + 8; if (r.openList()) for (m.jobs = [read$JobDeviceFilters(r)]; r.nextElement(); ) m.jobs.push(read$JobDeviceFilters(r)); seen |= 1; p = r.pos;
+  if (r.isTidy(p)) {
+    if (view.getFloat64(p, true) === 1.1644041819619969e-28 && view.getFloat64(p + 1, true) === 2.8985015552247284e+131) {
+      r.pos = p + 8; if (r.openList()) for (m.jobs = [read$JobDeviceFilters(r)]; r.nextElement(); ) m.jobs.push(read$JobDeviceFilters(r)); seen |= 1; p = r.pos;
+    }
   }
   if (r.leaves(p)) return m;
   for (let key = r.resume(keys$ClusterDeviceFilters ??= keysOf(ClusterDeviceFiltersSchema), seen); key; key = r.next(key)) {
