@@ -184,6 +184,8 @@ export class Keys {
   /** Each field's key, by the field's index. */
   readonly jsonNames: readonly Key[];
   readonly protoNames: readonly Key[];
+  /** The indexes of the fields, in the order of their numbers. */
+  readonly byNumber: readonly number[];
   readonly table: NameTable<Key>;
   readonly isAscii: boolean;
 
@@ -202,6 +204,7 @@ export class Keys {
     // Where one field's JSON name is another's proto name, the JSON name wins: it is what is written.
     this.protoNames = fields.map(({ name }, index) => add(index, name));
     this.jsonNames = fields.map(({ jsonName }, index) => add(index, jsonName));
+    this.byNumber = [...fields.entries()].sort(([, a], [, b]) => a.number - b.number).map(([index]) => index);
     this.table = new NameTable(byName);
     this.isAscii = this.jsonNames.every(({ spelling }) => spelling.surplus === 0);
   }

@@ -178,7 +178,7 @@ export class Input {
 
   /** Reads a string that has an escape or more than ASCII, first at `from`. */
   private specialString(from: number, mustEncode: boolean): string {
-    const { bytes, pos: start } = this;
+    const { bytes, view, pos: start } = this;
     const first = start - this.surplus;
     let { surplus } = this;
     let hasEscapes = false;
@@ -190,6 +190,8 @@ export class Input {
         if (byte === 0xef) mayHaveHalf = true;
         pos += byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
         surplus += byte < 0xe0 ? 1 : 2;
+        // Scripts with three bytes for each character go four characters at a time.
+        for (; startsFourTriples(view, pos); pos += 12) surplus += 8;
       } else if (byte === BACKSLASH) {
         const escaped = bytes[++pos] ?? 0;
         hasEscapes = true;
@@ -243,6 +245,18 @@ export class Input {
       this.window = ` ${text.substring(start, this.windowEnd)}`;
     }
   }
+}
+
+/** Whether the next four characters take three bytes each, and none of them may be U+FFFD. */
+function startsFourTriples(view: DataView, pos: number): boolean {
+  const leads =
+    view.getUint8(pos) |
+    (view.getUint8(pos + 3) << 8) |
+    (view.getUint8(pos + 6) << 16) |
+    (view.getUint8(pos + 9) << 24);
+  return (
+    ((leads ^ 0xe0e0e0e0) & 0xf0f0f0f0) === 0 && (((leads & 0x0f0f0f0f) + 0x01010101) & 0x10101010) === 0
+  );
 }
 
 /** Names the token at `pos` without showing it. */

@@ -16,6 +16,9 @@ import { Scanner } from "./scanner.js";
 const { COMMA, DOT, LOWER_E, MINUS, QUOTE, ZERO } = ascii;
 const { halves, signed, unsigned, LOW, HIGH } = bits;
 
+/** A smaller number fits a float. */
+const SURELY_FINITE = 1e38;
+
 /** Reads protobuf's scalars and enums. The usual spellings are read from the bytes, and the rest from a string. */
 export class ValueReader extends Scanner {
   /** Whether keys and enum names that the schema lacks are skipped. */
@@ -119,15 +122,38 @@ export class ValueReader extends Scanner {
   /** Reads a list here, where the engine can keep each number out of the heap. */
   private floatings(type: ScalarType.FLOAT | ScalarType.DOUBLE): number[] {
     const list: number[] = [];
-    for (let more = this.openList(); more; more = this.nextElement()) list.push(this.floating(type));
+    const start = this.pos;
+    for (let more = this.openList(); more; more = this.nextElement()) {
+      list.push(this.floating(type));
+      // Numbers with exponents go through a string here. The engine reads a long list of them sooner.
+      const parsed =
+        list.length === 8 && list.filter(hasExponent).length > 4 ? this.engineList(start) : undefined;
+      if (parsed !== undefined) return parsed;
+    }
     return list;
+  }
+
+  /** Has the engine read the list that opens at `start`. It reads nothing unless all elements are ordinary numbers. */
+  private engineList(start: number): number[] | undefined {
+    const from = this.pos - this.surplus;
+    const end = this.text.indexOf("]", from) + 1;
+    try {
+      const list: unknown[] = JSON.parse(this.text.substring(start - this.surplus, end));
+      if (!list.every((item): item is number => typeof item === "number" && Math.abs(item) < SURELY_FINITE))
+        return undefined;
+      this.pos += end - from;
+      return list;
+    } catch {
+      // Reading on finds the fault, and its position.
+      return undefined;
+    }
   }
 
   private floating(type: ScalarType.FLOAT | ScalarType.DOUBLE, what?: string): number {
     const start = this.pos;
     if (this.bytes[start] === QUOTE) return this.accept(parseFloating(type, this.string()), start);
     const value = this.number(what);
-    return Math.abs(value) < 1e38 ? value : this.accept(fitFloating(type, value), start);
+    return Math.abs(value) < SURELY_FINITE ? value : this.accept(fitFloating(type, value), start);
   }
 
   base64(): Uint8Array {
@@ -181,6 +207,11 @@ export class ValueReader extends Scanner {
     }
     return numbers;
   }
+}
+
+/** Whether writers spell a number with an exponent. */
+function hasExponent(value: number): boolean {
+  return value !== 0 && (Math.abs(value) < 1e-6 || Math.abs(value) >= 1e19);
 }
 
 /** Whether the digits between two offsets are all of a valid number. */

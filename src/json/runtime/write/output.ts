@@ -12,11 +12,14 @@ const { BACKSLASH, COMMA, QUOTE, escapedBytes, firstMarked, specialBytes } = asc
 const SLACK = 64 + 2 * MAX_DEPTH;
 /** Up to this many characters are copied in JavaScript. The platform's calls cost more, and its loops less. */
 const SHORT_TEXT = 48;
-/** See {@link Output.spliced}. */
-const LONG_TEXT = 256;
+/** A longer string is quoted by the engine, which needs no room here. */
+const LONG_TEXT = 1 << 17;
+/** This many characters of a long string tell whether it is worth trying as ASCII. */
+const SAMPLE = 64;
+const NON_ASCII = /[\x80-\uffff]/;
 const HALF_A_PAIR = /\p{Cs}/u;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes exactly these.
-const NEEDS_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/u;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes these, but for whole surrogate pairs.
+const NEEDS_ESCAPES = /["\\\0-\x1f\ud800-\udfff]/;
 
 /** For each ASCII character with a short escape, such as `\n`, the letter of that. */
 const ESCAPE_LETTERS = /*@__PURE__*/ Uint8Array.from({ length: 128 }, (_, code) => {
@@ -168,7 +171,7 @@ export class Output {
     if (typeof text !== "string") this.expected("a string", text);
     const { length } = text;
     if (length > SHORT_TEXT) {
-      this.unusualString(text, separator, false);
+      this.unusualString(text, separator, length > 4 * SAMPLE && NON_ASCII.test(text.slice(0, SAMPLE)));
       return;
     }
     const start = this.reserve(length) + 1;

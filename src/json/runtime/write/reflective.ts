@@ -63,8 +63,8 @@ export function writeAny(w: Writer, m: Unchecked): void {
 
 /** Writes the extensions of a message that are in the registry, in the order in which it holds them. */
 export function writeExtensions(w: Writer, schema: DescMessage, message: Message): void {
-  if (w.registry === undefined || message.$typeName === undefined) return;
-  for (const number of new Set(message.$unknown?.map(({ no }) => no))) {
+  if (w.registry === undefined || message.$unknown === undefined || message.$typeName === undefined) return;
+  for (const number of new Set(message.$unknown.map(({ no }) => no))) {
     const extension = w.registry.getExtensionFor(schema, number);
     if (extension === undefined) continue;
     const value: Unchecked = decoded(w, () => getExtension(message, extension));
@@ -94,17 +94,19 @@ function writeMessage(w: Writer, schema: DescMessage, m: Unchecked): void {
 }
 
 function writeFields(w: Writer, schema: DescMessage, m: Unchecked): void {
-  const keys = w.keysIn(keysOf(schema));
-  for (const [index, field] of [...schema.fields.entries()].sort(([, a], [, b]) => a.number - b.number)) {
-    if (field.fieldKind === "map")
-      w.map(keys[index], m[field.localName], (_, value) => writeItem(w, field, value));
-    else if (isFieldSet(m, field) || (!hasPresence(field) && w.emitsZeros)) {
-      writeField(
-        w.key(keys[index]),
-        field,
-        field.oneof ? m[field.oneof.localName].value : m[field.localName],
-      );
-    } else if (isLegacyRequired(field)) w.key(keys[index]).expected("a required value", undefined);
+  const keys = keysOf(schema);
+  const spelled = w.keysIn(keys);
+  for (const index of keys.byNumber) {
+    const field = schema.fields[index] as DescField;
+    const key = spelled[index];
+    const { localName, oneof } = field;
+    if (oneof !== undefined) {
+      const choice = m[oneof.localName];
+      if (choice.case === localName) writeItem(w.key(key), field, choice.value);
+    } else if (field.fieldKind === "map") w.map(key, m[localName], (_, value) => writeItem(w, field, value));
+    else if (isFieldSet(m, field) || (w.emitsZeros && !hasPresence(field)))
+      writeField(w.key(key), field, m[localName]);
+    else if (isLegacyRequired(field)) w.key(key).expected("a required value", undefined);
   }
   writeExtensions(w, schema, m);
 }
