@@ -46,13 +46,11 @@ export function emitRead(scope: JsonScope, message: DescMessage): string[] {
 function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; firstKey: string } {
   const { fields, oneofs } = message;
   const keys = keysFor(scope, message);
-  const usual = fields
-    .filter(({ jsonName }) => /^\w+$/.test(jsonName))
-    .toSorted((a, b) => a.number - b.number);
-  const words = SEEN_WORDS.slice(0, 1 + ((fields.length + oneofs.length) >> 5));
-  if (usual.length === 0 || fields.length + oneofs.length >= 32 * SEEN_WORDS.length) {
-    return { lines: [], firstKey: `r.first(${keys})` };
-  }
+  const bits = fields.length + oneofs.length;
+  const usual =
+    bits < 32 * SEEN_WORDS.length ? fields.filter(hasPlainKey).sort((a, b) => a.number - b.number) : [];
+  if (usual.length === 0) return { lines: [], firstKey: `r.first(${keys})` };
+  const words = SEEN_WORDS.slice(0, 1 + (bits >> 5));
   const bit = (index: number, operator: string): string => `${words[index >> 5]} ${operator} ${1 << index}`;
   const steps = usual.flatMap((field) => {
     const index = fields.indexOf(field);
@@ -70,7 +68,7 @@ function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; f
       ...[index, ...(oneof === undefined ? [] : [oneof])].map((each) => `${bit(each, "|=")};`),
       "p = r.pos;",
     ];
-    return [`if (${tests.join(" && ")}) {`, `  ${statements.join(" ")}`, "}"];
+    return [`if (${tests.join(" && ")}) { // ${key}${opener}`, `  ${statements.join(" ")}`, "}"];
   });
   const needsKeys = usual.some((field) => field.enum !== undefined || field.fieldKind === "map");
   return {
@@ -85,6 +83,12 @@ function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; f
     ],
     firstKey: `r.resume(${needsKeys ? "k" : keys}, ${words.join(", ")})`,
   };
+}
+
+/** Whether a field's JSON name needs no escapes and stands for that field. In proto2, two fields may share one. */
+function hasPlainKey(field: DescField): boolean {
+  const namesake = field.parent.fields.findLast(({ jsonName }) => jsonName === field.jsonName);
+  return /^\w+$/.test(field.jsonName) && namesake === field;
 }
 
 /** The character that a field's value usually starts with, if there is one. */

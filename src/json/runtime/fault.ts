@@ -4,6 +4,7 @@ import {
   type ErrorCode,
   elementStep,
   FieldwiseError,
+  MAX_DEPTH,
   printable,
   shorten,
 } from "../../core/index.js";
@@ -65,6 +66,8 @@ function stepsTo(text: string, offset: number): (string | number)[] {
   // For each open list the index of its current element, and for each open object its key, if that was read.
   const open: (string | number | undefined)[] = [];
   for (let at = 0; at < offset || (at === offset && text[at] === '"'); at++) {
+    // Text that is not UTF-8 has not been held to the limit on nesting.
+    if (open.length > 2 * MAX_DEPTH) break;
     const character = text[at];
     const top = open.length - 1;
     const step = open[top];

@@ -27,7 +27,8 @@ export class Reader extends ValueReader {
   configure(options: JsonReadOptions | undefined): void {
     this.ignoresUnknown = Boolean(options?.ignoreUnknownFields);
     this.registry = options?.registry;
-    this.maxDepth = Math.min(options?.recursionLimit ?? MAX_DEPTH, MAX_DEPTH);
+    const limit = options?.recursionLimit ?? MAX_DEPTH;
+    this.maxDepth = limit < MAX_DEPTH ? limit : MAX_DEPTH;
     this.depth = 0;
     this.top = 0;
     this.packedDepth = -1;

@@ -44,22 +44,29 @@ function writeSmall(view: DataView, pos: number, value: number): number {
   return writeDigits(view, pos, value, guess + (((SMALL_POWERS[guess] ?? 0) - 1 - (value | 1)) >>> 31));
 }
 
-/** Writes a whole number from 0 to 2^53. */
+/** Writes a whole number from 0 to 10^15. */
 function writeWhole(view: DataView, pos: number, value: number): number {
   if (value < 2 ** 31) return writeSmall(view, pos, value | 0);
-  const billions = Math.floor(value / 1e9);
-  return writeDigits(view, writeSmall(view, pos, billions | 0), (value - 1e9 * billions) | 0, 9);
+  const high = (value / 1e8) | 0;
+  return writeEight(view, writeSmall(view, pos, high), (value - 1e8 * high) | 0);
+}
+
+function writeEight(view: DataView, pos: number, value: number): number {
+  const high = (value / 10_000) | 0;
+  view.setInt32(pos, fourDigits(high), true);
+  view.setInt32(pos + 4, fourDigits(value - Math.imul(high, 10_000)), true);
+  return pos + 8;
 }
 
 /** Writes an unsigned 64-bit number, given as its two halves. */
 function writeHalves(view: DataView, pos: number, high: number, low: number): number {
   const rough = (high >>> 0) * 2 ** 32 + (low >>> 0);
   if (rough < 1e15) return writeWhole(view, pos, rough);
-  // The double gives the billions to within one. The low half then gives the rest exactly.
-  const billions = Math.floor(rough / 1e9);
-  const rest = (low - Math.imul(billions, 1e9)) | 0;
-  const carry = rest < 0 ? -1 : rest >= 1e9 ? 1 : 0;
-  return writeDigits(view, writeWhole(view, pos, billions + carry), (rest - 1e9 * carry) | 0, 9);
+  // The double gives all but the last eight digits to within one. The low half then gives those exactly.
+  const leading = Math.floor(rough / 1e8);
+  const rest = (low - Math.imul(leading, 1e8)) | 0;
+  const carry = rest < 0 ? -1 : rest >= 1e8 ? 1 : 0;
+  return writeEight(view, writeWhole(view, pos, leading + carry), (rest - 1e8 * carry) | 0);
 }
 
 /**

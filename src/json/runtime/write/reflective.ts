@@ -54,7 +54,11 @@ export function writeAny(w: Writer, m: Unchecked): void {
       w.registry?.getMessage(typeNameInUrl(typeUrl)) ?? w.fail("the type of the Any is not in the registry");
     const message = decoded(w, () => fromBinary(schema, bytes));
     if (hasOwnForm(schema)) writeMessage(w.name("value"), schema, message);
-    else writeFields(w, schema, message);
+    else {
+      w.descend();
+      writeFields(w, schema, message);
+      w.ascend();
+    }
     w.name("@type").string(typeUrl);
   }
   w.close(CLOSE_BRACE);

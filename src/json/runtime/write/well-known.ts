@@ -1,6 +1,6 @@
 // Writes the well-known types that have a JSON form of their own, but for Any and the wrappers.
 import { ScalarType } from "@bufbuild/protobuf";
-import { keysOf, type Unchecked } from "../../../wire/runtime/index.js";
+import type { Unchecked } from "../../../wire/runtime/index.js";
 import {
   daysBefore,
   formatFieldMask,
@@ -8,7 +8,7 @@ import {
   MAX_TIMESTAMP,
   MIN_TIMESTAMP,
 } from "../../leaves/index.js";
-import { CLOSE_BRACE, COLON, DOT, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.js";
+import { COLON, DOT, MINUS, OPEN_BRACKET, QUOTE } from "../ascii.js";
 import { digits } from "./digits.js";
 import type { Writer } from "./writer.js";
 
@@ -137,12 +137,9 @@ function writeFinite(w: Writer, value: unknown): void {
   w.double(value);
 }
 
-function writeMembers(w: Writer, members: Unchecked, write: Write): void {
-  const names = keysOf(members) ?? w.expected("a plain object", members);
+function writeMembers(w: Writer, members: unknown, write: Write): void {
   w.descend();
-  w.open(OPEN_BRACE);
-  for (const name of names) write(w.name(name), members[name]);
-  w.close(CLOSE_BRACE);
+  w.members(members, write, undefined);
   w.ascend();
 }
 

@@ -35,6 +35,8 @@ const { halves, signed, LOW, HIGH } = bits;
 const DEEPEST = MAX_DEPTH;
 const { writeHalves, writeShortest, writeWhole } = digits;
 
+type WriteValue<Context> = (w: Writer, value: Unchecked, context: Context) => void;
+
 /** What generated code writes with. A key is written before its value is checked, so a fault lies at that key. */
 export class Writer extends Output {
   registry: JsonWriteOptions["registry"] = undefined;
@@ -147,24 +149,49 @@ export class Writer extends Output {
   }
 
   /** Writes a map field, unless it is left out. */
-  map(key: Key, map: Unchecked, writeValue: (w: Writer, value: Unchecked, key: Key) => void): void {
-    const names = map == null ? [] : (keysOf(map) ?? this.key(key).expected("a plain object", map));
-    if (names.length === 0 && !this.emitsZeros) return;
-    this.key(key).open(OPEN_BRACE);
+  map(key: Key, map: unknown, writeValue: WriteValue<Key>): void {
+    const { pos } = this;
+    this.key(key);
+    const hasEntries =
+      key.mapKey === ScalarType.STRING
+        ? this.members(map ?? {}, writeValue, key)
+        : this.numberedMembers(map ?? {}, writeValue, key);
+    if (!hasEntries && !this.emitsZeros) this.pos = pos;
+  }
+
+  /** Writes a plain object, and says whether it has any members. `context` is passed on to `writeValue`. */
+  members<Context>(record: Unchecked, writeValue: WriteValue<Context>, context: Context): boolean {
+    const isIndexed = Array.isArray(record) || ArrayBuffer.isView(record);
+    if (typeof record !== "object" || record === null || isIndexed) this.expected("a plain object", record);
+    this.open(OPEN_BRACE);
+    const { pos } = this;
+    // In a `for…in` the engine knows where each value lies, and need not look its name up.
+    for (const name in record) {
+      if (Object.hasOwn(record, name)) writeValue(this.name(name), record[name], context);
+    }
+    const hasMembers = this.pos > pos;
+    // Only an object without keys is looked at closely, which is slow. A Map or a Date has none.
+    if (!hasMembers && !isRecord(record)) this.expected("a plain object", record);
+    this.close(CLOSE_BRACE);
+    return hasMembers;
+  }
+
+  /** {@link members} for a map whose keys are integers or booleans. */
+  private numberedMembers(map: Unchecked, writeValue: WriteValue<Key>, key: Key): boolean {
+    const names = keysOf(map) ?? this.expected("a plain object", map);
     // An object lists its indexes first and in order, so the last key tells whether they are 0, 1, 2 and so on.
-    const isSequence =
-      key.mapKey !== ScalarType.STRING &&
-      key.mapKey !== ScalarType.BOOL &&
-      names.at(-1) === `${names.length - 1}`;
+    const isSequence = key.mapKey !== ScalarType.BOOL && names.at(-1) === `${names.length - 1}`;
+    this.open(OPEN_BRACE);
     for (let i = 0; i < names.length; i++) {
       const name = names[i] as string;
       this.name(name);
-      if (key.mapKey !== ScalarType.STRING && !isSequence && !isKeyOf(key.mapKey, name)) {
+      if (!isSequence && !isKeyOf(key.mapKey, name)) {
         this.fail(`the key is not a valid ${ScalarType[key.mapKey].toLowerCase()}`);
       }
       writeValue(this, isSequence ? map[i] : map[name], key);
     }
     this.close(CLOSE_BRACE);
+    return names.length > 0;
   }
 
   bool(value: unknown): void {
