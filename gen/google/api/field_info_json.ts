@@ -25,10 +25,10 @@ function read$FieldInfo(r: Reader): FieldInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.992842260093918e+252 && view.getFloat64(p + 2, true) === 1.1646497306287244e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 3.992842260093918e+252 && view.getFloat64(p + 2, true) === 1.1646497306287244e-28 && r.goesTo(p + 10)) { // ,"format":
       { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.format = n as never; } seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.770929824139066e+180 && view.getFloat64(p + 8, true) === 4.272430437134252e+180 && view.getFloat64(p + 12, true) === 2.8985015750837627e+131) {
+    if (view.getFloat64(p, true) === 4.770929824139066e+180 && view.getFloat64(p + 8, true) === 4.272430437134252e+180 && view.getFloat64(p + 12, true) === 2.8985015750837627e+131) { // ,"referencedTypes":[
       r.pos = p + 19; if (r.openList()) for (m.referencedTypes = [read$TypeReference(r)]; r.nextElement(); ) m.referencedTypes.push(read$TypeReference(r)); seen |= 2; p = r.pos;
     }
   }
@@ -62,7 +62,7 @@ function read$TypeReference(r: Reader): TypeReference {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.34180066645398e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 5.34180066645398e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) { // ,"typeName":"
       r.pos = p + 12; m.typeName = r.string(); seen |= 1; p = r.pos;
     }
   }

@@ -24,34 +24,34 @@ function read$HttpRule(r: Reader): HttpRule {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.4438838851827304e+252 && view.getFloat64(p + 5, true) === 8.371769290169778e-144) {
+    if (view.getFloat64(p, true) === 4.4438838851827304e+252 && view.getFloat64(p + 5, true) === 8.371769290169778e-144) { // ,"selector":"
       r.pos = p + 12; m.selector = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.371778874044032e-144 && (seen & 1024) === 0) {
+    if (view.getFloat64(p, true) === 8.371778874044032e-144 && (seen & 1024) === 0) { // ,"get":"
       r.pos = p + 7; m.pattern = { case: "get", value: r.string() }; seen |= 2; seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.371779180208919e-144 && (seen & 1024) === 0) {
+    if (view.getFloat64(p, true) === 8.371779180208919e-144 && (seen & 1024) === 0) { // ,"put":"
       r.pos = p + 7; m.pattern = { case: "put", value: r.string() }; seen |= 4; seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1646670714875678e-28 && view.getFloat64(p + 1, true) === 8.371779141970345e-144 && (seen & 1024) === 0) {
+    if (view.getFloat64(p, true) === 1.1646670714875678e-28 && view.getFloat64(p + 1, true) === 8.371779141970345e-144 && (seen & 1024) === 0) { // ,"post":"
       r.pos = p + 8; m.pattern = { case: "post", value: r.string() }; seen |= 8; seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.289643013122364e+180 && view.getFloat64(p + 3, true) === 8.37170584184405e-144 && (seen & 1024) === 0) {
+    if (view.getFloat64(p, true) === 5.289643013122364e+180 && view.getFloat64(p + 3, true) === 8.37170584184405e-144 && (seen & 1024) === 0) { // ,"delete":"
       r.pos = p + 10; m.pattern = { case: "delete", value: r.string() }; seen |= 16; seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.249957466900076e-143 && view.getFloat64(p + 2, true) === 8.371720182067165e-144 && (seen & 1024) === 0) {
+    if (view.getFloat64(p, true) === 6.249957466900076e-143 && view.getFloat64(p + 2, true) === 8.371720182067165e-144 && (seen & 1024) === 0) { // ,"patch":"
       r.pos = p + 9; m.pattern = { case: "patch", value: r.string() }; seen |= 32; seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1658852219716812e-28 && view.getFloat64(p + 1, true) === 8.37180329505689e-144) {
+    if (view.getFloat64(p, true) === 1.1658852219716812e-28 && view.getFloat64(p + 1, true) === 8.37180329505689e-144) { // ,"body":"
       r.pos = p + 8; m.body = r.string(); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.3879537386399266e+219 && view.getFloat64(p + 3, true) === 3.8862417150603247e+285 && (seen & 1024) === 0) {
+    if (view.getFloat64(p, true) === 1.3879537386399266e+219 && view.getFloat64(p + 3, true) === 3.8862417150603247e+285 && (seen & 1024) === 0) { // ,"custom":{
       r.pos = p + 10; m.pattern = { case: "custom", value: read$CustomHttpPattern(r) }; seen |= 64; seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.765085765054e+199 && view.getFloat64(p + 8, true) === 6.0172854667547745e+175 && view.getFloat64(p + 15, true) === 2.8985015882516295e+131) {
+    if (view.getFloat64(p, true) === 9.765085765054e+199 && view.getFloat64(p + 8, true) === 6.0172854667547745e+175 && view.getFloat64(p + 15, true) === 2.8985015882516295e+131) { // ,"additionalBindings":[
       r.pos = p + 22; if (r.openList()) for (m.additionalBindings = [read$HttpRule(r)]; r.nextElement(); ) m.additionalBindings.push(read$HttpRule(r)); seen |= 512; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.091574924444022e+223 && view.getFloat64(p + 8, true) === 1.165885221505345e-28 && view.getFloat64(p + 9, true) === 8.371803295047643e-144) {
+    if (view.getFloat64(p, true) === 9.091574924444022e+223 && view.getFloat64(p + 8, true) === 1.165885221505345e-28 && view.getFloat64(p + 9, true) === 8.371803295047643e-144) { // ,"responseBody":"
       r.pos = p + 16; m.responseBody = r.string(); seen |= 256; p = r.pos;
     }
   }
@@ -107,10 +107,10 @@ function read$CustomHttpPattern(r: Reader): CustomHttpPattern {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1607179294936419e-28 && view.getFloat64(p + 1, true) === 8.371700839683721e-144) {
+    if (view.getFloat64(p, true) === 1.1607179294936419e-28 && view.getFloat64(p + 1, true) === 8.371700839683721e-144) { // ,"kind":"
       r.pos = p + 8; m.kind = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) {
+    if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) { // ,"path":"
       r.pos = p + 8; m.path = r.string(); seen |= 2; p = r.pos;
     }
   }

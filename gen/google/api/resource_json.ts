@@ -25,25 +25,25 @@ function read$ResourceDescriptor(r: Reader): ResourceDescriptor {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) { // ,"type":"
       r.pos = p + 8; m.type = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.144492706979e+243 && view.getFloat64(p + 4, true) === 2.898493199220099e+131) {
+    if (view.getFloat64(p, true) === 1.144492706979e+243 && view.getFloat64(p + 4, true) === 2.898493199220099e+131) { // ,"pattern":[
       r.pos = p + 11; if (r.openList()) for (m.pattern = [r.string()]; r.nextElement(); ) m.pattern.push(r.string()); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.3393111780007527e+199 && view.getFloat64(p + 6, true) === 8.371700801198141e-144) {
+    if (view.getFloat64(p, true) === 1.3393111780007527e+199 && view.getFloat64(p + 6, true) === 8.371700801198141e-144) { // ,"nameField":"
       r.pos = p + 13; m.nameField = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.6779330729798781e+243 && view.getFloat64(p + 3, true) === 1.165898703750441e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 1.6779330729798781e+243 && view.getFloat64(p + 3, true) === 1.165898703750441e-28 && r.goesTo(p + 11)) { // ,"history":
       { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.history = n as never; } seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1747089843197593e+214 && view.getFloat64(p + 3, true) === 8.371739695329842e-144) {
+    if (view.getFloat64(p, true) === 1.1747089843197593e+214 && view.getFloat64(p + 3, true) === 8.371739695329842e-144) { // ,"plural":"
       r.pos = p + 10; m.plural = r.string(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8822553282973304e+214 && view.getFloat64(p + 5, true) === 8.371769022271426e-144) {
+    if (view.getFloat64(p, true) === 2.8822553282973304e+214 && view.getFloat64(p + 5, true) === 8.371769022271426e-144) { // ,"singular":"
       r.pos = p + 12; m.singular = r.string(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.49018677426877e-143 && view.getFloat64(p + 2, true) === 2.8984779293436695e+131) {
+    if (view.getFloat64(p, true) === 5.49018677426877e-143 && view.getFloat64(p + 2, true) === 2.8984779293436695e+131) { // ,"style":[
       r.pos = p + 9; m.style = r.enums(k.jsonNames[6]) as never; seen |= 64; p = r.pos;
     }
   }
@@ -87,10 +87,10 @@ function read$ResourceReference(r: Reader): ResourceReference {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) { // ,"type":"
       r.pos = p + 8; m.type = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.489943660773825e+98 && view.getFloat64(p + 6, true) === 8.371705766955315e-144) {
+    if (view.getFloat64(p, true) === 3.489943660773825e+98 && view.getFloat64(p + 6, true) === 8.371705766955315e-144) { // ,"childType":"
       r.pos = p + 13; m.childType = r.string(); seen |= 2; p = r.pos;
     }
   }

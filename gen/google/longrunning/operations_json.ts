@@ -25,19 +25,19 @@ function read$Operation(r: Reader): Operation {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.432670825143766e+161 && view.getFloat64(p + 4, true) === 1.1599841199929513e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 1.432670825143766e+161 && view.getFloat64(p + 4, true) === 1.1599841199929513e-28 && r.goesTo(p + 12)) { // ,"metadata":
       m.metadata = readAny(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1609644709931592e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1609644709931592e-28 && r.goesTo(p + 8)) { // ,"done":
       m.done = r.bool(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285 && (seen & 32) === 0) {
+    if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285 && (seen & 32) === 0) { // ,"error":{
       r.pos = p + 9; m.result = { case: "error", value: read$Status(r) }; seen |= 8; seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.091574924444022e+223 && view.getFloat64(p + 4, true) === 1.1609692822225616e-28 && (seen & 32) === 0 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 9.091574924444022e+223 && view.getFloat64(p + 4, true) === 1.1609692822225616e-28 && (seen & 32) === 0 && r.goesTo(p + 12)) { // ,"response":
       m.result = { case: "response", value: readAny(r) }; seen |= 16; seen |= 32; p = r.pos;
     }
   }
@@ -80,10 +80,10 @@ function read$OperationInfo(r: Reader): OperationInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.091574924444022e+223 && view.getFloat64(p + 8, true) === 1.1609664343076855e-28 && view.getFloat64(p + 9, true) === 8.371705766955317e-144) {
+    if (view.getFloat64(p, true) === 9.091574924444022e+223 && view.getFloat64(p + 8, true) === 1.1609664343076855e-28 && view.getFloat64(p + 9, true) === 8.371705766955317e-144) { // ,"responseType":"
       r.pos = p + 16; m.responseType = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.432670825143766e+161 && view.getFloat64(p + 8, true) === 1.160966434307456e-28 && view.getFloat64(p + 9, true) === 8.371705766955312e-144) {
+    if (view.getFloat64(p, true) === 1.432670825143766e+161 && view.getFloat64(p + 8, true) === 1.160966434307456e-28 && view.getFloat64(p + 9, true) === 8.371705766955312e-144) { // ,"metadataType":"
       r.pos = p + 16; m.metadataType = r.string(); seen |= 2; p = r.pos;
     }
   }

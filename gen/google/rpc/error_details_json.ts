@@ -61,13 +61,13 @@ function read$ErrorInfo(r: Reader): ErrorInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.094884315801884e+223 && view.getFloat64(p + 3, true) === 8.371749738501886e-144) {
+    if (view.getFloat64(p, true) === 9.094884315801884e+223 && view.getFloat64(p + 3, true) === 8.371749738501886e-144) { // ,"reason":"
       r.pos = p + 10; m.reason = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.339530360752098e+223 && view.getFloat64(p + 3, true) === 8.371749622602778e-144) {
+    if (view.getFloat64(p, true) === 7.339530360752098e+223 && view.getFloat64(p + 3, true) === 8.371749622602778e-144) { // ,"domain":"
       r.pos = p + 10; m.domain = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.432670825143766e+161 && view.getFloat64(p + 5, true) === 3.8862145306242123e+285) {
+    if (view.getFloat64(p, true) === 1.432670825143766e+161 && view.getFloat64(p + 5, true) === 3.8862145306242123e+285) { // ,"metadata":{
       r.pos = p + 12; r.map(k.jsonNames[2], m.metadata, (r) => r.string()); seen |= 4; p = r.pos;
     }
   }
@@ -103,7 +103,7 @@ function read$RetryInfo(r: Reader): RetryInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 7.51065488321976e+21 && view.getFloat64(p + 6, true) === 1.1658823218380687e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 7.51065488321976e+21 && view.getFloat64(p + 6, true) === 1.1658823218380687e-28 && r.goesTo(p + 14)) { // ,"retryDelay":
       m.retryDelay = readDuration(r); seen |= 1; p = r.pos;
     }
   }
@@ -135,10 +135,10 @@ function read$DebugInfo(r: Reader): DebugInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 2.648824730932987e+26 && view.getFloat64(p + 8, true) === 1.1644070484096927e-28 && view.getFloat64(p + 9, true) === 2.8985015749023118e+131) {
+    if (view.getFloat64(p, true) === 2.648824730932987e+26 && view.getFloat64(p + 8, true) === 1.1644070484096927e-28 && view.getFloat64(p + 9, true) === 2.8985015749023118e+131) { // ,"stackEntries":[
       r.pos = p + 16; if (r.openList()) for (m.stackEntries = [r.string()]; r.nextElement(); ) m.stackEntries.push(r.string()); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 3, true) === 8.371739846808443e-144) {
+    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 3, true) === 8.371739846808443e-144) { // ,"detail":"
       r.pos = p + 10; m.detail = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -172,7 +172,7 @@ function read$QuotaFailure(r: Reader): QuotaFailure {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.991936725383557e+252 && view.getFloat64(p + 7, true) === 2.898501634551376e+131) {
+    if (view.getFloat64(p, true) === 3.991936725383557e+252 && view.getFloat64(p + 7, true) === 2.898501634551376e+131) { // ,"violations":[
       r.pos = p + 14; if (r.openList()) for (m.violations = [read$QuotaFailure_Violation(r)]; r.nextElement(); ) m.violations.push(read$QuotaFailure_Violation(r)); seen |= 1; p = r.pos;
     }
   }
@@ -205,28 +205,28 @@ function read$QuotaFailure_Violation(r: Reader): QuotaFailure_Violation {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.465722967604538e+170 && view.getFloat64(p + 4, true) === 8.371778835729199e-144) {
+    if (view.getFloat64(p, true) === 6.465722967604538e+170 && view.getFloat64(p + 4, true) === 8.371778835729199e-144) { // ,"subject":"
       r.pos = p + 11; m.subject = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.137607410969485e+243 && view.getFloat64(p + 7, true) === 8.371705517558323e-144) {
+    if (view.getFloat64(p, true) === 1.137607410969485e+243 && view.getFloat64(p + 7, true) === 8.371705517558323e-144) { // ,"apiService":"
       r.pos = p + 14; m.apiService = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.744399055767587e+64 && view.getFloat64(p + 8, true) === 8.371695856992727e-144) {
+    if (view.getFloat64(p, true) === 5.744399055767587e+64 && view.getFloat64(p + 8, true) === 8.371695856992727e-144) { // ,"quotaMetric":"
       r.pos = p + 15; m.quotaMetric = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.114044967943449e+45 && view.getFloat64(p + 4, true) === 8.371700132635729e-144) {
+    if (view.getFloat64(p, true) === 3.114044967943449e+45 && view.getFloat64(p + 4, true) === 8.371700132635729e-144) { // ,"quotaId":"
       r.pos = p + 11; m.quotaId = r.string(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.5758776241011357e+21 && view.getFloat64(p + 8, true) === 9.083667839631861e+223 && view.getFloat64(p + 12, true) === 3.8862553200689515e+285) {
+    if (view.getFloat64(p, true) === 2.5758776241011357e+21 && view.getFloat64(p + 8, true) === 9.083667839631861e+223 && view.getFloat64(p + 12, true) === 3.8862553200689515e+285) { // ,"quotaDimensions":{
       r.pos = p + 19; r.map(k.jsonNames[5], m.quotaDimensions, (r) => r.string()); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.2810437966135286e+108 && view.getFloat64(p + 6, true) === 1.1609712004221343e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 1.2810437966135286e+108 && view.getFloat64(p + 6, true) === 1.1609712004221343e-28 && r.goesTo(p + 14)) { // ,"quotaValue":
       m.quotaValue = r.int64(); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.787194517945738e+180 && view.getFloat64(p + 8, true) === 1.1673242787464629e+214 && view.getFloat64(p + 12, true) === 1.1609712004221343e-28 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 4.787194517945738e+180 && view.getFloat64(p + 8, true) === 1.1673242787464629e+214 && view.getFloat64(p + 12, true) === 1.1609712004221343e-28 && r.goesTo(p + 20)) { // ,"futureQuotaValue":
       m.futureQuotaValue = r.int64(); seen |= 128; p = r.pos;
     }
   }
@@ -272,7 +272,7 @@ function read$PreconditionFailure(r: Reader): PreconditionFailure {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.991936725383557e+252 && view.getFloat64(p + 7, true) === 2.898501634551376e+131) {
+    if (view.getFloat64(p, true) === 3.991936725383557e+252 && view.getFloat64(p + 7, true) === 2.898501634551376e+131) { // ,"violations":[
       r.pos = p + 14; if (r.openList()) for (m.violations = [read$PreconditionFailure_Violation(r)]; r.nextElement(); ) m.violations.push(read$PreconditionFailure_Violation(r)); seen |= 1; p = r.pos;
     }
   }
@@ -304,13 +304,13 @@ function read$PreconditionFailure_Violation(r: Reader): PreconditionFailure_Viol
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) { // ,"type":"
       r.pos = p + 8; m.type = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.465722967604538e+170 && view.getFloat64(p + 4, true) === 8.371778835729199e-144) {
+    if (view.getFloat64(p, true) === 6.465722967604538e+170 && view.getFloat64(p + 4, true) === 8.371778835729199e-144) { // ,"subject":"
       r.pos = p + 11; m.subject = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 4; p = r.pos;
     }
   }
@@ -346,7 +346,7 @@ function read$BadRequest(r: Reader): BadRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.4989149137268903e+108 && view.getFloat64(p + 8, true) === 9.083672028552132e+223 && view.getFloat64(p + 12, true) === 2.898501634551376e+131) {
+    if (view.getFloat64(p, true) === 1.4989149137268903e+108 && view.getFloat64(p + 8, true) === 9.083672028552132e+223 && view.getFloat64(p + 12, true) === 2.898501634551376e+131) { // ,"fieldViolations":[
       r.pos = p + 19; if (r.openList()) for (m.fieldViolations = [read$BadRequest_FieldViolation(r)]; r.nextElement(); ) m.fieldViolations.push(read$BadRequest_FieldViolation(r)); seen |= 1; p = r.pos;
     }
   }
@@ -378,16 +378,16 @@ function read$BadRequest_FieldViolation(r: Reader): BadRequest_FieldViolation {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.2338417629172605e-143 && view.getFloat64(p + 2, true) === 8.371700801198177e-144) {
+    if (view.getFloat64(p, true) === 5.2338417629172605e-143 && view.getFloat64(p + 2, true) === 8.371700801198177e-144) { // ,"field":"
       r.pos = p + 9; m.field = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.094884315801884e+223 && view.getFloat64(p + 3, true) === 8.371749738501886e-144) {
+    if (view.getFloat64(p, true) === 9.094884315801884e+223 && view.getFloat64(p + 3, true) === 8.371749738501886e-144) { // ,"reason":"
       r.pos = p + 10; m.reason = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.788690580538646e+199 && view.getFloat64(p + 8, true) === 2.734603522696495e+161 && view.getFloat64(p + 13, true) === 3.886223491434137e+285) {
+    if (view.getFloat64(p, true) === 6.788690580538646e+199 && view.getFloat64(p + 8, true) === 2.734603522696495e+161 && view.getFloat64(p + 13, true) === 3.886223491434137e+285) { // ,"localizedMessage":{
       r.pos = p + 20; m.localizedMessage = read$LocalizedMessage(r); seen |= 8; p = r.pos;
     }
   }
@@ -425,10 +425,10 @@ function read$RequestInfo(r: Reader): RequestInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) {
+    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) { // ,"requestId":"
       r.pos = p + 13; m.requestId = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.363273969260113e+223 && view.getFloat64(p + 8, true) === 8.371686289941338e-144) {
+    if (view.getFloat64(p, true) === 7.363273969260113e+223 && view.getFloat64(p + 8, true) === 8.371686289941338e-144) { // ,"servingData":"
       r.pos = p + 15; m.servingData = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -462,16 +462,16 @@ function read$ResourceInfo(r: Reader): ResourceInfo {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 2.286900057000651e+243 && view.getFloat64(p + 8, true) === 1.160966434307682e-28 && view.getFloat64(p + 9, true) === 8.371705766955317e-144) {
+    if (view.getFloat64(p, true) === 2.286900057000651e+243 && view.getFloat64(p + 8, true) === 1.160966434307682e-28 && view.getFloat64(p + 9, true) === 8.371705766955317e-144) { // ,"resourceType":"
       r.pos = p + 16; m.resourceType = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.286900057000651e+243 && view.getFloat64(p + 8, true) === 1.160963455046637e-28 && view.getFloat64(p + 9, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 2.286900057000651e+243 && view.getFloat64(p + 8, true) === 1.160963455046637e-28 && view.getFloat64(p + 9, true) === 8.37170570788351e-144) { // ,"resourceName":"
       r.pos = p + 16; m.resourceName = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.428673213933399e-143 && view.getFloat64(p + 2, true) === 8.371769098794593e-144) {
+    if (view.getFloat64(p, true) === 9.428673213933399e-143 && view.getFloat64(p + 2, true) === 8.371769098794593e-144) { // ,"owner":"
       r.pos = p + 9; m.owner = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 8; p = r.pos;
     }
   }
@@ -509,7 +509,7 @@ function read$Help(r: Reader): Help {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.95321855682228e-143 && view.getFloat64(p + 2, true) === 2.8985016146938714e+131) {
+    if (view.getFloat64(p, true) === 9.95321855682228e-143 && view.getFloat64(p + 2, true) === 2.8985016146938714e+131) { // ,"links":[
       r.pos = p + 9; if (r.openList()) for (m.links = [read$Help_Link(r)]; r.nextElement(); ) m.links.push(read$Help_Link(r)); seen |= 1; p = r.pos;
     }
   }
@@ -541,10 +541,10 @@ function read$Help_Link(r: Reader): Help_Link {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.371740020116327e-144) {
+    if (view.getFloat64(p, true) === 8.371740020116327e-144) { // ,"url":"
       r.pos = p + 7; m.url = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -578,10 +578,10 @@ function read$LocalizedMessage(r: Reader): LocalizedMessage {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.6801565378759403e+180 && view.getFloat64(p + 3, true) === 8.371705688796287e-144) {
+    if (view.getFloat64(p, true) === 3.6801565378759403e+180 && view.getFloat64(p + 3, true) === 8.371705688796287e-144) { // ,"locale":"
       r.pos = p + 10; m.locale = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) { // ,"message":"
       r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
     }
   }

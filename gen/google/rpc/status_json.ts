@@ -21,13 +21,13 @@ function read$Status(r: Reader): Status {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) { // ,"code":
       m.code = r.int32(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) { // ,"message":"
       r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 4, true) === 2.898501621174515e+131) {
+    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 4, true) === 2.898501621174515e+131) { // ,"details":[
       r.pos = p + 11; if (r.openList()) for (m.details = [readAny(r)]; r.nextElement(); ) m.details.push(readAny(r)); seen |= 4; p = r.pos;
     }
   }

@@ -35,7 +35,7 @@ function read$Spec(r: Reader): Spec {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.2320050652071996e+175 && view.getFloat64(p + 7, true) === 2.8985015751350106e+131) {
+    if (view.getFloat64(p, true) === 4.2320050652071996e+175 && view.getFloat64(p + 7, true) === 2.8985015751350106e+131) { // ,"procedures":[
       r.pos = p + 14; if (r.openList()) for (m.procedures = [read$Procedure(r)]; r.nextElement(); ) m.procedures.push(read$Procedure(r)); seen |= 1; p = r.pos;
     }
   }
@@ -67,7 +67,7 @@ function read$Procedure(r: Reader): Procedure {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) {
+    if (view.getFloat64(p, true) === 1.1617097533958143e-28 && view.getFloat64(p + 1, true) === 8.37172050524135e-144) { // ,"path":"
       r.pos = p + 8; m.path = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -99,7 +99,7 @@ function read$Request(r: Reader): Request {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) { // ,"value":
       m.value = readAny(r); seen |= 1; p = r.pos;
     }
   }
@@ -131,10 +131,10 @@ function read$Response(r: Reader): Response {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 1, true) === 1.1609712004239569e-28 && r.goesTo(p + 9)) { // ,"value":
       m.value = readAny(r); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285) {
+    if (view.getFloat64(p, true) === 9.44872517349344e-143 && view.getFloat64(p + 2, true) === 3.886253060029606e+285) { // ,"error":{
       r.pos = p + 9; m.error = read$Error(r); seen |= 2; p = r.pos;
     }
   }
@@ -169,10 +169,10 @@ function read$Error(r: Reader): Error {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1609548413287436e-28 && r.goesTo(p + 8)) { // ,"code":
       { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.code = n as never; } seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) { // ,"message":"
       r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
     }
   }

@@ -27,10 +27,10 @@ function read$JobDef(r: Reader): JobDef {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) {
+    if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) { // ,"tasks":{
       r.pos = p + 9; r.map(k.jsonNames[1], m.tasks, (r) => r.string()); seen |= 2; p = r.pos;
     }
   }
@@ -64,7 +64,7 @@ function read$ClusterDef(r: Reader): ClusterDef {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 2.8984728718698715e+131) {
+    if (view.getFloat64(p, true) === 2.8984728718698715e+131) { // ,"job":[
       r.pos = p + 7; if (r.openList()) for (m.job = [read$JobDef(r)]; r.nextElement(); ) m.job.push(read$JobDef(r)); seen |= 1; p = r.pos;
     }
   }

@@ -29,7 +29,7 @@ function read$TaskDeviceFilters(r: Reader): TaskDeviceFilters {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 2.5171950621146363e+180 && view.getFloat64(p + 8, true) === 9.96716308883089e-143 && view.getFloat64(p + 10, true) === 2.8985016607364963e+131) {
+    if (view.getFloat64(p, true) === 2.5171950621146363e+180 && view.getFloat64(p + 8, true) === 9.96716308883089e-143 && view.getFloat64(p + 10, true) === 2.8985016607364963e+131) { // ,"deviceFilters":[
       r.pos = p + 17; if (r.openList()) for (m.deviceFilters = [r.string()]; r.nextElement(); ) m.deviceFilters.push(r.string()); seen |= 1; p = r.pos;
     }
   }
@@ -62,10 +62,10 @@ function read$JobDeviceFilters(r: Reader): JobDeviceFilters {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) {
+    if (view.getFloat64(p, true) === 9.953257416567491e-143 && view.getFloat64(p + 2, true) === 3.886255293616425e+285) { // ,"tasks":{
       r.pos = p + 9; r.map(k.jsonNames[1], m.tasks, read$TaskDeviceFilters); seen |= 2; p = r.pos;
     }
   }
@@ -99,7 +99,7 @@ function read$ClusterDeviceFilters(r: Reader): ClusterDeviceFilters {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1644041819619969e-28 && view.getFloat64(p + 1, true) === 2.8985015552247284e+131) {
+    if (view.getFloat64(p, true) === 1.1644041819619969e-28 && view.getFloat64(p + 1, true) === 2.8985015552247284e+131) { // ,"jobs":[
       r.pos = p + 8; if (r.openList()) for (m.jobs = [read$JobDeviceFilters(r)]; r.nextElement(); ) m.jobs.push(read$JobDeviceFilters(r)); seen |= 1; p = r.pos;
     }
   }

@@ -57,16 +57,16 @@ function read$CheckRequest(r: Reader): CheckRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.612053843844663e+179 && view.getFloat64(p + 8, true) === 1.6779306312074298e+243 && view.getFloat64(p + 12, true) === 2.898501660994723e+131) {
+    if (view.getFloat64(p, true) === 6.612053843844663e+179 && view.getFloat64(p + 8, true) === 1.6779306312074298e+243 && view.getFloat64(p + 12, true) === 2.898501660994723e+131) { // ,"fileDescriptors":[
       r.pos = p + 19; if (r.openList()) for (m.fileDescriptors = [read$FileDescriptor(r)]; r.nextElement(); ) m.fileDescriptors.push(read$FileDescriptor(r)); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0631788427415266e+248 && view.getFloat64(p + 8, true) === 7.434918367858154e+247 && view.getFloat64(p + 16, true) === 1.2889863368802993e+248 && view.getFloat64(p + 19, true) === 2.898501660994723e+131) {
+    if (view.getFloat64(p, true) === 1.0631788427415266e+248 && view.getFloat64(p + 8, true) === 7.434918367858154e+247 && view.getFloat64(p + 16, true) === 1.2889863368802993e+248 && view.getFloat64(p + 19, true) === 2.898501660994723e+131) { // ,"againstFileDescriptors":[
       r.pos = p + 26; if (r.openList()) for (m.againstFileDescriptors = [read$FileDescriptor(r)]; r.nextElement(); ) m.againstFileDescriptors.push(read$FileDescriptor(r)); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 2.898501634551376e+131) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 2.898501634551376e+131) { // ,"options":[
       r.pos = p + 11; if (r.openList()) for (m.options = [read$Option(r)]; r.nextElement(); ) m.options.push(read$Option(r)); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.2562497857233892e+175 && view.getFloat64(p + 4, true) === 2.8985015674641177e+131) {
+    if (view.getFloat64(p, true) === 1.2562497857233892e+175 && view.getFloat64(p + 4, true) === 2.8985015674641177e+131) { // ,"ruleIds":[
       r.pos = p + 11; if (r.openList()) for (m.ruleIds = [r.string()]; r.nextElement(); ) m.ruleIds.push(r.string()); seen |= 8; p = r.pos;
     }
   }
@@ -108,10 +108,10 @@ function read$FileDescriptor(r: Reader): FileDescriptor {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.612053843844663e+179 && view.getFloat64(p + 8, true) === 1.6779306312074298e+243 && view.getFloat64(p + 16, true) === 3.8862462972190835e+285) {
+    if (view.getFloat64(p, true) === 6.612053843844663e+179 && view.getFloat64(p + 8, true) === 1.6779306312074298e+243 && view.getFloat64(p + 16, true) === 3.8862462972190835e+285) { // ,"fileDescriptorProto":{
       r.pos = p + 23; m.fileDescriptorProto = read$Declarations(r); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.226333639515215e+228 && view.getFloat64(p + 4, true) === 1.164666108526907e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 6.226333639515215e+228 && view.getFloat64(p + 4, true) === 1.164666108526907e-28 && r.goesTo(p + 12)) { // ,"isImport":
       m.isImport = r.bool(); seen |= 2; p = r.pos;
     }
   }
@@ -155,31 +155,31 @@ function read$Declarations(r: Reader): Declarations {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.701582850782291e+189 && view.getFloat64(p + 4, true) === 8.371705593331843e-144) {
+    if (view.getFloat64(p, true) === 9.701582850782291e+189 && view.getFloat64(p + 4, true) === 8.371705593331843e-144) { // ,"package":"
       r.pos = p + 11; m.package = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.014332636122649e+175 && view.getFloat64(p + 7, true) === 2.898511715628668e+131) {
+    if (view.getFloat64(p, true) === 6.014332636122649e+175 && view.getFloat64(p + 7, true) === 2.898511715628668e+131) { // ,"dependency":[
       r.pos = p + 14; if (r.openList()) for (m.dependency = [r.string()]; r.nextElement(); ) m.dependency.push(r.string()); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 2.898477955782675e+131) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 2.898477955782675e+131) { // ,"messageType":[
       r.pos = p + 15; if (r.openList()) for (m.messageType = [read$DescriptorProto(r)]; r.nextElement(); ) m.messageType.push(read$DescriptorProto(r)); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 5, true) === 2.898477955782678e+131) {
+    if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 5, true) === 2.898477955782678e+131) { // ,"enumType":[
       r.pos = p + 12; if (r.openList()) for (m.enumType = [read$EnumDescriptorProto(r)]; r.nextElement(); ) m.enumType.push(read$EnumDescriptorProto(r)); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 4, true) === 2.8984778694356736e+131) {
+    if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 4, true) === 2.8984778694356736e+131) { // ,"service":[
       r.pos = p + 11; if (r.openList()) for (m.service = [read$ServiceDescriptorProto(r)]; r.nextElement(); ) m.service.push(read$ServiceDescriptorProto(r)); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$FileOptions(r); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.377024830291338e+271 && view.getFloat64(p + 3, true) === 8.371798350255164e-144) {
+    if (view.getFloat64(p, true) === 7.377024830291338e+271 && view.getFloat64(p + 3, true) === 8.371798350255164e-144) { // ,"syntax":"
       r.pos = p + 10; m.syntax = r.string(); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) { // ,"edition":
       { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.edition = n as never; } seen |= 256; p = r.pos;
     }
   }
@@ -242,7 +242,7 @@ function read$Option(r: Reader): Option {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.371803313833274e-144) {
+    if (view.getFloat64(p, true) === 8.371803313833274e-144) { // ,"key":"
       r.pos = p + 7; m.key = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -275,7 +275,7 @@ function read$CheckResponse(r: Reader): CheckResponse {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 2.873017427197378e+161 && view.getFloat64(p + 8, true) === 2.898501634551376e+131) {
+    if (view.getFloat64(p, true) === 2.873017427197378e+161 && view.getFloat64(p + 8, true) === 2.898501634551376e+131) { // ,"annotations":[
       r.pos = p + 15; if (r.openList()) for (m.annotations = [read$Annotation(r)]; r.nextElement(); ) m.annotations.push(read$Annotation(r)); seen |= 1; p = r.pos;
     }
   }
@@ -311,16 +311,16 @@ function read$Annotation(r: Reader): Annotation {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.2562497857233892e+175 && view.getFloat64(p + 3, true) === 8.371700132931739e-144) {
+    if (view.getFloat64(p, true) === 1.2562497857233892e+175 && view.getFloat64(p + 3, true) === 8.371700132931739e-144) { // ,"ruleId":"
       r.pos = p + 10; m.ruleId = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 4, true) === 8.371705593334192e-144) { // ,"message":"
       r.pos = p + 11; m.message = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.3453854892680094e+228 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && view.getFloat64(p + 9, true) === 3.886243983687338e+285) {
+    if (view.getFloat64(p, true) === 1.3453854892680094e+228 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && view.getFloat64(p + 9, true) === 3.886243983687338e+285) { // ,"fileLocation":{
       r.pos = p + 16; m.fileLocation = read$FileLocation(r); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0631788427415266e+248 && view.getFloat64(p + 8, true) === 9.449525667738357e+170 && view.getFloat64(p + 16, true) === 3.886243983687338e+285) {
+    if (view.getFloat64(p, true) === 1.0631788427415266e+248 && view.getFloat64(p + 8, true) === 9.449525667738357e+170 && view.getFloat64(p + 16, true) === 3.886243983687338e+285) { // ,"againstFileLocation":{
       r.pos = p + 23; m.againstFileLocation = read$FileLocation(r); seen |= 8; p = r.pos;
     }
   }
@@ -364,10 +364,10 @@ function read$FileLocation(r: Reader): FileLocation {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.341789772037193e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 5.341789772037193e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) { // ,"fileName":"
       r.pos = p + 12; m.fileName = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.5217519551750027e+180 && view.getFloat64(p + 7, true) === 2.8984830585146105e+131) {
+    if (view.getFloat64(p, true) === 2.5217519551750027e+180 && view.getFloat64(p + 7, true) === 2.8984830585146105e+131) { // ,"sourcePath":[
       r.pos = p + 14; m.sourcePath = r.int32s(); seen |= 2; p = r.pos;
     }
   }
@@ -402,7 +402,7 @@ function read$ListRulesResponse(r: Reader): ListRulesResponse {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.941190784285364e-143 && view.getFloat64(p + 2, true) === 2.898501574980081e+131) {
+    if (view.getFloat64(p, true) === 9.941190784285364e-143 && view.getFloat64(p + 2, true) === 2.898501574980081e+131) { // ,"rules":[
       r.pos = p + 9; if (r.openList()) for (m.rules = [read$Rule(r)]; r.nextElement(); ) m.rules.push(read$Rule(r)); seen |= 1; p = r.pos;
     }
   }
@@ -440,19 +440,19 @@ function read$Rule(r: Reader): Rule {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) { // ,"id":"
       r.pos = p + 6; m.id = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.433983157448308e+228 && view.getFloat64(p + 8, true) === 2.8985015674661374e+131) {
+    if (view.getFloat64(p, true) === 4.433983157448308e+228 && view.getFloat64(p + 8, true) === 2.8985015674661374e+131) { // ,"categoryIds":[
       r.pos = p + 15; if (r.openList()) for (m.categoryIds = [r.string()]; r.nextElement(); ) m.categoryIds.push(r.string()); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 3, true) === 1.1646603530857646e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 3, true) === 1.1646603530857646e-28 && r.goesTo(p + 11)) { // ,"default":
       m.default = r.bool(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0991034665947682e+248 && view.getFloat64(p + 4, true) === 8.371705823497712e-144) {
+    if (view.getFloat64(p, true) === 1.0991034665947682e+248 && view.getFloat64(p + 4, true) === 8.371705823497712e-144) { // ,"purpose":"
       r.pos = p + 11; m.purpose = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) { // ,"type":
       { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.type = n as never; } seen |= 16; p = r.pos;
     }
   }
@@ -502,7 +502,7 @@ function read$ListCategoriesResponse(r: Reader): ListCategoriesResponse {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.433983157448308e+228 && view.getFloat64(p + 7, true) === 2.8985015749023098e+131) {
+    if (view.getFloat64(p, true) === 4.433983157448308e+228 && view.getFloat64(p + 7, true) === 2.8985015749023098e+131) { // ,"categories":[
       r.pos = p + 14; if (r.openList()) for (m.categories = [read$Category(r)]; r.nextElement(); ) m.categories.push(read$Category(r)); seen |= 1; p = r.pos;
     }
   }
@@ -538,10 +538,10 @@ function read$Category(r: Reader): Category {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) { // ,"id":"
       r.pos = p + 6; m.id = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0991034665947682e+248 && view.getFloat64(p + 4, true) === 8.371705823497712e-144) {
+    if (view.getFloat64(p, true) === 1.0991034665947682e+248 && view.getFloat64(p + 4, true) === 8.371705823497712e-144) { // ,"purpose":"
       r.pos = p + 11; m.purpose = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -589,37 +589,37 @@ function read$DescriptorProto(r: Reader): DescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.2338417629172605e-143 && view.getFloat64(p + 2, true) === 2.8984762365228247e+131) {
+    if (view.getFloat64(p, true) === 5.2338417629172605e-143 && view.getFloat64(p + 2, true) === 2.8984762365228247e+131) { // ,"field":[
       r.pos = p + 9; if (r.openList()) for (m.field = [read$FieldDescriptorProto(r)]; r.nextElement(); ) m.field.push(read$FieldDescriptorProto(r)); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.2451564160558564e+175 && view.getFloat64(p + 7, true) === 2.8984779557826745e+131) {
+    if (view.getFloat64(p, true) === 4.2451564160558564e+175 && view.getFloat64(p + 7, true) === 2.8984779557826745e+131) { // ,"nestedType":[
       r.pos = p + 14; if (r.openList()) for (m.nestedType = [read$DescriptorProto(r)]; r.nextElement(); ) m.nestedType.push(read$DescriptorProto(r)); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 5, true) === 2.898477955782678e+131) {
+    if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 5, true) === 2.898477955782678e+131) { // ,"enumType":[
       r.pos = p + 12; if (r.openList()) for (m.enumType = [read$EnumDescriptorProto(r)]; r.nextElement(); ) m.enumType.push(read$EnumDescriptorProto(r)); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0626427698375084e+248 && view.getFloat64(p + 8, true) === 3.038375473486998e+180 && view.getFloat64(p + 11, true) === 2.898477896004894e+131) {
+    if (view.getFloat64(p, true) === 1.0626427698375084e+248 && view.getFloat64(p + 8, true) === 3.038375473486998e+180 && view.getFloat64(p + 11, true) === 2.898477896004894e+131) { // ,"extensionRange":[
       r.pos = p + 18; if (r.openList()) for (m.extensionRange = [read$DescriptorProto_ExtensionRange(r)]; r.nextElement(); ) m.extensionRange.push(read$DescriptorProto_ExtensionRange(r)); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0626427698375084e+248 && view.getFloat64(p + 6, true) === 2.8984931794916066e+131) {
+    if (view.getFloat64(p, true) === 1.0626427698375084e+248 && view.getFloat64(p + 6, true) === 2.8984931794916066e+131) { // ,"extension":[
       r.pos = p + 13; if (r.openList()) for (m.extension = [read$FieldDescriptorProto(r)]; r.nextElement(); ) m.extension.push(read$FieldDescriptorProto(r)); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$MessageOptions(r); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.310842503648493e+21 && view.getFloat64(p + 6, true) === 2.898489715450296e+131) {
+    if (view.getFloat64(p, true) === 3.310842503648493e+21 && view.getFloat64(p + 6, true) === 2.898489715450296e+131) { // ,"oneofDecl":[
       r.pos = p + 13; if (r.openList()) for (m.oneofDecl = [read$OneofDescriptorProto(r)]; r.nextElement(); ) m.oneofDecl.push(read$OneofDescriptorProto(r)); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 5.485138260854293e-143 && view.getFloat64(p + 10, true) === 2.898477896004894e+131) {
+    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 5.485138260854293e-143 && view.getFloat64(p + 10, true) === 2.898477896004894e+131) { // ,"reservedRange":[
       r.pos = p + 17; if (r.openList()) for (m.reservedRange = [read$DescriptorProto_ReservedRange(r)]; r.nextElement(); ) m.reservedRange.push(read$DescriptorProto_ReservedRange(r)); seen |= 256; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 1.1609634550465801e-28 && view.getFloat64(p + 9, true) === 2.8984779353306502e+131) {
+    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 1.1609634550465801e-28 && view.getFloat64(p + 9, true) === 2.8984779353306502e+131) { // ,"reservedName":[
       r.pos = p + 16; if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); seen |= 512; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) { // ,"visibility":
       { const n = r.enum(k.jsonNames[10]); if (n !== undefined) m.visibility = n as never; } seen |= 1024; p = r.pos;
     }
   }
@@ -680,22 +680,22 @@ function read$EnumDescriptorProto(r: Reader): EnumDescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 2, true) === 2.898477988501099e+131) {
+    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 2, true) === 2.898477988501099e+131) { // ,"value":[
       r.pos = p + 9; if (r.openList()) for (m.value = [read$EnumValueDescriptorProto(r)]; r.nextElement(); ) m.value.push(read$EnumValueDescriptorProto(r)); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$EnumOptions(r); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 5.485138260854293e-143 && view.getFloat64(p + 10, true) === 2.898477896004894e+131) {
+    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 5.485138260854293e-143 && view.getFloat64(p + 10, true) === 2.898477896004894e+131) { // ,"reservedRange":[
       r.pos = p + 17; if (r.openList()) for (m.reservedRange = [read$EnumDescriptorProto_EnumReservedRange(r)]; r.nextElement(); ) m.reservedRange.push(read$EnumDescriptorProto_EnumReservedRange(r)); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 1.1609634550465801e-28 && view.getFloat64(p + 9, true) === 2.8984779353306502e+131) {
+    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 1.1609634550465801e-28 && view.getFloat64(p + 9, true) === 2.8984779353306502e+131) { // ,"reservedName":[
       r.pos = p + 16; if (r.openList()) for (m.reservedName = [r.string()]; r.nextElement(); ) m.reservedName.push(r.string()); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 4.404191130965736e+199 && view.getFloat64(p + 6, true) === 1.165900606992769e-28 && r.goesTo(p + 14)) { // ,"visibility":
       { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.visibility = n as never; } seen |= 32; p = r.pos;
     }
   }
@@ -743,13 +743,13 @@ function read$ServiceDescriptorProto(r: Reader): ServiceDescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.214527756909322e+175 && view.getFloat64(p + 3, true) === 2.8984762564330804e+131) {
+    if (view.getFloat64(p, true) === 6.214527756909322e+175 && view.getFloat64(p + 3, true) === 2.8984762564330804e+131) { // ,"method":[
       r.pos = p + 10; if (r.openList()) for (m.method = [read$MethodDescriptorProto(r)]; r.nextElement(); ) m.method.push(read$MethodDescriptorProto(r)); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$ServiceOptions(r); seen |= 4; p = r.pos;
     }
   }
@@ -792,67 +792,67 @@ function read$FileOptions(r: Reader): FileOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.757454207126121e+160 && view.getFloat64(p + 8, true) === 8.371705593331843e-144) {
+    if (view.getFloat64(p, true) === 5.757454207126121e+160 && view.getFloat64(p + 8, true) === 8.371705593331843e-144) { // ,"javaPackage":"
       r.pos = p + 15; m.javaPackage = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1779561394768373e+257 && view.getFloat64(p + 8, true) === 1.3550731072529345e+248 && view.getFloat64(p + 15, true) === 8.371705707892849e-144) {
+    if (view.getFloat64(p, true) === 1.1779561394768373e+257 && view.getFloat64(p + 8, true) === 1.3550731072529345e+248 && view.getFloat64(p + 15, true) === 8.371705707892849e-144) { // ,"javaOuterClassname":"
       r.pos = p + 22; m.javaOuterClassname = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.035431033516857e+199 && view.getFloat64(p + 7, true) === 1.1641700271804912e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 7.035431033516857e+199 && view.getFloat64(p + 7, true) === 1.1641700271804912e-28 && r.goesTo(p + 15)) { // ,"optimizeFor":
       { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.optimizeFor = n as never; } seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1028809711887903e+257 && view.getFloat64(p + 8, true) === 1.3393103189135863e+199 && view.getFloat64(p + 13, true) === 1.164407059559553e-28 && r.goesTo(p + 21)) {
+    if (view.getFloat64(p, true) === 1.1028809711887903e+257 && view.getFloat64(p + 8, true) === 1.3393103189135863e+199 && view.getFloat64(p + 13, true) === 1.164407059559553e-28 && r.goesTo(p + 21)) { // ,"javaMultipleFiles":
       m.javaMultipleFiles = r.bool(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.9910573533334935e+209 && view.getFloat64(p + 6, true) === 8.371705593331843e-144) {
+    if (view.getFloat64(p, true) === 1.9910573533334935e+209 && view.getFloat64(p + 6, true) === 8.371705593331843e-144) { // ,"goPackage":"
       r.pos = p + 13; m.goPackage = r.string(); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.9414718965493143e+180 && view.getFloat64(p + 8, true) === 1.0738724708159024e+200 && view.getFloat64(p + 13, true) === 1.1644070257080738e-28 && r.goesTo(p + 21)) {
+    if (view.getFloat64(p, true) === 3.9414718965493143e+180 && view.getFloat64(p + 8, true) === 1.0738724708159024e+200 && view.getFloat64(p + 13, true) === 1.1644070257080738e-28 && r.goesTo(p + 21)) { // ,"ccGenericServices":
       m.ccGenericServices = r.bool(); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.579580540479688e+179 && view.getFloat64(p + 8, true) === 1.1376025051273577e+243 && view.getFloat64(p + 15, true) === 1.1644070257080738e-28 && r.goesTo(p + 23)) {
+    if (view.getFloat64(p, true) === 7.579580540479688e+179 && view.getFloat64(p + 8, true) === 1.1376025051273577e+243 && view.getFloat64(p + 15, true) === 1.1644070257080738e-28 && r.goesTo(p + 23)) { // ,"javaGenericServices":
       m.javaGenericServices = r.bool(); seen |= 256; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.9414720669814574e+180 && view.getFloat64(p + 8, true) === 1.0738724708159024e+200 && view.getFloat64(p + 13, true) === 1.1644070257080738e-28 && r.goesTo(p + 21)) {
+    if (view.getFloat64(p, true) === 3.9414720669814574e+180 && view.getFloat64(p + 8, true) === 1.0738724708159024e+200 && view.getFloat64(p + 13, true) === 1.1644070257080738e-28 && r.goesTo(p + 21)) { // ,"pyGenericServices":
       m.pyGenericServices = r.bool(); seen |= 512; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.579580540479688e+179 && view.getFloat64(p + 8, true) === 4.3539698609988824e+237 && view.getFloat64(p + 16, true) === 5.561761806651858e+40 && view.getFloat64(p + 21, true) === 1.161708789846898e-28 && r.goesTo(p + 29)) {
+    if (view.getFloat64(p, true) === 7.579580540479688e+179 && view.getFloat64(p + 8, true) === 4.3539698609988824e+237 && view.getFloat64(p + 16, true) === 5.561761806651858e+40 && view.getFloat64(p + 21, true) === 1.161708789846898e-28 && r.goesTo(p + 29)) { // ,"javaGenerateEqualsAndHash":
       m.javaGenerateEqualsAndHash = r.bool(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.22016946334398e+252 && view.getFloat64(p + 8, true) === 6.463221175298451e+170 && view.getFloat64(p + 15, true) === 1.149863429385418e-28 && r.goesTo(p + 23)) {
+    if (view.getFloat64(p, true) === 2.22016946334398e+252 && view.getFloat64(p + 8, true) === 6.463221175298451e+170 && view.getFloat64(p + 15, true) === 1.149863429385418e-28 && r.goesTo(p + 23)) { // ,"javaStringCheckUtf8":
       m.javaStringCheckUtf8 = r.bool(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.030149108737346e+165 && view.getFloat64(p + 8, true) === 6.093890102188979e+247 && view.getFloat64(p + 10, true) === 1.1644032151665709e-28 && r.goesTo(p + 18)) {
+    if (view.getFloat64(p, true) === 8.030149108737346e+165 && view.getFloat64(p + 8, true) === 6.093890102188979e+247 && view.getFloat64(p + 10, true) === 1.1644032151665709e-28 && r.goesTo(p + 18)) { // ,"ccEnableArenas":
       m.ccEnableArenas = r.bool(); seen |= 2048; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.263530050631705e+213 && view.getFloat64(p + 8, true) === 5.35726271968196e+199 && view.getFloat64(p + 12, true) === 8.371798501955184e-144) {
+    if (view.getFloat64(p, true) === 3.263530050631705e+213 && view.getFloat64(p + 8, true) === 5.35726271968196e+199 && view.getFloat64(p + 12, true) === 8.371798501955184e-144) { // ,"objcClassPrefix":"
       r.pos = p + 19; m.objcClassPrefix = r.string(); seen |= 4096; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.565769417638235e+233 && view.getFloat64(p + 8, true) === 5.2652091999646e+170 && view.getFloat64(p + 12, true) === 8.371705516959909e-144) {
+    if (view.getFloat64(p, true) === 4.565769417638235e+233 && view.getFloat64(p + 8, true) === 5.2652091999646e+170 && view.getFloat64(p + 12, true) === 8.371705516959909e-144) { // ,"csharpNamespace":"
       r.pos = p + 19; m.csharpNamespace = r.string(); seen |= 8192; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.7794624618486827e+79 && view.getFloat64(p + 8, true) === 8.371798501955184e-144) {
+    if (view.getFloat64(p, true) === 3.7794624618486827e+79 && view.getFloat64(p + 8, true) === 8.371798501955184e-144) { // ,"swiftPrefix":"
       r.pos = p + 15; m.swiftPrefix = r.string(); seen |= 16384; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.986793014389892e+161 && view.getFloat64(p + 8, true) === 1.0734938723901583e+272 && view.getFloat64(p + 11, true) === 8.371798501955184e-144) {
+    if (view.getFloat64(p, true) === 1.986793014389892e+161 && view.getFloat64(p + 8, true) === 1.0734938723901583e+272 && view.getFloat64(p + 11, true) === 8.371798501955184e-144) { // ,"phpClassPrefix":"
       r.pos = p + 18; m.phpClassPrefix = r.string(); seen |= 32768; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.63648794160559e+218 && view.getFloat64(p + 8, true) === 1.1609538258973043e-28 && view.getFloat64(p + 9, true) === 8.371705516959909e-144) {
+    if (view.getFloat64(p, true) === 7.63648794160559e+218 && view.getFloat64(p + 8, true) === 1.1609538258973043e-28 && view.getFloat64(p + 9, true) === 8.371705516959909e-144) { // ,"phpNamespace":"
       r.pos = p + 16; m.phpNamespace = r.string(); seen |= 65536; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.880641194587526e+252 && view.getFloat64(p + 8, true) === 7.636387261089948e+218 && view.getFloat64(p + 16, true) === 1.1609538258973043e-28 && view.getFloat64(p + 17, true) === 8.371705516959909e-144) {
+    if (view.getFloat64(p, true) === 4.880641194587526e+252 && view.getFloat64(p + 8, true) === 7.636387261089948e+218 && view.getFloat64(p + 16, true) === 1.1609538258973043e-28 && view.getFloat64(p + 17, true) === 8.371705516959909e-144) { // ,"phpMetadataNamespace":"
       r.pos = p + 24; m.phpMetadataNamespace = r.string(); seen |= 131072; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.790298393079984e+160 && view.getFloat64(p + 8, true) === 8.371705593331843e-144) {
+    if (view.getFloat64(p, true) === 5.790298393079984e+160 && view.getFloat64(p + 8, true) === 8.371705593331843e-144) { // ,"rubyPackage":"
       r.pos = p + 15; m.rubyPackage = r.string(); seen |= 262144; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 524288; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 1048576; p = r.pos;
     }
   }
@@ -957,37 +957,37 @@ function read$FieldDescriptorProto(r: Reader): FieldDescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.014344936927496e+175 && view.getFloat64(p + 5, true) === 8.371705555369765e-144) {
+    if (view.getFloat64(p, true) === 6.014344936927496e+175 && view.getFloat64(p + 5, true) === 8.371705555369765e-144) { // ,"extendee":"
       r.pos = p + 12; m.extendee = r.string(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) { // ,"number":
       m.number = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.276955708756525e-143 && view.getFloat64(p + 1, true) === 1.1626813885981795e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 7.276955708756525e-143 && view.getFloat64(p + 1, true) === 1.1626813885981795e-28 && r.goesTo(p + 9)) { // ,"label":
       { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.label = n as never; } seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && r.goesTo(p + 8)) { // ,"type":
       { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.type = n as never; } seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.34180066645398e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 5.34180066645398e+160 && view.getFloat64(p + 5, true) === 8.37170570788351e-144) { // ,"typeName":"
       r.pos = p + 12; m.typeName = r.string(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 1.1609712004221385e-28 && view.getFloat64(p + 9, true) === 8.371705861456264e-144) {
+    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 1.1609712004221385e-28 && view.getFloat64(p + 9, true) === 8.371705861456264e-144) { // ,"defaultValue":"
       r.pos = p + 16; m.defaultValue = r.string(); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$FieldOptions(r); seen |= 512; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.0025629873382055e+45 && view.getFloat64(p + 6, true) === 1.1656396247049464e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 4.0025629873382055e+45 && view.getFloat64(p + 6, true) === 1.1656396247049464e-28 && r.goesTo(p + 14)) { // ,"oneofIndex":
       m.oneofIndex = r.int32(); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.347976239528238e+160 && view.getFloat64(p + 5, true) === 8.37170570788352e-144) {
+    if (view.getFloat64(p, true) === 5.347976239528238e+160 && view.getFloat64(p + 5, true) === 8.37170570788352e-144) { // ,"jsonName":"
       r.pos = p + 12; m.jsonName = r.string(); seen |= 256; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.1169956230967284e-61 && view.getFloat64(p + 8, true) === 1.173650780945685e+214 && view.getFloat64(p + 10, true) === 1.1626775820828315e-28 && r.goesTo(p + 18)) {
+    if (view.getFloat64(p, true) === 6.1169956230967284e-61 && view.getFloat64(p + 8, true) === 1.173650780945685e+214 && view.getFloat64(p + 10, true) === 1.1626775820828315e-28 && r.goesTo(p + 18)) { // ,"proto3Optional":
       m.proto3Optional = r.bool(); seen |= 1024; p = r.pos;
     }
   }
@@ -1059,13 +1059,13 @@ function read$DescriptorProto_ExtensionRange(r: Reader): DescriptorProto_Extensi
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) { // ,"start":
       m.start = r.int32(); seen |= 1; p = r.pos;
     }
-    if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) {
+    if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) { // ,"end":
       m.end = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$ExtensionRangeOptions(r); seen |= 4; p = r.pos;
     }
   }
@@ -1106,10 +1106,10 @@ function read$OneofDescriptorProto(r: Reader): OneofDescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$OneofOptions(r); seen |= 2; p = r.pos;
     }
   }
@@ -1149,25 +1149,25 @@ function read$MessageOptions(r: Reader): MessageOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 4.774922957239325e+180 && view.getFloat64(p + 16, true) === 1.1646497306287173e-28 && r.goesTo(p + 24)) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 4.774922957239325e+180 && view.getFloat64(p + 16, true) === 1.1646497306287173e-28 && r.goesTo(p + 24)) { // ,"messageSetWireFormat":
       m.messageSetWireFormat = r.bool(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.047445906970734e+223 && view.getFloat64(p + 8, true) === 1.171170730146693e+171 && view.getFloat64(p + 16, true) === 1.3168874422692902e+170 && view.getFloat64(p + 24, true) === 1.1641701966561826e-28 && r.goesTo(p + 32)) {
+    if (view.getFloat64(p, true) === 5.047445906970734e+223 && view.getFloat64(p + 8, true) === 1.171170730146693e+171 && view.getFloat64(p + 16, true) === 1.3168874422692902e+170 && view.getFloat64(p + 24, true) === 1.1641701966561826e-28 && r.goesTo(p + 32)) { // ,"noStandardDescriptorAccessor":
       m.noStandardDescriptorAccessor = r.bool(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.935482454985417e+252 && view.getFloat64(p + 4, true) === 1.1658987224675499e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 6.935482454985417e+252 && view.getFloat64(p + 4, true) === 1.1658987224675499e-28 && r.goesTo(p + 12)) { // ,"mapEntry":
       m.mapEntry = r.bool(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 1.6446128675876035e+161 && view.getFloat64(p + 16, true) === 1.34141543927642e+199 && view.getFloat64(p + 24, true) === 1.5102993258934404e+214 && view.getFloat64(p + 30, true) === 1.16442147018208e-28 && r.goesTo(p + 38)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 1.6446128675876035e+161 && view.getFloat64(p + 16, true) === 1.34141543927642e+199 && view.getFloat64(p + 24, true) === 1.5102993258934404e+214 && view.getFloat64(p + 30, true) === 1.16442147018208e-28 && r.goesTo(p + 38)) { // ,"deprecatedLegacyJsonFieldConflicts":
       m.deprecatedLegacyJsonFieldConflicts = r.bool(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 64; p = r.pos;
     }
   }
@@ -1229,10 +1229,10 @@ function read$DescriptorProto_ReservedRange(r: Reader): DescriptorProto_Reserved
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) { // ,"start":
       m.start = r.int32(); seen |= 1; p = r.pos;
     }
-    if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) {
+    if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) { // ,"end":
       m.end = r.int32(); seen |= 2; p = r.pos;
     }
   }
@@ -1271,13 +1271,13 @@ function read$EnumValueDescriptorProto(r: Reader): EnumValueDescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) { // ,"number":
       m.number = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$EnumValueOptions(r); seen |= 4; p = r.pos;
     }
   }
@@ -1319,19 +1319,19 @@ function read$EnumOptions(r: Reader): EnumOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 24573638.77371423 && view.getFloat64(p + 6, true) === 1.1644031964587166e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 24573638.77371423 && view.getFloat64(p + 6, true) === 1.1644031964587166e-28 && r.goesTo(p + 14)) { // ,"allowAlias":
       m.allowAlias = r.bool(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 1.6446128675876035e+161 && view.getFloat64(p + 16, true) === 1.34141543927642e+199 && view.getFloat64(p + 24, true) === 1.5102993258934404e+214 && view.getFloat64(p + 30, true) === 1.16442147018208e-28 && r.goesTo(p + 38)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 1.6446128675876035e+161 && view.getFloat64(p + 16, true) === 1.34141543927642e+199 && view.getFloat64(p + 24, true) === 1.5102993258934404e+214 && view.getFloat64(p + 30, true) === 1.16442147018208e-28 && r.goesTo(p + 38)) { // ,"deprecatedLegacyJsonFieldConflicts":
       m.deprecatedLegacyJsonFieldConflicts = r.bool(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 16; p = r.pos;
     }
   }
@@ -1387,10 +1387,10 @@ function read$EnumDescriptorProto_EnumReservedRange(r: Reader): EnumDescriptorPr
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 1.0479665079451592e-142 && view.getFloat64(p + 1, true) === 1.1646660559238704e-28 && r.goesTo(p + 9)) { // ,"start":
       m.start = r.int32(); seen |= 1; p = r.pos;
     }
-    if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) {
+    if (view.getInt32(p, true) === 1852121644 && view.getInt32(p + 3, true) === 975332462 && r.goesTo(p + 7)) { // ,"end":
       m.end = r.int32(); seen |= 2; p = r.pos;
     }
   }
@@ -1429,22 +1429,22 @@ function read$MethodDescriptorProto(r: Reader): MethodDescriptorProto {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.991938875008989e+98 && view.getFloat64(p + 6, true) === 8.371705766955334e-144) {
+    if (view.getFloat64(p, true) === 6.991938875008989e+98 && view.getFloat64(p + 6, true) === 8.371705766955334e-144) { // ,"inputType":"
       r.pos = p + 13; m.inputType = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.823958314128068e+252 && view.getFloat64(p + 7, true) === 8.371705766955334e-144) {
+    if (view.getFloat64(p, true) === 9.823958314128068e+252 && view.getFloat64(p + 7, true) === 8.371705766955334e-144) { // ,"outputType":"
       r.pos = p + 14; m.outputType = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) {
+    if (view.getFloat64(p, true) === 9.083672287280007e+223 && view.getFloat64(p + 4, true) === 3.886255320068952e+285) { // ,"options":{
       r.pos = p + 11; m.options = read$MethodOptions(r); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.964097036867823e+252 && view.getFloat64(p + 8, true) === 7.353032506092262e+223 && view.getFloat64(p + 11, true) === 1.1614574866253027e-28 && r.goesTo(p + 19)) {
+    if (view.getFloat64(p, true) === 6.964097036867823e+252 && view.getFloat64(p + 8, true) === 7.353032506092262e+223 && view.getFloat64(p + 11, true) === 1.1614574866253027e-28 && r.goesTo(p + 19)) { // ,"clientStreaming":
       m.clientStreaming = r.bool(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1449078427033326e+243 && view.getFloat64(p + 8, true) === 7.353032506092262e+223 && view.getFloat64(p + 11, true) === 1.1614574866253027e-28 && r.goesTo(p + 19)) {
+    if (view.getFloat64(p, true) === 1.1449078427033326e+243 && view.getFloat64(p + 8, true) === 7.353032506092262e+223 && view.getFloat64(p + 11, true) === 1.1614574866253027e-28 && r.goesTo(p + 19)) { // ,"serverStreaming":
       m.serverStreaming = r.bool(); seen |= 32; p = r.pos;
     }
   }
@@ -1502,13 +1502,13 @@ function read$ServiceOptions(r: Reader): ServiceOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 4; p = r.pos;
     }
   }
@@ -1552,31 +1552,31 @@ function read$FeatureSet(r: Reader): FeatureSet {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.8918966011069912e+79 && view.getFloat64(p + 8, true) === 5.481134157731901e-143 && view.getFloat64(p + 9, true) === 1.1609538746362388e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 1.8918966011069912e+79 && view.getFloat64(p + 8, true) === 5.481134157731901e-143 && view.getFloat64(p + 9, true) === 1.1609538746362388e-28 && r.goesTo(p + 17)) { // ,"fieldPresence":
       { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.fieldPresence = n as never; } seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 4, true) === 1.160966434308145e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 2.8289991068955945e+276 && view.getFloat64(p + 4, true) === 1.160966434308145e-28 && r.goesTo(p + 12)) { // ,"enumType":
       { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.enumType = n as never; } seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 8, true) === 1.9752322143563966e+26 && view.getFloat64(p + 16, true) === 6.004659320015737e-143 && view.getFloat64(p + 17, true) === 1.1614574864938627e-28 && r.goesTo(p + 25)) {
+    if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 8, true) === 1.9752322143563966e+26 && view.getFloat64(p + 16, true) === 6.004659320015737e-143 && view.getFloat64(p + 17, true) === 1.1614574864938627e-28 && r.goesTo(p + 25)) { // ,"repeatedFieldEncoding":
       { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.repeatedFieldEncoding = n as never; } seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.809943296478902e+160 && view.getFloat64(p + 8, true) === 9.08367202801192e+223 && view.getFloat64(p + 10, true) === 1.1631840829233014e-28 && r.goesTo(p + 18)) {
+    if (view.getFloat64(p, true) === 7.809943296478902e+160 && view.getFloat64(p + 8, true) === 9.08367202801192e+223 && view.getFloat64(p + 10, true) === 1.1631840829233014e-28 && r.goesTo(p + 18)) { // ,"utf8Validation":
       { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.utf8Validation = n as never; } seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 7.34292779639177e+223 && view.getFloat64(p + 11, true) === 1.1614574864938627e-28 && r.goesTo(p + 19)) {
+    if (view.getFloat64(p, true) === 9.719123284252553e+189 && view.getFloat64(p + 8, true) === 7.34292779639177e+223 && view.getFloat64(p + 11, true) === 1.1614574864938627e-28 && r.goesTo(p + 19)) { // ,"messageEncoding":
       { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.messageEncoding = n as never; } seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0627788045705985e+228 && view.getFloat64(p + 6, true) === 1.1646497306287173e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 1.0627788045705985e+228 && view.getFloat64(p + 6, true) === 1.1646497306287173e-28 && r.goesTo(p + 14)) { // ,"jsonFormat":
       { const n = r.enum(k.jsonNames[5]); if (n !== undefined) m.jsonFormat = n as never; } seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 6.109490344460288e+93 && view.getFloat64(p + 14, true) === 1.1609625829169586e-28 && r.goesTo(p + 22)) {
+    if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 6.109490344460288e+93 && view.getFloat64(p + 14, true) === 1.1609625829169586e-28 && r.goesTo(p + 22)) { // ,"enforceNamingStyle":
       { const n = r.enum(k.jsonNames[6]); if (n !== undefined) m.enforceNamingStyle = n as never; } seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 2.086907279610197e+108 && view.getFloat64(p + 16, true) === 5.824805504137048e+252 && view.getFloat64(p + 19, true) === 1.165900606992769e-28 && r.goesTo(p + 27)) {
+    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 2.086907279610197e+108 && view.getFloat64(p + 16, true) === 5.824805504137048e+252 && view.getFloat64(p + 19, true) === 1.165900606992769e-28 && r.goesTo(p + 27)) { // ,"defaultSymbolVisibility":
       { const n = r.enum(k.jsonNames[7]); if (n !== undefined) m.defaultSymbolVisibility = n as never; } seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 1.7004585149535279e+199 && view.getFloat64(p + 14, true) === 1.1644214928101682e-28 && r.goesTo(p + 22)) {
+    if (view.getFloat64(p, true) === 1.113177420506666e+171 && view.getFloat64(p + 8, true) === 1.7004585149535279e+199 && view.getFloat64(p + 14, true) === 1.1644214928101682e-28 && r.goesTo(p + 22)) { // ,"enforceProtoLimits":
       { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.enforceProtoLimits = n as never; } seen |= 256; p = r.pos;
     }
   }
@@ -1645,25 +1645,25 @@ function read$UninterpretedOption(r: Reader): UninterpretedOption {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 2.898477935333852e+131) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 2.898477935333852e+131) { // ,"name":[
       r.pos = p + 8; if (r.openList()) for (m.name = [read$UninterpretedOption_NamePart(r)]; r.nextElement(); ) m.name.push(read$UninterpretedOption_NamePart(r)); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.77443694423498e+199 && view.getFloat64(p + 8, true) === 4.261300384564142e+257 && view.getFloat64(p + 12, true) === 8.371705861456264e-144) {
+    if (view.getFloat64(p, true) === 9.77443694423498e+199 && view.getFloat64(p + 8, true) === 4.261300384564142e+257 && view.getFloat64(p + 12, true) === 8.371705861456264e-144) { // ,"identifierValue":"
       r.pos = p + 19; m.identifierValue = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.76519557896743e+199 && view.getFloat64(p + 8, true) === 1.1673437741063686e+214 && view.getFloat64(p + 12, true) === 1.1609712004221385e-28 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 9.76519557896743e+199 && view.getFloat64(p + 8, true) === 1.1673437741063686e+214 && view.getFloat64(p + 12, true) === 1.1609712004221385e-28 && r.goesTo(p + 20)) { // ,"positiveIntValue":
       m.positiveIntValue = r.uint64(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.750157489316434e+199 && view.getFloat64(p + 8, true) === 1.1673437741063686e+214 && view.getFloat64(p + 12, true) === 1.1609712004221385e-28 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 9.750157489316434e+199 && view.getFloat64(p + 8, true) === 1.1673437741063686e+214 && view.getFloat64(p + 12, true) === 1.1609712004221385e-28 && r.goesTo(p + 20)) { // ,"negativeIntValue":
       m.negativeIntValue = r.int64(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.680698685874436e+180 && view.getFloat64(p + 7, true) === 1.1609712004221352e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 3.680698685874436e+180 && view.getFloat64(p + 7, true) === 1.1609712004221352e-28 && r.goesTo(p + 15)) { // ,"doubleValue":
       m.doubleValue = r.double(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.6937561048004643e+190 && view.getFloat64(p + 7, true) === 1.1609712004221356e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 1.6937561048004643e+190 && view.getFloat64(p + 7, true) === 1.1609712004221356e-28 && r.goesTo(p + 15)) { // ,"stringValue":
       m.stringValue = r.base64(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1944600037198873e+190 && view.getFloat64(p + 8, true) === 5.556035431505326e+180 && view.getFloat64(p + 11, true) === 8.371705861456264e-144) {
+    if (view.getFloat64(p, true) === 1.1944600037198873e+190 && view.getFloat64(p + 8, true) === 5.556035431505326e+180 && view.getFloat64(p + 11, true) === 8.371705861456264e-144) { // ,"aggregateValue":"
       r.pos = p + 18; m.aggregateValue = r.string(); seen |= 64; p = r.pos;
     }
   }
@@ -1727,46 +1727,46 @@ function read$FieldOptions(r: Reader): FieldOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.494190939504469e-143 && view.getFloat64(p + 1, true) === 1.1609664347777503e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 5.494190939504469e-143 && view.getFloat64(p + 1, true) === 1.1609664347777503e-28 && r.goesTo(p + 9)) { // ,"ctype":
       { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.ctype = n as never; } seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.238151894712995e+175 && view.getFloat64(p + 2, true) === 1.1607092702181378e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 4.238151894712995e+175 && view.getFloat64(p + 2, true) === 1.1607092702181378e-28 && r.goesTo(p + 10)) { // ,"packed":
       m.packed = r.bool(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1659063546858594e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1659063546858594e-28 && r.goesTo(p + 8)) { // ,"lazy":
       m.lazy = r.bool(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.272557302458582e+180 && view.getFloat64(p + 2, true) === 1.1609664347786848e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 4.272557302458582e+180 && view.getFloat64(p + 2, true) === 1.1609664347786848e-28 && r.goesTo(p + 10)) { // ,"jstype":
       { const n = r.enum(k.jsonNames[2]); if (n !== undefined) m.jstype = n as never; } seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1624310293091708e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1624310293091708e-28 && r.goesTo(p + 8)) { // ,"weak":
       m.weak = r.bool(); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.800929201403405e+199 && view.getFloat64(p + 8, true) === 1.4613424601108044e+277 && view.getFloat64(p + 10, true) === 1.1659063542194626e-28 && r.goesTo(p + 18)) {
+    if (view.getFloat64(p, true) === 8.800929201403405e+199 && view.getFloat64(p + 8, true) === 1.4613424601108044e+277 && view.getFloat64(p + 10, true) === 1.1659063542194626e-28 && r.goesTo(p + 18)) { // ,"unverifiedLazy":
       m.unverifiedLazy = r.bool(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.333178705012586e+88 && view.getFloat64(p + 7, true) === 1.1646516112133958e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 9.333178705012586e+88 && view.getFloat64(p + 7, true) === 1.1646516112133958e-28 && r.goesTo(p + 15)) { // ,"debugRedact":
       m.debugRedact = r.bool(); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.964135397634791e+252 && view.getFloat64(p + 5, true) === 1.1631840829240478e-28 && r.goesTo(p + 13)) {
+    if (view.getFloat64(p, true) === 6.964135397634791e+252 && view.getFloat64(p + 5, true) === 1.1631840829240478e-28 && r.goesTo(p + 13)) { // ,"retention":
       { const n = r.enum(k.jsonNames[8]); if (n !== undefined) m.retention = n as never; } seen |= 256; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.90391720056191e+252 && view.getFloat64(p + 4, true) === 2.8985016739563067e+131) {
+    if (view.getFloat64(p, true) === 4.90391720056191e+252 && view.getFloat64(p + 4, true) === 2.8985016739563067e+131) { // ,"targets":[
       r.pos = p + 11; m.targets = r.enums(k.jsonNames[9]) as never; seen |= 512; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 6.520165976629119e+252 && view.getFloat64(p + 12, true) === 2.8985016741384697e+131) {
+    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 6.520165976629119e+252 && view.getFloat64(p + 12, true) === 2.8985016741384697e+131) { // ,"editionDefaults":[
       r.pos = p + 19; if (r.openList()) for (m.editionDefaults = [read$FieldOptions_EditionDefault(r)]; r.nextElement(); ) m.editionDefaults.push(read$FieldOptions_EditionDefault(r)); seen |= 1024; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 2048; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 8, true) === 8.447472890966465e+252 && view.getFloat64(p + 11, true) === 3.8862576245308764e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 8, true) === 8.447472890966465e+252 && view.getFloat64(p + 11, true) === 3.8862576245308764e+285) { // ,"featureSupport":{
       r.pos = p + 18; m.featureSupport = read$FieldOptions_FeatureSupport(r); seen |= 4096; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 8192; p = r.pos;
     }
   }
@@ -1850,16 +1850,16 @@ function read$ExtensionRangeOptions(r: Reader): ExtensionRangeOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.294354166555164e+242 && view.getFloat64(p + 8, true) === 2.8984931794917024e+131) {
+    if (view.getFloat64(p, true) === 9.294354166555164e+242 && view.getFloat64(p + 8, true) === 2.8984931794917024e+131) { // ,"declaration":[
       r.pos = p + 15; if (r.openList()) for (m.declaration = [read$ExtensionRangeOptions_Declaration(r)]; r.nextElement(); ) m.declaration.push(read$ExtensionRangeOptions_Declaration(r)); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.361000570595496e+199 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && r.goesTo(p + 16)) {
+    if (view.getFloat64(p, true) === 5.361000570595496e+199 && view.getFloat64(p + 8, true) === 1.1631840829233012e-28 && r.goesTo(p + 16)) { // ,"verification":
       { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.verification = n as never; } seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 1; p = r.pos;
     }
   }
@@ -1905,10 +1905,10 @@ function read$OneofOptions(r: Reader): OneofOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 2; p = r.pos;
     }
   }
@@ -1949,19 +1949,19 @@ function read$EnumValueOptions(r: Reader): EnumValueOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.333178705012586e+88 && view.getFloat64(p + 7, true) === 1.1646516112133958e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 9.333178705012586e+88 && view.getFloat64(p + 7, true) === 1.1646516112133958e-28 && r.goesTo(p + 15)) { // ,"debugRedact":
       m.debugRedact = r.bool(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 8, true) === 8.447472890966465e+252 && view.getFloat64(p + 11, true) === 3.8862576245308764e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 8, true) === 8.447472890966465e+252 && view.getFloat64(p + 11, true) === 3.8862576245308764e+285) { // ,"featureSupport":{
       r.pos = p + 18; m.featureSupport = read$FieldOptions_FeatureSupport(r); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 16; p = r.pos;
     }
   }
@@ -2010,16 +2010,16 @@ function read$MethodOptions(r: Reader): MethodOptions {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 6, true) === 1.1607093040431e-28 && r.goesTo(p + 14)) { // ,"deprecated":
       m.deprecated = r.bool(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.226495240889988e+228 && view.getFloat64(p + 8, true) === 2.0958485307289982e+262 && view.getFloat64(p + 12, true) === 1.1626814638867755e-28 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 6.226495240889988e+228 && view.getFloat64(p + 8, true) === 2.0958485307289982e+262 && view.getFloat64(p + 12, true) === 1.1626814638867755e-28 && r.goesTo(p + 20)) { // ,"idempotencyLevel":
       { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.idempotencyLevel = n as never; } seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) {
+    if (view.getFloat64(p, true) === 2.2889545084150418e+243 && view.getFloat64(p + 5, true) === 3.886255240404639e+285) { // ,"features":{
       r.pos = p + 12; m.features = read$FeatureSet(r); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) {
+    if (view.getFloat64(p, true) === 5.298748869332866e+180 && view.getFloat64(p + 8, true) === 2.8829724571220763e+74 && view.getFloat64(p + 16, true) === 2.8984931794917083e+131) { // ,"uninterpretedOption":[
       r.pos = p + 23; if (r.openList()) for (m.uninterpretedOption = [read$UninterpretedOption(r)]; r.nextElement(); ) m.uninterpretedOption.push(read$UninterpretedOption(r)); seen |= 8; p = r.pos;
     }
   }
@@ -2064,10 +2064,10 @@ function read$UninterpretedOption_NamePart(r: Reader): UninterpretedOption_NameP
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.762897777473016e+160 && view.getFloat64(p + 5, true) === 8.371779121823578e-144) {
+    if (view.getFloat64(p, true) === 5.762897777473016e+160 && view.getFloat64(p + 5, true) === 8.371779121823578e-144) { // ,"namePart":"
       r.pos = p + 12; m.namePart = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.3087371368321055e+180 && view.getFloat64(p + 7, true) === 1.1631840829093541e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 5.3087371368321055e+180 && view.getFloat64(p + 7, true) === 1.1631840829093541e-28 && r.goesTo(p + 15)) { // ,"isExtension":
       m.isExtension = r.bool(); seen |= 2; p = r.pos;
     }
   }
@@ -2109,10 +2109,10 @@ function read$FieldOptions_EditionDefault(r: Reader): FieldOptions_EditionDefaul
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 2, true) === 8.3717058614563e-144) {
+    if (view.getFloat64(p, true) === 5.499145024016051e-143 && view.getFloat64(p + 2, true) === 8.3717058614563e-144) { // ,"value":"
       r.pos = p + 9; m.value = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 3, true) === 1.1631840829237606e-28 && r.goesTo(p + 11)) { // ,"edition":
       { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.edition = n as never; } seen |= 1; p = r.pos;
     }
   }
@@ -2152,19 +2152,19 @@ function read$FieldOptions_FeatureSupport(r: Reader): FieldOptions_FeatureSuppor
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 3.068373207841258e+257 && view.getFloat64(p + 13, true) === 1.1607092403901406e-28 && r.goesTo(p + 21)) {
+    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 3.068373207841258e+257 && view.getFloat64(p + 13, true) === 1.1607092403901406e-28 && r.goesTo(p + 21)) { // ,"editionIntroduced":
       { const n = r.enum(k.jsonNames[0]); if (n !== undefined) m.editionIntroduced = n as never; } seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 1.363471565440975e+161 && view.getFloat64(p + 13, true) === 1.1607093040431e-28 && r.goesTo(p + 21)) {
+    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 1.363471565440975e+161 && view.getFloat64(p + 13, true) === 1.1607093040431e-28 && r.goesTo(p + 21)) { // ,"editionDeprecated":
       { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.editionDeprecated = n as never; } seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 9.2506851767826e+242 && view.getFloat64(p + 15, true) === 8.37171550337923e-144) {
+    if (view.getFloat64(p, true) === 6.475222081109835e+170 && view.getFloat64(p + 8, true) === 9.2506851767826e+242 && view.getFloat64(p + 15, true) === 8.37171550337923e-144) { // ,"deprecationWarning":"
       r.pos = p + 22; m.deprecationWarning = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 4.246690248328429e+175 && view.getFloat64(p + 10, true) === 1.1607093117725494e-28 && r.goesTo(p + 18)) {
+    if (view.getFloat64(p, true) === 4.824088593837472e+228 && view.getFloat64(p + 8, true) === 4.246690248328429e+175 && view.getFloat64(p + 10, true) === 1.1607093117725494e-28 && r.goesTo(p + 18)) { // ,"editionRemoved":
       { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.editionRemoved = n as never; } seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.154197319244616e+161 && view.getFloat64(p + 8, true) === 1.1641701928780723e-28 && view.getFloat64(p + 9, true) === 8.371769290024945e-144) {
+    if (view.getFloat64(p, true) === 3.154197319244616e+161 && view.getFloat64(p + 8, true) === 1.1641701928780723e-28 && view.getFloat64(p + 9, true) === 8.371769290024945e-144) { // ,"removalError":"
       r.pos = p + 16; m.removalError = r.string(); seen |= 16; p = r.pos;
     }
   }
@@ -2218,19 +2218,19 @@ function read$ExtensionRangeOptions_Declaration(r: Reader): ExtensionRangeOption
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 1.1407363146605669e+243 && view.getFloat64(p + 2, true) === 1.1641605029723267e-28 && r.goesTo(p + 10)) { // ,"number":
       m.number = r.int32(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.346595256097484e+160 && view.getFloat64(p + 5, true) === 8.371705707883518e-144) {
+    if (view.getFloat64(p, true) === 5.346595256097484e+160 && view.getFloat64(p + 5, true) === 8.371705707883518e-144) { // ,"fullName":"
       r.pos = p + 12; m.fullName = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) { // ,"type":"
       r.pos = p + 8; m.type = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 4, true) === 1.1607093118161744e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 4, true) === 1.1607093118161744e-28 && r.goesTo(p + 12)) { // ,"reserved":
       m.reserved = r.bool(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 4, true) === 1.1607093040432173e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 3.985675406273591e+252 && view.getFloat64(p + 4, true) === 1.1607093040432173e-28 && r.goesTo(p + 12)) { // ,"repeated":
       m.repeated = r.bool(); seen |= 16; p = r.pos;
     }
   }

@@ -35,10 +35,10 @@ function read$BatchTaskExecutionDetails(r: Reader): BatchTaskExecutionDetails {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 8, true) === 6.294600073919103e+180 && view.getFloat64(p + 16, true) === 6.623465669649877e+179 && view.getFloat64(p + 24, true) === 3.8862553021335133e+285 && (seen & 4) === 0) {
+    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 8, true) === 6.294600073919103e+180 && view.getFloat64(p + 16, true) === 6.623465669649877e+179 && view.getFloat64(p + 24, true) === 3.8862553021335133e+285 && (seen & 4) === 0) { // ,"computeTaskExecutionDetails":{
       r.pos = p + 31; m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(r) }; seen |= 1; seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 4) === 0 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 4) === 0 && r.goesTo(p + 20)) { // ,"unrecognizedType":
       m.type = { case: "unrecognizedType", value: readJsonObject(r) }; seen |= 2; seen |= 4; p = r.pos;
     }
   }
@@ -75,31 +75,31 @@ function read$ComputeTaskExecutionDetails(r: Reader): ComputeTaskExecutionDetail
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 9.800584406765456e+252 && view.getFloat64(p + 8, true) === 8.37170013360385e-144) {
+    if (view.getFloat64(p, true) === 9.800584406765456e+252 && view.getFloat64(p + 8, true) === 8.37170013360385e-144) { // ,"executionId":"
       r.pos = p + 15; m.executionId = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.440086437352234e+242 && view.getFloat64(p + 8, true) === 9.083672166914476e+223 && view.getFloat64(p + 16, true) === 5.814898130041816e+252 && view.getFloat64(p + 24, true) === 6.199722285899245e+223 && view.getFloat64(p + 32, true) === 9.941166772039547e-143 && view.getFloat64(p + 33, true) === 1.1644070481889411e-28 && r.goesTo(p + 41)) {
+    if (view.getFloat64(p, true) === 5.440086437352234e+242 && view.getFloat64(p + 8, true) === 9.083672166914476e+223 && view.getFloat64(p + 16, true) === 5.814898130041816e+252 && view.getFloat64(p + 24, true) === 6.199722285899245e+223 && view.getFloat64(p + 32, true) === 9.941166772039547e-143 && view.getFloat64(p + 33, true) === 1.1644070481889411e-28 && r.goesTo(p + 41)) { // ,"timeTransitionedToWaitingDependencies":
       m.timeTransitionedToWaitingDependencies = readTimestamp(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.440086437352234e+242 && view.getFloat64(p + 8, true) === 9.083672166914476e+223 && view.getFloat64(p + 16, true) === 5.814898130041816e+252 && view.getFloat64(p + 24, true) === 5.549023042791369e+180 && view.getFloat64(p + 27, true) === 1.1607093078644854e-28 && r.goesTo(p + 35)) {
+    if (view.getFloat64(p, true) === 5.440086437352234e+242 && view.getFloat64(p + 8, true) === 9.083672166914476e+223 && view.getFloat64(p + 16, true) === 5.814898130041816e+252 && view.getFloat64(p + 24, true) === 5.549023042791369e+180 && view.getFloat64(p + 27, true) === 1.1607093078644854e-28 && r.goesTo(p + 35)) { // ,"timeTransitionedToWaitingQueued":
       m.timeTransitionedToWaitingQueued = readTimestamp(r); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2219437179102e+252 && view.getFloat64(p + 7, true) === 1.1607093042927812e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 2.2219437179102e+252 && view.getFloat64(p + 7, true) === 1.1607093042927812e-28 && r.goesTo(p + 15)) { // ,"timeStarted":
       m.timeStarted = readTimestamp(r); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.189743828196554e+227 && view.getFloat64(p + 8, true) === 5.226893066139811e-143 && view.getFloat64(p + 9, true) === 1.1607093041023938e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 9.189743828196554e+227 && view.getFloat64(p + 8, true) === 5.226893066139811e-143 && view.getFloat64(p + 9, true) === 1.1607093041023938e-28 && r.goesTo(p + 17)) { // ,"timeCompleted":
       m.timeCompleted = readTimestamp(r); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0636171876124957e+94 && view.getFloat64(p + 7, true) === 3.8862235712024356e+285) {
+    if (view.getFloat64(p, true) === 1.0636171876124957e+94 && view.getFloat64(p + 7, true) === 3.8862235712024356e+285) { // ,"fleetShape":{
       r.pos = p + 14; m.fleetShape = read$FleetShapeExecutionDetails(r); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.6877743139695867e+180 && view.getFloat64(p + 8, true) === 2.906129113584525e+180 && view.getFloat64(p + 16, true) === 2.857620956512126e+161 && view.getFloat64(p + 21, true) === 8.371705841548026e-144) {
+    if (view.getFloat64(p, true) === 3.6877743139695867e+180 && view.getFloat64(p + 8, true) === 2.906129113584525e+180 && view.getFloat64(p + 16, true) === 2.857620956512126e+161 && view.getFloat64(p + 21, true) === 8.371705841548026e-144) { // ,"completionLifecycleState":"
       r.pos = p + 28; m.completionLifecycleState = r.string(); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.2889842113804806e+248 && view.getFloat64(p + 3, true) === 2.898501660994522e+131) {
+    if (view.getFloat64(p, true) === 1.2889842113804806e+248 && view.getFloat64(p + 3, true) === 2.898501660994522e+131) { // ,"errors":[
       r.pos = p + 10; if (r.openList()) for (m.errors = [r.string()]; r.nextElement(); ) m.errors.push(r.string()); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 256; p = r.pos;
     }
   }
@@ -147,13 +147,13 @@ function read$FleetShapeExecutionDetails(r: Reader): FleetShapeExecutionDetails 
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.6665157790312454e+180 && view.getFloat64(p + 8, true) === 2.0734515287715154e+26 && view.getFloat64(p + 16, true) === 9.083672372671817e+223 && view.getFloat64(p + 24, true) === 9.955181293323044e-143 && view.getFloat64(p + 26, true) === 3.8862553021335133e+285 && (seen & 8) === 0) {
+    if (view.getFloat64(p, true) === 3.6665157790312454e+180 && view.getFloat64(p + 8, true) === 2.0734515287715154e+26 && view.getFloat64(p + 16, true) === 9.083672372671817e+223 && view.getFloat64(p + 24, true) === 9.955181293323044e-143 && view.getFloat64(p + 26, true) === 3.8862553021335133e+285 && (seen & 8) === 0) { // ,"cpuFleetShapeExecutionDetails":{
       r.pos = p + 33; m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(r) }; seen |= 1; seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.666515779152012e+180 && view.getFloat64(p + 8, true) === 2.0734515287715154e+26 && view.getFloat64(p + 16, true) === 9.083672372671817e+223 && view.getFloat64(p + 24, true) === 9.955181293323044e-143 && view.getFloat64(p + 26, true) === 3.8862553021335133e+285 && (seen & 8) === 0) {
+    if (view.getFloat64(p, true) === 3.666515779152012e+180 && view.getFloat64(p + 8, true) === 2.0734515287715154e+26 && view.getFloat64(p + 16, true) === 9.083672372671817e+223 && view.getFloat64(p + 24, true) === 9.955181293323044e-143 && view.getFloat64(p + 26, true) === 3.8862553021335133e+285 && (seen & 8) === 0) { // ,"gpuFleetShapeExecutionDetails":{
       r.pos = p + 33; m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(r) }; seen |= 2; seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 8) === 0 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 8) === 0 && r.goesTo(p + 20)) { // ,"unrecognizedType":
       m.type = { case: "unrecognizedType", value: readJsonObject(r) }; seen |= 4; seen |= 8; p = r.pos;
     }
   }
@@ -192,19 +192,19 @@ function read$CpuFleetShapeExecutionDetails(r: Reader): CpuFleetShapeExecutionDe
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) { // ,"shapeName":"
       r.pos = p + 13; m.shapeName = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.97325484611011e-143 && view.getFloat64(p + 1, true) === 1.164422481959612e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 9.97325484611011e-143 && view.getFloat64(p + 1, true) === 1.164422481959612e-28 && r.goesTo(p + 9)) { // ,"ocpus":
       m.ocpus = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0212342365987385e+277 && view.getFloat64(p + 7, true) === 1.1643732166806403e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 1.0212342365987385e+277 && view.getFloat64(p + 7, true) === 1.1643732166806403e-28 && r.goesTo(p + 15)) { // ,"memoryInGBs":
       m.memoryInGbs = r.int32(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) { // ,"diskSizeInGBs":
       m.diskSizeInGbs = r.int32(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 16; p = r.pos;
     }
   }
@@ -244,22 +244,22 @@ function read$GpuFleetShapeExecutionDetails(r: Reader): GpuFleetShapeExecutionDe
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) { // ,"shapeName":"
       r.pos = p + 13; m.shapeName = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.97325484611011e-143 && view.getFloat64(p + 1, true) === 1.164422481959612e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 9.97325484611011e-143 && view.getFloat64(p + 1, true) === 1.164422481959612e-28 && r.goesTo(p + 9)) { // ,"ocpus":
       m.ocpus = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0212342365987385e+277 && view.getFloat64(p + 7, true) === 1.1643732166806403e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 1.0212342365987385e+277 && view.getFloat64(p + 7, true) === 1.1643732166806403e-28 && r.goesTo(p + 15)) { // ,"memoryInGBs":
       m.memoryInGbs = r.int32(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) { // ,"diskSizeInGBs":
       m.diskSizeInGbs = r.int32(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1644224820139694e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1644224820139694e-28 && r.goesTo(p + 8)) { // ,"gpus":
       m.gpus = r.int32(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 32; p = r.pos;
     }
   }

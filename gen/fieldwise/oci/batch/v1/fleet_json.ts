@@ -45,13 +45,13 @@ function read$Fleet(r: Reader): Fleet {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 8, true) === 4.23505437898867e+175 && view.getFloat64(p + 16, true) === 3.886257508961041e+285 && (seen & 8) === 0) {
+    if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 8, true) === 4.23505437898867e+175 && view.getFloat64(p + 16, true) === 3.886257508961041e+285 && (seen & 8) === 0) { // ,"serviceManagedFleet":{
       r.pos = p + 23; m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(r) }; seen |= 1; seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 8, true) === 4.23505437898867e+175 && view.getFloat64(p + 16, true) === 4.902105924662393e+252 && view.getFloat64(p + 19, true) === 3.886257508961041e+285 && (seen & 8) === 0) {
+    if (view.getFloat64(p, true) === 7.687616724913639e+170 && view.getFloat64(p + 8, true) === 4.23505437898867e+175 && view.getFloat64(p + 16, true) === 4.902105924662393e+252 && view.getFloat64(p + 19, true) === 3.886257508961041e+285 && (seen & 8) === 0) { // ,"serviceManagedGpuFleet":{
       r.pos = p + 26; m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(r) }; seen |= 2; seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 8) === 0 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 8) === 0 && r.goesTo(p + 20)) { // ,"unrecognizedType":
       m.type = { case: "unrecognizedType", value: readJsonObject(r) }; seen |= 4; seen |= 8; p = r.pos;
     }
   }
@@ -90,22 +90,22 @@ function read$ServiceManagedFleet(r: Reader): ServiceManagedFleet {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.494096909517868e-143 && view.getFloat64(p + 2, true) === 3.8862235712024525e+285) {
+    if (view.getFloat64(p, true) === 5.494096909517868e-143 && view.getFloat64(p + 2, true) === 3.8862235712024525e+285) { // ,"shape":{
       r.pos = p + 9; m.shape = read$FleetShape(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.040764666514025e+223 && view.getFloat64(p + 8, true) === 6.982536651017192e+98 && view.getFloat64(p + 14, true) === 1.1644128635637172e-28 && r.goesTo(p + 22)) {
+    if (view.getFloat64(p, true) === 9.040764666514025e+223 && view.getFloat64(p + 8, true) === 6.982536651017192e+98 && view.getFloat64(p + 14, true) === 1.1644128635637172e-28 && r.goesTo(p + 22)) { // ,"maxConcurrentTasks":
       m.maxConcurrentTasks = r.int32(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.498101259004416e-143 && view.getFloat64(p + 2, true) === 8.371705841548063e-144) {
+    if (view.getFloat64(p, true) === 5.498101259004416e-143 && view.getFloat64(p + 2, true) === 8.371705841548063e-144) { // ,"state":"
       r.pos = p + 9; m.state = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 4, true) === 8.37177411996692e-144) {
+    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 4, true) === 8.37177411996692e-144) { // ,"details":"
       r.pos = p + 11; m.details = r.string(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 32; p = r.pos;
     }
   }
@@ -147,22 +147,22 @@ function read$ServiceManagedGpuFleet(r: Reader): ServiceManagedGpuFleet {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.494096909517868e-143 && view.getFloat64(p + 2, true) === 3.8862235712024525e+285) {
+    if (view.getFloat64(p, true) === 5.494096909517868e-143 && view.getFloat64(p + 2, true) === 3.8862235712024525e+285) { // ,"shape":{
       r.pos = p + 9; m.shape = read$GpuFleetShape(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.040764666514025e+223 && view.getFloat64(p + 8, true) === 6.982536651017192e+98 && view.getFloat64(p + 14, true) === 1.1644128635637172e-28 && r.goesTo(p + 22)) {
+    if (view.getFloat64(p, true) === 9.040764666514025e+223 && view.getFloat64(p + 8, true) === 6.982536651017192e+98 && view.getFloat64(p + 14, true) === 1.1644128635637172e-28 && r.goesTo(p + 22)) { // ,"maxConcurrentTasks":
       m.maxConcurrentTasks = r.int32(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.498101259004416e-143 && view.getFloat64(p + 2, true) === 8.371705841548063e-144) {
+    if (view.getFloat64(p, true) === 5.498101259004416e-143 && view.getFloat64(p + 2, true) === 8.371705841548063e-144) { // ,"state":"
       r.pos = p + 9; m.state = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 4, true) === 8.37177411996692e-144) {
+    if (view.getFloat64(p, true) === 1.7088747294714298e+214 && view.getFloat64(p + 4, true) === 8.37177411996692e-144) { // ,"details":"
       r.pos = p + 11; m.details = r.string(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 32; p = r.pos;
     }
   }
@@ -204,19 +204,19 @@ function read$FleetShape(r: Reader): FleetShape {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) { // ,"shapeName":"
       r.pos = p + 13; m.shapeName = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.97325484611011e-143 && view.getFloat64(p + 1, true) === 1.164422481959612e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 9.97325484611011e-143 && view.getFloat64(p + 1, true) === 1.164422481959612e-28 && r.goesTo(p + 9)) { // ,"ocpus":
       m.ocpus = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0212342365987385e+277 && view.getFloat64(p + 7, true) === 1.1643732166806403e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 1.0212342365987385e+277 && view.getFloat64(p + 7, true) === 1.1643732166806403e-28 && r.goesTo(p + 15)) { // ,"memoryInGBs":
       m.memoryInGbs = r.int32(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) { // ,"diskSizeInGBs":
       m.diskSizeInGbs = r.int32(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 16; p = r.pos;
     }
   }
@@ -256,10 +256,10 @@ function read$GpuFleetShape(r: Reader): GpuFleetShape {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.472320043165194e+35 && view.getFloat64(p + 8, true) === 1.0636171872279111e+94 && view.getFloat64(p + 15, true) === 3.8862235712024356e+285 && (seen & 4) === 0) {
+    if (view.getFloat64(p, true) === 8.472320043165194e+35 && view.getFloat64(p + 8, true) === 1.0636171872279111e+94 && view.getFloat64(p + 15, true) === 3.8862235712024356e+285 && (seen & 4) === 0) { // ,"fixedGpuFleetShape":{
       r.pos = p + 22; m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(r) }; seen |= 1; seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 4) === 0 && r.goesTo(p + 20)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 2.82409663284046e+276 && view.getFloat64(p + 12, true) === 1.160966434307625e-28 && (seen & 4) === 0 && r.goesTo(p + 20)) { // ,"unrecognizedType":
       m.type = { case: "unrecognizedType", value: readJsonObject(r) }; seen |= 2; seen |= 4; p = r.pos;
     }
   }
@@ -296,13 +296,13 @@ function read$FixedGpuFleetShape(r: Reader): FixedGpuFleetShape {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) {
+    if (view.getFloat64(p, true) === 4.6239514240545446e+69 && view.getFloat64(p + 6, true) === 8.37170570788351e-144) { // ,"shapeName":"
       r.pos = p + 13; m.shapeName = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 2.3226315961467074e+199 && view.getFloat64(p + 8, true) === 9.870828293674762e-143 && view.getFloat64(p + 9, true) === 1.1643732166806358e-28 && r.goesTo(p + 17)) { // ,"diskSizeInGBs":
       m.diskSizeInGbs = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) {
+    if (view.getFloat64(p, true) === 3.675912046754495e+228 && view.getFloat64(p + 8, true) === 4.37212996176983e+242 && view.getFloat64(p + 16, true) === 7.48552605491097e+247 && view.getFloat64(p + 18, true) === 1.1644070484389633e-28 && r.goesTo(p + 26)) { // ,"unrecognizedProperties":
       m.unrecognizedProperties = readJsonObject(r); seen |= 4; p = r.pos;
     }
   }

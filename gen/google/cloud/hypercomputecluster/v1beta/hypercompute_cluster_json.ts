@@ -142,34 +142,34 @@ function read$Cluster(r: Reader): Cluster {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.285563251715231e+180 && view.getFloat64(p + 6, true) === 1.1609634852274584e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 5.285563251715231e+180 && view.getFloat64(p + 6, true) === 1.1609634852274584e-28 && r.goesTo(p + 14)) { // ,"createTime":
       m.createTime = readTimestamp(r); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.285559264599408e+180 && view.getFloat64(p + 6, true) === 1.1609634852274584e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 5.285559264599408e+180 && view.getFloat64(p + 6, true) === 1.1609634852274584e-28 && r.goesTo(p + 14)) { // ,"updateTime":
       m.updateTime = readTimestamp(r); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.927139210076347e+247 && view.getFloat64(p + 3, true) === 3.8862553019951493e+285) {
+    if (view.getFloat64(p, true) === 9.927139210076347e+247 && view.getFloat64(p + 3, true) === 3.8862553019951493e+285) { // ,"labels":{
       r.pos = p + 10; r.map(k.jsonNames[2], m.labels, (r) => r.string()); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.484069761347912e+247 && view.getFloat64(p + 8, true) === 1.1641702001540282e-28 && view.getFloat64(p + 9, true) === 3.886253060096558e+285) {
+    if (view.getFloat64(p, true) === 7.484069761347912e+247 && view.getFloat64(p + 8, true) === 1.1641702001540282e-28 && view.getFloat64(p + 9, true) === 3.886253060096558e+285) { // ,"orchestrator":{
       r.pos = p + 16; m.orchestrator = read$Orchestrator(r); seen |= 512; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.188877048651779e+170 && view.getFloat64(p + 7, true) === 1.1614574866110678e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 9.188877048651779e+170 && view.getFloat64(p + 7, true) === 1.1614574866110678e-28 && r.goesTo(p + 15)) { // ,"reconciling":
       m.reconciling = r.bool(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 8, true) === 1.114600966812185e+171 && view.getFloat64(p + 13, true) === 3.886255239884899e+285) {
+    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 8, true) === 1.114600966812185e+171 && view.getFloat64(p + 13, true) === 3.886255239884899e+285) { // ,"networkResources":{
       r.pos = p + 20; r.map(k.jsonNames[6], m.networkResources, read$NetworkResource); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 1.1146009668121838e+171 && view.getFloat64(p + 13, true) === 3.886255239884899e+285) {
+    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 1.1146009668121838e+171 && view.getFloat64(p + 13, true) === 3.886255239884899e+285) { // ,"storageResources":{
       r.pos = p + 20; r.map(k.jsonNames[7], m.storageResources, read$StorageResource); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 8, true) === 1.1146009668121838e+171 && view.getFloat64(p + 13, true) === 3.886255239884899e+285) {
+    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 8, true) === 1.1146009668121838e+171 && view.getFloat64(p + 13, true) === 3.886255239884899e+285) { // ,"computeResources":{
       r.pos = p + 20; r.map(k.jsonNames[8], m.computeResources, read$ComputeResource); seen |= 256; p = r.pos;
     }
   }
@@ -219,19 +219,19 @@ function read$ListClustersRequest(r: Reader): ListClustersRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.964128350983826e+252 && view.getFloat64(p + 3, true) === 8.371779045758404e-144) {
+    if (view.getFloat64(p, true) === 6.964128350983826e+252 && view.getFloat64(p + 3, true) === 8.371779045758404e-144) { // ,"parent":"
       r.pos = p + 10; m.parent = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.319806476219931e+199 && view.getFloat64(p + 4, true) === 1.1609760037574003e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 2.319806476219931e+199 && view.getFloat64(p + 4, true) === 1.1609760037574003e-28 && r.goesTo(p + 12)) { // ,"pageSize":
       m.pageSize = r.int32(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.9326982293404816e+228 && view.getFloat64(p + 6, true) === 8.371749546975755e-144) {
+    if (view.getFloat64(p, true) === 1.9326982293404816e+228 && view.getFloat64(p + 6, true) === 8.371749546975755e-144) { // ,"pageToken":"
       r.pos = p + 13; m.pageToken = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1444862205584104e+243 && view.getFloat64(p + 3, true) === 8.371769099238882e-144) {
+    if (view.getFloat64(p, true) === 1.1444862205584104e+243 && view.getFloat64(p + 3, true) === 8.371769099238882e-144) { // ,"filter":"
       r.pos = p + 10; m.filter = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1264167888626.1357 && view.getFloat64(p + 4, true) === 8.371802646107612e-144) {
+    if (view.getFloat64(p, true) === 1264167888626.1357 && view.getFloat64(p + 4, true) === 8.371802646107612e-144) { // ,"orderBy":"
       r.pos = p + 11; m.orderBy = r.string(); seen |= 16; p = r.pos;
     }
   }
@@ -271,13 +271,13 @@ function read$ListClustersResponse(r: Reader): ListClustersResponse {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 5, true) === 2.898501660736499e+131) {
+    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 5, true) === 2.898501660736499e+131) { // ,"clusters":[
       r.pos = p + 12; if (r.openList()) for (m.clusters = [read$Cluster(r)]; r.nextElement(); ) m.clusters.push(read$Cluster(r)); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.7835512486071e+160 && view.getFloat64(p + 8, true) === 7.78952438641952e-143 && view.getFloat64(p + 10, true) === 8.371749546975755e-144) {
+    if (view.getFloat64(p, true) === 5.7835512486071e+160 && view.getFloat64(p + 8, true) === 7.78952438641952e-143 && view.getFloat64(p + 10, true) === 8.371749546975755e-144) { // ,"nextPageToken":"
       r.pos = p + 17; m.nextPageToken = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.252231759747476e+170 && view.getFloat64(p + 8, true) === 2.898477928747831e+131) {
+    if (view.getFloat64(p, true) === 5.252231759747476e+170 && view.getFloat64(p + 8, true) === 2.898477928747831e+131) { // ,"unreachable":[
       r.pos = p + 15; if (r.openList()) for (m.unreachable = [r.string()]; r.nextElement(); ) m.unreachable.push(r.string()); seen |= 4; p = r.pos;
     }
   }
@@ -313,7 +313,7 @@ function read$GetClusterRequest(r: Reader): GetClusterRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -345,16 +345,16 @@ function read$CreateClusterRequest(r: Reader): CreateClusterRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.964128350983826e+252 && view.getFloat64(p + 3, true) === 8.371779045758404e-144) {
+    if (view.getFloat64(p, true) === 6.964128350983826e+252 && view.getFloat64(p + 3, true) === 8.371779045758404e-144) { // ,"parent":"
       r.pos = p + 10; m.parent = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 6, true) === 8.371700133899282e-144) {
+    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 6, true) === 8.371700133899282e-144) { // ,"clusterId":"
       r.pos = p + 13; m.clusterId = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 4, true) === 3.8862529714658795e+285) {
+    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 4, true) === 3.8862529714658795e+285) { // ,"cluster":{
       r.pos = p + 11; m.cluster = read$Cluster(r); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) {
+    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) { // ,"requestId":"
       r.pos = p + 13; m.requestId = r.string(); seen |= 8; p = r.pos;
     }
   }
@@ -392,13 +392,13 @@ function read$UpdateClusterRequest(r: Reader): UpdateClusterRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.285559264599408e+180 && view.getFloat64(p + 6, true) === 1.1624483470190698e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 5.285559264599408e+180 && view.getFloat64(p + 6, true) === 1.1624483470190698e-28 && r.goesTo(p + 14)) { // ,"updateMask":
       m.updateMask = readFieldMask(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 4, true) === 3.8862529714658795e+285) {
+    if (view.getFloat64(p, true) === 5.303861651388917e+180 && view.getFloat64(p + 4, true) === 3.8862529714658795e+285) { // ,"cluster":{
       r.pos = p + 11; m.cluster = read$Cluster(r); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) {
+    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) { // ,"requestId":"
       r.pos = p + 13; m.requestId = r.string(); seen |= 4; p = r.pos;
     }
   }
@@ -434,10 +434,10 @@ function read$DeleteClusterRequest(r: Reader): DeleteClusterRequest {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) {
+    if (view.getFloat64(p, true) === 1.1609634555129769e-28 && view.getFloat64(p + 1, true) === 8.371705707892757e-144) { // ,"name":"
       r.pos = p + 8; m.name = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) {
+    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 6, true) === 8.371700134052511e-144) { // ,"requestId":"
       r.pos = p + 13; m.requestId = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -471,10 +471,10 @@ function read$NetworkResource(r: Reader): NetworkResource {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.4146307503682818e+190 && view.getFloat64(p + 3, true) === 3.886228047348661e+285) {
+    if (view.getFloat64(p, true) === 1.4146307503682818e+190 && view.getFloat64(p + 3, true) === 3.886228047348661e+285) { // ,"config":{
       r.pos = p + 10; m.config = read$NetworkResourceConfig(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 3.88623720346222e+285 && (seen & 4) === 0) {
+    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 3.88623720346222e+285 && (seen & 4) === 0) { // ,"network":{
       r.pos = p + 11; m.reference = { case: "network", value: read$NetworkReference(r) }; seen |= 1; seen |= 4; p = r.pos;
     }
   }
@@ -511,10 +511,10 @@ function read$NetworkReference(r: Reader): NetworkReference {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 8.371735131795491e-144) {
+    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 8.371735131795491e-144) { // ,"network":"
       r.pos = p + 11; m.network = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.910126298503388e+252 && view.getFloat64(p + 7, true) === 8.371735131795491e-144) {
+    if (view.getFloat64(p, true) === 4.910126298503388e+252 && view.getFloat64(p + 7, true) === 8.371735131795491e-144) { // ,"subnetwork":"
       r.pos = p + 14; m.subnetwork = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -548,10 +548,10 @@ function read$NetworkResourceConfig(r: Reader): NetworkResourceConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.881560590979666e+252 && view.getFloat64(p + 7, true) === 3.88623720346222e+285 && (seen & 4) === 0) {
+    if (view.getFloat64(p, true) === 4.881560590979666e+252 && view.getFloat64(p + 7, true) === 3.88623720346222e+285 && (seen & 4) === 0) { // ,"newNetwork":{
       r.pos = p + 14; m.config = { case: "newNetwork", value: read$NewNetworkConfig(r) }; seen |= 1; seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 1.6785590002617743e+243 && view.getFloat64(p + 12, true) === 3.88623720346222e+285 && (seen & 4) === 0) {
+    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 1.6785590002617743e+243 && view.getFloat64(p + 12, true) === 3.88623720346222e+285 && (seen & 4) === 0) { // ,"existingNetwork":{
       r.pos = p + 19; m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(r) }; seen |= 2; seen |= 4; p = r.pos;
     }
   }
@@ -588,10 +588,10 @@ function read$NewNetworkConfig(r: Reader): NewNetworkConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 8.371735131795491e-144) {
+    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 8.371735131795491e-144) { // ,"network":"
       r.pos = p + 11; m.network = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -625,10 +625,10 @@ function read$ExistingNetworkConfig(r: Reader): ExistingNetworkConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 8.371735131795491e-144) {
+    if (view.getFloat64(p, true) === 1.6785590006558588e+243 && view.getFloat64(p + 4, true) === 8.371735131795491e-144) { // ,"network":"
       r.pos = p + 11; m.network = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.910126298503388e+252 && view.getFloat64(p + 7, true) === 8.371735131795491e-144) {
+    if (view.getFloat64(p, true) === 4.910126298503388e+252 && view.getFloat64(p + 7, true) === 8.371735131795491e-144) { // ,"subnetwork":"
       r.pos = p + 14; m.subnetwork = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -662,16 +662,16 @@ function read$StorageResource(r: Reader): StorageResource {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 3.8862235894154107e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 3.8862235894154107e+285 && (seen & 16) === 0) { // ,"filestore":{
       r.pos = p + 13; m.reference = { case: "filestore", value: read$FilestoreReference(r) }; seen |= 1; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 3.8862575091675826e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 3.8862575091675826e+285 && (seen & 16) === 0) { // ,"bucket":{
       r.pos = p + 10; m.reference = { case: "bucket", value: read$BucketReference(r) }; seen |= 2; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 3.886223589588388e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 3.886223589588388e+285 && (seen & 16) === 0) { // ,"lustre":{
       r.pos = p + 10; m.reference = { case: "lustre", value: read$LustreReference(r) }; seen |= 4; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.4146307503682818e+190 && view.getFloat64(p + 3, true) === 3.886228047348661e+285) {
+    if (view.getFloat64(p, true) === 1.4146307503682818e+190 && view.getFloat64(p + 3, true) === 3.886228047348661e+285) { // ,"config":{
       r.pos = p + 10; m.config = read$StorageResourceConfig(r); seen |= 8; p = r.pos;
     }
   }
@@ -712,7 +712,7 @@ function read$FilestoreReference(r: Reader): FilestoreReference {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 8.371705804405526e-144) {
+    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 8.371705804405526e-144) { // ,"filestore":"
       r.pos = p + 13; m.filestore = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -744,7 +744,7 @@ function read$BucketReference(r: Reader): BucketReference {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 8.371778874361386e-144) {
+    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 8.371778874361386e-144) { // ,"bucket":"
       r.pos = p + 10; m.bucket = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -776,7 +776,7 @@ function read$LustreReference(r: Reader): LustreReference {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 8.371705804778154e-144) {
+    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 8.371705804778154e-144) { // ,"lustre":"
       r.pos = p + 10; m.lustre = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -808,22 +808,22 @@ function read$StorageResourceConfig(r: Reader): StorageResourceConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.7017766282719836e+214 && view.getFloat64(p + 8, true) === 1.1609683230928088e-28 && view.getFloat64(p + 9, true) === 3.8862235894154107e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 1.7017766282719836e+214 && view.getFloat64(p + 8, true) === 1.1609683230928088e-28 && view.getFloat64(p + 9, true) === 3.8862235894154107e+285 && (seen & 64) === 0) { // ,"newFilestore":{
       r.pos = p + 16; m.config = { case: "newFilestore", value: read$NewFilestoreConfig(r) }; seen |= 1; seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 8.887767874842102e+252 && view.getFloat64(p + 14, true) === 3.8862235894154107e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 8.887767874842102e+252 && view.getFloat64(p + 14, true) === 3.8862235894154107e+285 && (seen & 64) === 0) { // ,"existingFilestore":{
       r.pos = p + 21; m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(r) }; seen |= 2; seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.2837289787309092e+171 && view.getFloat64(p + 6, true) === 3.8862575091675826e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 1.2837289787309092e+171 && view.getFloat64(p + 6, true) === 3.8862575091675826e+285 && (seen & 64) === 0) { // ,"newBucket":{
       r.pos = p + 13; m.config = { case: "newBucket", value: read$NewBucketConfig(r) }; seen |= 4; seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 4.907444894621552e+252 && view.getFloat64(p + 11, true) === 3.8862575091675826e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 4.907444894621552e+252 && view.getFloat64(p + 11, true) === 3.8862575091675826e+285 && (seen & 64) === 0) { // ,"existingBucket":{
       r.pos = p + 18; m.config = { case: "existingBucket", value: read$ExistingBucketConfig(r) }; seen |= 8; seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.4891878233290898e+248 && view.getFloat64(p + 6, true) === 3.886223589588388e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 1.4891878233290898e+248 && view.getFloat64(p + 6, true) === 3.886223589588388e+285 && (seen & 64) === 0) { // ,"newLustre":{
       r.pos = p + 13; m.config = { case: "newLustre", value: read$NewLustreConfig(r) }; seen |= 16; seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 4.786177493781248e+180 && view.getFloat64(p + 11, true) === 3.886223589588388e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 9.783810592099349e+199 && view.getFloat64(p + 8, true) === 4.786177493781248e+180 && view.getFloat64(p + 11, true) === 3.886223589588388e+285 && (seen & 64) === 0) { // ,"existingLustre":{
       r.pos = p + 18; m.config = { case: "existingLustre", value: read$ExistingLustreConfig(r) }; seen |= 32; seen |= 64; p = r.pos;
     }
   }
@@ -869,19 +869,19 @@ function read$NewFilestoreConfig(r: Reader): NewFilestoreConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 8.371705804405526e-144) {
+    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 8.371705804405526e-144) { // ,"filestore":"
       r.pos = p + 13; m.filestore = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.5397577787066724e+194 && view.getFloat64(p + 7, true) === 2.8985015751329948e+131) {
+    if (view.getFloat64(p, true) === 3.5397577787066724e+194 && view.getFloat64(p + 7, true) === 2.8985015751329948e+131) { // ,"fileShares":[
       r.pos = p + 14; if (r.openList()) for (m.fileShares = [read$FileShareConfig(r)]; r.nextElement(); ) m.fileShares.push(read$FileShareConfig(r)); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1641605294014772e-28 && r.goesTo(p + 8)) {
+    if (view.getFloat64(p, true) === 1.1641605294014772e-28 && r.goesTo(p + 8)) { // ,"tier":
       { const n = r.enum(k.jsonNames[3]); if (n !== undefined) m.tier = n as never; } seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.496746375381919e+170 && view.getFloat64(p + 4, true) === 1.1626910222156714e-28 && r.goesTo(p + 12)) {
+    if (view.getFloat64(p, true) === 9.496746375381919e+170 && view.getFloat64(p + 4, true) === 1.1626910222156714e-28 && r.goesTo(p + 12)) { // ,"protocol":
       { const n = r.enum(k.jsonNames[4]); if (n !== undefined) m.protocol = n as never; } seen |= 16; p = r.pos;
     }
   }
@@ -921,10 +921,10 @@ function read$FileShareConfig(r: Reader): FileShareConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.635908249934333e+199 && view.getFloat64(p + 6, true) === 1.1601873961156046e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 4.635908249934333e+199 && view.getFloat64(p + 6, true) === 1.1601873961156046e-28 && r.goesTo(p + 14)) { // ,"capacityGb":
       m.capacityGb = r.int64(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.5397577787066724e+194 && view.getFloat64(p + 6, true) === 8.371705803357826e-144) {
+    if (view.getFloat64(p, true) === 3.5397577787066724e+194 && view.getFloat64(p + 6, true) === 8.371705803357826e-144) { // ,"fileShare":"
       r.pos = p + 13; m.fileShare = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -958,7 +958,7 @@ function read$ExistingFilestoreConfig(r: Reader): ExistingFilestoreConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 8.371705804405526e-144) {
+    if (view.getFloat64(p, true) === 8.887767878227262e+252 && view.getFloat64(p + 6, true) === 8.371705804405526e-144) { // ,"filestore":"
       r.pos = p + 13; m.filestore = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -991,16 +991,16 @@ function read$NewBucketConfig(r: Reader): NewBucketConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 8.371778874361386e-144) {
+    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 8.371778874361386e-144) { // ,"bucket":"
       r.pos = p + 10; m.bucket = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.3085784515272126e+214 && view.getFloat64(p + 6, true) === 3.886255363901194e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 1.3085784515272126e+214 && view.getFloat64(p + 6, true) === 3.886255363901194e+285 && (seen & 16) === 0) { // ,"autoclass":{
       r.pos = p + 13; m.option = { case: "autoclass", value: read$GcsAutoclassConfig(r) }; seen |= 1; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 1.1644204997356715e-28 && (seen & 16) === 0 && r.goesTo(p + 16)) {
+    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 1.1644204997356715e-28 && (seen & 16) === 0 && r.goesTo(p + 16)) { // ,"storageClass":
       { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.option = { case: "storageClass", value: n as never }; } seen |= 2; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.306873100628014e+242 && view.getFloat64(p + 8, true) === 5.346565570506714e+160 && view.getFloat64(p + 16, true) === 5.481083491612308e-143 && view.getFloat64(p + 18, true) === 3.8862234559804854e+285) {
+    if (view.getFloat64(p, true) === 9.306873100628014e+242 && view.getFloat64(p + 8, true) === 5.346565570506714e+160 && view.getFloat64(p + 16, true) === 5.481083491612308e-143 && view.getFloat64(p + 18, true) === 3.8862234559804854e+285) { // ,"hierarchicalNamespace":{
       r.pos = p + 25; m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(r); seen |= 8; p = r.pos;
     }
   }
@@ -1042,10 +1042,10 @@ function read$GcsAutoclassConfig(r: Reader): GcsAutoclassConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 3, true) === 1.1607092739650256e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 3, true) === 1.1607092739650256e-28 && r.goesTo(p + 11)) { // ,"enabled":
       m.enabled = r.bool(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.353107519076093e+223 && view.getFloat64(p + 8, true) === 9.71691424481041e+189 && view.getFloat64(p + 16, true) === 1.1644204997356715e-28 && r.goesTo(p + 24)) {
+    if (view.getFloat64(p, true) === 7.353107519076093e+223 && view.getFloat64(p + 8, true) === 9.71691424481041e+189 && view.getFloat64(p + 16, true) === 1.1644204997356715e-28 && r.goesTo(p + 24)) { // ,"terminalStorageClass":
       { const n = r.enum(k.jsonNames[1]); if (n !== undefined) m.terminalStorageClass = n as never; } seen |= 2; p = r.pos;
     }
   }
@@ -1079,7 +1079,7 @@ function read$GcsHierarchicalNamespaceConfig(r: Reader): GcsHierarchicalNamespac
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 3, true) === 1.1607092739650256e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 3, true) === 1.1607092739650256e-28 && r.goesTo(p + 11)) { // ,"enabled":
       m.enabled = r.bool(); seen |= 1; p = r.pos;
     }
   }
@@ -1111,7 +1111,7 @@ function read$ExistingBucketConfig(r: Reader): ExistingBucketConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 8.371778874361386e-144) {
+    if (view.getFloat64(p, true) === 4.907444896314132e+252 && view.getFloat64(p + 3, true) === 8.371778874361386e-144) { // ,"bucket":"
       r.pos = p + 10; m.bucket = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -1143,16 +1143,16 @@ function read$NewLustreConfig(r: Reader): NewLustreConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 8.371705804778154e-144) {
+    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 8.371705804778154e-144) { // ,"lustre":"
       r.pos = p + 10; m.lustre = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) {
+    if (view.getFloat64(p, true) === 8.797169491803609e+199 && view.getFloat64(p + 8, true) === 8.3717497377616e-144) { // ,"description":"
       r.pos = p + 15; m.description = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0744652066730467e+277 && view.getFloat64(p + 7, true) === 8.371744659750032e-144) {
+    if (view.getFloat64(p, true) === 1.0744652066730467e+277 && view.getFloat64(p + 7, true) === 8.371744659750032e-144) { // ,"filesystem":"
       r.pos = p + 14; m.filesystem = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.635908249934333e+199 && view.getFloat64(p + 6, true) === 1.1601873961156046e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 4.635908249934333e+199 && view.getFloat64(p + 6, true) === 1.1601873961156046e-28 && r.goesTo(p + 14)) { // ,"capacityGb":
       m.capacityGb = r.int64(); seen |= 8; p = r.pos;
     }
   }
@@ -1190,7 +1190,7 @@ function read$ExistingLustreConfig(r: Reader): ExistingLustreConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 8.371705804778154e-144) {
+    if (view.getFloat64(p, true) === 4.786177495697181e+180 && view.getFloat64(p + 3, true) === 8.371705804778154e-144) { // ,"lustre":"
       r.pos = p + 10; m.lustre = r.string(); seen |= 1; p = r.pos;
     }
   }
@@ -1222,7 +1222,7 @@ function read$ComputeResource(r: Reader): ComputeResource {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.4146307503682818e+190 && view.getFloat64(p + 3, true) === 3.886228047348661e+285) {
+    if (view.getFloat64(p, true) === 1.4146307503682818e+190 && view.getFloat64(p + 3, true) === 3.886228047348661e+285) { // ,"config":{
       r.pos = p + 10; m.config = read$ComputeResourceConfig(r); seen |= 1; p = r.pos;
     }
   }
@@ -1254,16 +1254,16 @@ function read$ComputeResourceConfig(r: Reader): ComputeResourceConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 4.4730278334896443e+21 && view.getFloat64(p + 8, true) === 1.0588105077149316e+248 && view.getFloat64(p + 16, true) === 1.1644070257803373e-28 && view.getFloat64(p + 17, true) === 3.8862552398843474e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 4.4730278334896443e+21 && view.getFloat64(p + 8, true) === 1.0588105077149316e+248 && view.getFloat64(p + 16, true) === 1.1644070257803373e-28 && view.getFloat64(p + 17, true) === 3.8862552398843474e+285 && (seen & 16) === 0) { // ,"newOnDemandInstances":{
       r.pos = p + 24; m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(r) }; seen |= 1; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.188103855983962e+228 && view.getFloat64(p + 8, true) === 9.172444531803296e+170 && view.getFloat64(p + 13, true) === 3.8862552398843474e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 6.188103855983962e+228 && view.getFloat64(p + 8, true) === 9.172444531803296e+170 && view.getFloat64(p + 13, true) === 3.8862552398843474e+285 && (seen & 16) === 0) { // ,"newSpotInstances":{
       r.pos = p + 20; m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(r) }; seen |= 2; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.454132772780572e+247 && view.getFloat64(p + 8, true) === 1.058810489132233e+248 && view.getFloat64(p + 16, true) === 1.1644070257803373e-28 && view.getFloat64(p + 17, true) === 3.8862552398843474e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 7.454132772780572e+247 && view.getFloat64(p + 8, true) === 1.058810489132233e+248 && view.getFloat64(p + 16, true) === 1.1644070257803373e-28 && view.getFloat64(p + 17, true) === 3.8862552398843474e+285 && (seen & 16) === 0) { // ,"newReservedInstances":{
       r.pos = p + 24; m.config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(r) }; seen |= 4; seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.666519651629952e+180 && view.getFloat64(p + 8, true) === 1.840253672306947e+223 && view.getFloat64(p + 16, true) === 9.941120182715688e-143 && view.getFloat64(p + 18, true) === 3.8862552398843474e+285 && (seen & 16) === 0) {
+    if (view.getFloat64(p, true) === 3.666519651629952e+180 && view.getFloat64(p + 8, true) === 1.840253672306947e+223 && view.getFloat64(p + 16, true) === 9.941120182715688e-143 && view.getFloat64(p + 18, true) === 3.8862552398843474e+285 && (seen & 16) === 0) { // ,"newFlexStartInstances":{
       r.pos = p + 25; m.config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(r) }; seen |= 8; seen |= 16; p = r.pos;
     }
   }
@@ -1304,10 +1304,10 @@ function read$NewOnDemandInstancesConfig(r: Reader): NewOnDemandInstancesConfig 
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) {
+    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) { // ,"zone":"
       r.pos = p + 8; m.zone = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) {
+    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) { // ,"machineType":"
       r.pos = p + 15; m.machineType = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -1341,10 +1341,10 @@ function read$NewSpotInstancesConfig(r: Reader): NewSpotInstancesConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) {
+    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) { // ,"zone":"
       r.pos = p + 8; m.zone = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) {
+    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) { // ,"machineType":"
       r.pos = p + 15; m.machineType = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -1378,7 +1378,7 @@ function read$NewReservedInstancesConfig(r: Reader): NewReservedInstancesConfig 
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 8.371749737761583e-144 && (seen & 2) === 0) {
+    if (view.getFloat64(p, true) === 3.62048316266053e+262 && view.getFloat64(p + 8, true) === 8.371749737761583e-144 && (seen & 2) === 0) { // ,"reservation":"
       r.pos = p + 15; m.source = { case: "reservation", value: r.string() }; seen |= 1; seen |= 2; p = r.pos;
     }
   }
@@ -1413,13 +1413,13 @@ function read$NewFlexStartInstancesConfig(r: Reader): NewFlexStartInstancesConfi
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) {
+    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) { // ,"zone":"
       r.pos = p + 8; m.zone = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) {
+    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) { // ,"machineType":"
       r.pos = p + 15; m.machineType = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.2689878823176843e+243 && view.getFloat64(p + 7, true) === 1.1631840829233045e-28 && r.goesTo(p + 15)) {
+    if (view.getFloat64(p, true) === 2.2689878823176843e+243 && view.getFloat64(p + 7, true) === 1.1631840829233045e-28 && r.goesTo(p + 15)) { // ,"maxDuration":
       m.maxDuration = readDuration(r); seen |= 4; p = r.pos;
     }
   }
@@ -1455,10 +1455,10 @@ function read$BootDisk(r: Reader): BootDisk {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) {
+    if (view.getFloat64(p, true) === 1.1609664347740217e-28 && view.getFloat64(p + 1, true) === 8.371705766964563e-144) { // ,"type":"
       r.pos = p + 8; m.type = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.694614596803571e+165 && view.getFloat64(p + 2, true) === 1.1601873209721318e-28 && r.goesTo(p + 10)) {
+    if (view.getFloat64(p, true) === 2.694614596803571e+165 && view.getFloat64(p + 2, true) === 1.1601873209721318e-28 && r.goesTo(p + 10)) { // ,"sizeGb":
       m.sizeGb = r.int64(); seen |= 2; p = r.pos;
     }
   }
@@ -1492,7 +1492,7 @@ function read$Orchestrator(r: Reader): Orchestrator {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 7.546310349550179e-143 && view.getFloat64(p + 2, true) === 3.8862417416839337e+285 && (seen & 2) === 0) {
+    if (view.getFloat64(p, true) === 7.546310349550179e-143 && view.getFloat64(p + 2, true) === 3.8862417416839337e+285 && (seen & 2) === 0) { // ,"slurm":{
       r.pos = p + 9; m.option = { case: "slurm", value: read$SlurmOrchestrator(r) }; seen |= 1; seen |= 2; p = r.pos;
     }
   }
@@ -1527,22 +1527,22 @@ function read$SlurmOrchestrator(r: Reader): SlurmOrchestrator {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 1.257566696740312e+180 && view.getFloat64(p + 5, true) === 2.8985016739542842e+131) {
+    if (view.getFloat64(p, true) === 1.257566696740312e+180 && view.getFloat64(p + 5, true) === 2.8985016739542842e+131) { // ,"nodeSets":[
       r.pos = p + 12; if (r.openList()) for (m.nodeSets = [read$SlurmNodeSet(r)]; r.nextElement(); ) m.nodeSets.push(read$SlurmNodeSet(r)); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.831996680456613e+252 && view.getFloat64(p + 7, true) === 2.898501634551376e+131) {
+    if (view.getFloat64(p, true) === 5.831996680456613e+252 && view.getFloat64(p + 7, true) === 2.898501634551376e+131) { // ,"partitions":[
       r.pos = p + 14; if (r.openList()) for (m.partitions = [read$SlurmPartition(r)]; r.nextElement(); ) m.partitions.push(read$SlurmPartition(r)); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 9.765202962767502e+199 && view.getFloat64(p + 13, true) === 8.371749737761592e-144) {
+    if (view.getFloat64(p, true) === 2.8790827762560946e+214 && view.getFloat64(p + 8, true) === 9.765202962767502e+199 && view.getFloat64(p + 13, true) === 8.371749737761592e-144) { // ,"defaultPartition":"
       r.pos = p + 20; m.defaultPartition = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.7501000662211288e+190 && view.getFloat64(p + 8, true) === 8.796935982088013e+199 && view.getFloat64(p + 14, true) === 2.898501674240556e+131) {
+    if (view.getFloat64(p, true) === 1.7501000662211288e+190 && view.getFloat64(p + 8, true) === 8.796935982088013e+199 && view.getFloat64(p + 14, true) === 2.898501674240556e+131) { // ,"prologBashScripts":[
       r.pos = p + 21; if (r.openList()) for (m.prologBashScripts = [r.string()]; r.nextElement(); ) m.prologBashScripts.push(r.string()); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.7500949605145333e+190 && view.getFloat64(p + 8, true) === 8.796935982088013e+199 && view.getFloat64(p + 14, true) === 2.898501674240556e+131) {
+    if (view.getFloat64(p, true) === 1.7500949605145333e+190 && view.getFloat64(p + 8, true) === 8.796935982088013e+199 && view.getFloat64(p + 14, true) === 2.898501674240556e+131) { // ,"epilogBashScripts":[
       r.pos = p + 21; if (r.openList()) for (m.epilogBashScripts = [r.string()]; r.nextElement(); ) m.epilogBashScripts.push(r.string()); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.559189931447652e+69 && view.getFloat64(p + 7, true) === 3.886255239919095e+285) {
+    if (view.getFloat64(p, true) === 6.559189931447652e+69 && view.getFloat64(p + 7, true) === 3.886255239919095e+285) { // ,"loginNodes":{
       r.pos = p + 14; m.loginNodes = read$SlurmLoginNodes(r); seen |= 1; p = r.pos;
     }
   }
@@ -1584,22 +1584,22 @@ function read$SlurmNodeSet(r: Reader): SlurmNodeSet {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) { // ,"id":"
       r.pos = p + 6; m.id = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 8.18464328079593e+247 && view.getFloat64(p + 11, true) === 2.8985015881222184e+131) {
+    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 8.18464328079593e+247 && view.getFloat64(p + 11, true) === 2.8985015881222184e+131) { // ,"storageConfigs":[
       r.pos = p + 18; if (r.openList()) for (m.storageConfigs = [read$StorageConfig(r)]; r.nextElement(); ) m.storageConfigs.push(read$StorageConfig(r)); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.685179951241618e+170 && view.getFloat64(p + 8, true) === 1.2396886446348183e+224 && view.getFloat64(p + 11, true) === 1.1646622792194116e-28 && r.goesTo(p + 19)) {
+    if (view.getFloat64(p, true) === 7.685179951241618e+170 && view.getFloat64(p + 8, true) === 1.2396886446348183e+224 && view.getFloat64(p + 11, true) === 1.1646622792194116e-28 && r.goesTo(p + 19)) { // ,"staticNodeCount":
       m.staticNodeCount = r.int64(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.4613640191734359e+224 && view.getFloat64(p + 8, true) === 2.6498274585886755e+180 && view.getFloat64(p + 15, true) === 1.1646622792194116e-28 && r.goesTo(p + 23)) {
+    if (view.getFloat64(p, true) === 1.4613640191734359e+224 && view.getFloat64(p + 8, true) === 2.6498274585886755e+180 && view.getFloat64(p + 15, true) === 1.1646622792194116e-28 && r.goesTo(p + 23)) { // ,"maxDynamicNodeCount":
       m.maxDynamicNodeCount = r.int64(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 6, true) === 8.371700132934069e-144) {
+    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 6, true) === 8.371700132934069e-144) { // ,"computeId":"
       r.pos = p + 13; m.computeId = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 8, true) === 9.17244453180328e+170 && view.getFloat64(p + 12, true) === 3.8862234564285474e+285 && (seen & 64) === 0) {
+    if (view.getFloat64(p, true) === 9.823909205535373e+252 && view.getFloat64(p + 8, true) === 9.17244453180328e+170 && view.getFloat64(p + 12, true) === 3.8862234564285474e+285 && (seen & 64) === 0) { // ,"computeInstance":{
       r.pos = p + 19; m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(r) }; seen |= 1; seen |= 64; p = r.pos;
     }
   }
@@ -1645,13 +1645,13 @@ function read$ComputeInstanceSlurmNodeSet(r: Reader): ComputeInstanceSlurmNodeSe
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 6.140187666716234e+257 && view.getFloat64(p + 8, true) === 1.0475723415372853e-142 && view.getFloat64(p + 10, true) === 8.371779084243444e-144) {
+    if (view.getFloat64(p, true) === 6.140187666716234e+257 && view.getFloat64(p + 8, true) === 1.0475723415372853e-142 && view.getFloat64(p + 10, true) === 8.371779084243444e-144) { // ,"startupScript":"
       r.pos = p + 17; m.startupScript = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.927139210076347e+247 && view.getFloat64(p + 3, true) === 3.8862553019951493e+285) {
+    if (view.getFloat64(p, true) === 9.927139210076347e+247 && view.getFloat64(p + 3, true) === 3.8862553019951493e+285) { // ,"labels":{
       r.pos = p + 10; r.map(k.jsonNames[1], m.labels, (r) => r.string()); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.223215363779351e+199 && view.getFloat64(p + 5, true) === 3.8862372121109004e+285) {
+    if (view.getFloat64(p, true) === 1.223215363779351e+199 && view.getFloat64(p + 5, true) === 3.8862372121109004e+285) { // ,"bootDisk":{
       r.pos = p + 12; m.bootDisk = read$BootDisk(r); seen |= 4; p = r.pos;
     }
   }
@@ -1687,10 +1687,10 @@ function read$SlurmPartition(r: Reader): SlurmPartition {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) { // ,"id":"
       r.pos = p + 6; m.id = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.257566696740312e+180 && view.getFloat64(p + 7, true) === 2.898501567465628e+131) {
+    if (view.getFloat64(p, true) === 1.257566696740312e+180 && view.getFloat64(p + 7, true) === 2.898501567465628e+131) { // ,"nodeSetIds":[
       r.pos = p + 14; if (r.openList()) for (m.nodeSetIds = [r.string()]; r.nextElement(); ) m.nodeSetIds.push(r.string()); seen |= 2; p = r.pos;
     }
   }
@@ -1725,34 +1725,34 @@ function read$SlurmLoginNodes(r: Reader): SlurmLoginNodes {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) {
+    if (view.getFloat64(p, true) === 7.347393233914558e+223 && view.getFloat64(p + 8, true) === 8.371705766955317e-144) { // ,"machineType":"
       r.pos = p + 15; m.machineType = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) {
+    if (view.getFloat64(p, true) === 1.1609644713164201e-28 && view.getFloat64(p + 1, true) === 8.371705728033773e-144) { // ,"zone":"
       r.pos = p + 8; m.zone = r.string(); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.0471813005156518e-142 && view.getFloat64(p + 1, true) === 1.1646622792212333e-28 && r.goesTo(p + 9)) {
+    if (view.getFloat64(p, true) === 1.0471813005156518e-142 && view.getFloat64(p + 1, true) === 1.1646622792212333e-28 && r.goesTo(p + 9)) { // ,"count":
       m.count = r.int64(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 6.140187666716234e+257 && view.getFloat64(p + 8, true) === 1.0475723415372853e-142 && view.getFloat64(p + 10, true) === 8.371779084243444e-144) {
+    if (view.getFloat64(p, true) === 6.140187666716234e+257 && view.getFloat64(p + 8, true) === 1.0475723415372853e-142 && view.getFloat64(p + 10, true) === 8.371779084243444e-144) { // ,"startupScript":"
       r.pos = p + 17; m.startupScript = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 8, true) === 7.793512910861612e-143 && view.getFloat64(p + 9, true) === 1.163178297535634e-28 && r.goesTo(p + 17)) {
+    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 8, true) === 7.793512910861612e-143 && view.getFloat64(p + 9, true) === 1.163178297535634e-28 && r.goesTo(p + 17)) { // ,"enableOsLogin":
       m.enableOsLogin = r.bool(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 8, true) === 7.883167519096203e+232 && view.getFloat64(p + 11, true) === 1.1644175204327283e-28 && r.goesTo(p + 19)) {
+    if (view.getFloat64(p, true) === 3.6806591053113167e+180 && view.getFloat64(p + 8, true) === 7.883167519096203e+232 && view.getFloat64(p + 11, true) === 1.1644175204327283e-28 && r.goesTo(p + 19)) { // ,"enablePublicIps":
       m.enablePublicIps = r.bool(); seen |= 32; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.927139210076347e+247 && view.getFloat64(p + 3, true) === 3.8862553019951493e+285) {
+    if (view.getFloat64(p, true) === 9.927139210076347e+247 && view.getFloat64(p + 3, true) === 3.8862553019951493e+285) { // ,"labels":{
       r.pos = p + 10; r.map(k.jsonNames[6], m.labels, (r) => r.string()); seen |= 64; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 5.047587090095607e+223 && view.getFloat64(p + 6, true) === 2.898501574746966e+131) {
+    if (view.getFloat64(p, true) === 5.047587090095607e+223 && view.getFloat64(p + 6, true) === 2.898501574746966e+131) { // ,"instances":[
       r.pos = p + 13; if (r.openList()) for (m.instances = [read$ComputeInstance(r)]; r.nextElement(); ) m.instances.push(read$ComputeInstance(r)); seen |= 256; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 8.18464328079593e+247 && view.getFloat64(p + 11, true) === 2.8985015881222184e+131) {
+    if (view.getFloat64(p, true) === 9.716914248922338e+189 && view.getFloat64(p + 8, true) === 8.18464328079593e+247 && view.getFloat64(p + 11, true) === 2.8985015881222184e+131) { // ,"storageConfigs":[
       r.pos = p + 18; if (r.openList()) for (m.storageConfigs = [read$StorageConfig(r)]; r.nextElement(); ) m.storageConfigs.push(read$StorageConfig(r)); seen |= 128; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.223215363779351e+199 && view.getFloat64(p + 5, true) === 3.8862372121109004e+285) {
+    if (view.getFloat64(p, true) === 1.223215363779351e+199 && view.getFloat64(p + 5, true) === 3.8862372121109004e+285) { // ,"bootDisk":{
       r.pos = p + 12; m.bootDisk = read$BootDisk(r); seen |= 512; p = r.pos;
     }
   }
@@ -1802,10 +1802,10 @@ function read$StorageConfig(r: Reader): StorageConfig {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) {
+    if (view.getInt32(p, true) === 1684611628 && view.getInt32(p + 3, true) === 574235236) { // ,"id":"
       r.pos = p + 6; m.id = r.string(); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 9.340023245346063e+64 && view.getFloat64(p + 7, true) === 8.371779046950841e-144) {
+    if (view.getFloat64(p, true) === 9.340023245346063e+64 && view.getFloat64(p + 7, true) === 8.371779046950841e-144) { // ,"localMount":"
       r.pos = p + 14; m.localMount = r.string(); seen |= 2; p = r.pos;
     }
   }
@@ -1839,7 +1839,7 @@ function read$ComputeInstance(r: Reader): ComputeInstance {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.047587090095607e+223 && view.getFloat64(p + 5, true) === 8.371705517925124e-144) {
+    if (view.getFloat64(p, true) === 5.047587090095607e+223 && view.getFloat64(p + 5, true) === 8.371705517925124e-144) { // ,"instance":"
       r.pos = p + 12; m.instance = r.string(); seen |= 1; p = r.pos;
     }
   }

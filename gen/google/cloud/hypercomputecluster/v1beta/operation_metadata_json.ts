@@ -21,22 +21,22 @@ function read$OperationMetadata(r: Reader): OperationMetadata {
   const { view } = r;
   let p = r.enter(), seen = 0;
   if (r.isTidy(p)) {
-    if (view.getFloat64(p, true) === 5.285563251715231e+180 && view.getFloat64(p + 6, true) === 1.1609634852274584e-28 && r.goesTo(p + 14)) {
+    if (view.getFloat64(p, true) === 5.285563251715231e+180 && view.getFloat64(p + 6, true) === 1.1609634852274584e-28 && r.goesTo(p + 14)) { // ,"createTime":
       m.createTime = readTimestamp(r); seen |= 1; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.11767665989707e+219 && view.getFloat64(p + 3, true) === 1.1609634852273996e-28 && r.goesTo(p + 11)) {
+    if (view.getFloat64(p, true) === 1.11767665989707e+219 && view.getFloat64(p + 3, true) === 1.1609634852273996e-28 && r.goesTo(p + 11)) { // ,"endTime":
       m.endTime = readTimestamp(r); seen |= 2; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 4.90391720056191e+252 && view.getFloat64(p + 3, true) === 8.3717788740674e-144) {
+    if (view.getFloat64(p, true) === 4.90391720056191e+252 && view.getFloat64(p + 3, true) === 8.3717788740674e-144) { // ,"target":"
       r.pos = p + 10; m.target = r.string(); seen |= 4; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1602287284030703e-28 && view.getFloat64(p + 1, true) === 8.371691139965638e-144) {
+    if (view.getFloat64(p, true) === 1.1602287284030703e-28 && view.getFloat64(p + 1, true) === 8.371691139965638e-144) { // ,"verb":"
       r.pos = p + 8; m.verb = r.string(); seen |= 8; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 8, true) === 2.5196859111376567e+180 && view.getFloat64(p + 16, true) === 7.7995270584090575e-143 && view.getFloat64(p + 17, true) === 1.1631840829233032e-28 && r.goesTo(p + 25)) {
+    if (view.getFloat64(p, true) === 7.501897094091763e+247 && view.getFloat64(p + 8, true) === 2.5196859111376567e+180 && view.getFloat64(p + 16, true) === 7.7995270584090575e-143 && view.getFloat64(p + 17, true) === 1.1631840829233032e-28 && r.goesTo(p + 25)) { // ,"requestedCancellation":
       m.requestedCancellation = r.bool(); seen |= 16; p = r.pos;
     }
-    if (view.getFloat64(p, true) === 1.1382325373225675e+243 && view.getFloat64(p + 7, true) === 8.371749737761311e-144) {
+    if (view.getFloat64(p, true) === 1.1382325373225675e+243 && view.getFloat64(p + 7, true) === 8.371749737761311e-144) { // ,"apiVersion":"
       r.pos = p + 14; m.apiVersion = r.string(); seen |= 32; p = r.pos;
     }
   }
