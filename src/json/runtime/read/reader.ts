@@ -28,7 +28,7 @@ export class Reader extends ValueReader {
     this.ignoresUnknown = Boolean(options?.ignoreUnknownFields);
     this.registry = options?.registry;
     const limit = options?.recursionLimit ?? MAX_DEPTH;
-    this.maxDepth = limit < MAX_DEPTH ? limit : MAX_DEPTH;
+    this.maxDepth = Number.isNaN(limit) ? MAX_DEPTH : Math.min(limit, MAX_DEPTH);
     this.depth = 0;
     this.top = 0;
     this.packedDepth = -1;
