@@ -162,3 +162,12 @@ test("deep, cyclic and bloated bodies are past a limit", () => {
   }
   expect(patchFromJson(Db, nest("replica", 90)).paths).toHaveLength(1);
 });
+
+test("a body is not changed, keeps the sign of zero, and cannot stand for another value", () => {
+  const body = { ratio: -0, labels: { a: null, b: "1" }, meta: { list: [-0], gone: null } };
+  const before = structuredClone(body);
+  const { patch } = patchFromJson(Db, body);
+  expect([patch.ratio, patch.labels, patch.meta]).toEqual([-0, { b: "1" }, { list: [-0] }]);
+  expect(body).toEqual(before);
+  expect(() => patchFromJson(Db, Object.create({ toJSON: () => body }))).toThrow("not a value that JSON");
+});
