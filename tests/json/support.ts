@@ -36,6 +36,7 @@ export const registry = compileFiles({
       google.protobuf.FieldMask mask = 20;
       google.protobuf.Int32Value limit = 21;
       bool paid = 22;
+      repeated float samples = 24;
       string odd = 23 [json_name = "größe \\"x\\""];
     }`,
   "legacy.proto": `syntax = "proto2"; package test;

@@ -19,6 +19,7 @@ import {
 import { NO_BYTES } from "../../../wire/runtime/index.js";
 import { hasOwnForm, methodFor, type SpecialType, specialType } from "../methods.js";
 import { enumNames, keysOf, takesNull } from "../names.js";
+import { PROTO_KEY_PROBLEM, wouldDropProtoKey } from "../proto-key.js";
 import type { Reader } from "./reader.js";
 import {
   readDuration,
@@ -132,6 +133,7 @@ function readWrapped(r: Reader, schema: DescMessage): Message {
 
 /** Both an Any and an extension are held in binary form, which the stock encoder refuses for one reason only. */
 function encoded<Result>(r: Reader, start: number, encode: () => Result): Result {
+  if (wouldDropProtoKey(r.bytes.subarray(start, r.pos), "json")) r.fail(PROTO_KEY_PROBLEM, start);
   try {
     return encode();
   } catch {

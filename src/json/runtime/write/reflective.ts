@@ -20,6 +20,7 @@ import type { Unchecked } from "../../../wire/runtime/index.js";
 import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../ascii.js";
 import { hasOwnForm, methodFor, type SpecialType, specialType } from "../methods.js";
 import { enumNames, keysOf } from "../names.js";
+import { PROTO_KEY_PROBLEM, wouldDropProtoKey } from "../proto-key.js";
 import {
   writeDuration,
   writeFieldMask,
@@ -52,7 +53,7 @@ export function writeAny(w: Writer, m: Unchecked): void {
   if (typeUrl !== "" || bytes.length > 0) {
     const schema =
       w.registry?.getMessage(typeNameInUrl(typeUrl)) ?? w.fail("the type of the Any is not in the registry");
-    const message = decoded(w, () => fromBinary(schema, bytes));
+    const message = decoded(w, [bytes], () => fromBinary(schema, bytes));
     if (hasOwnForm(schema)) writeMessage(w.name("value"), schema, message);
     else {
       w.descend();
@@ -71,14 +72,16 @@ export function writeExtensions(w: Writer, schema: DescMessage, message: Message
   for (const number of new Set(message.$unknown.map(({ no }) => no))) {
     const extension = w.registry.getExtensionFor(schema, number);
     if (extension === undefined) continue;
-    const value: Unchecked = decoded(w, () => getExtension(message, extension));
+    const parts = message.$unknown.flatMap(({ no, data }) => (no === number ? [data] : []));
+    const value: Unchecked = decoded(w, parts, () => getExtension(message, extension));
     if (extension.fieldKind !== "list" || value.length > 0 || w.emitsZeros) {
       writeField(w.name(extension.jsonName), extensionCarrier(extension).field, value);
     }
   }
 }
 
-function decoded<Result>(w: Writer, decode: () => Result): Result {
+function decoded<Result>(w: Writer, parts: readonly Uint8Array[], decode: () => Result): Result {
+  if (parts.some((bytes) => wouldDropProtoKey(bytes, "binary"))) w.fail(PROTO_KEY_PROBLEM);
   try {
     return decode();
   } catch {

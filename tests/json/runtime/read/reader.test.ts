@@ -190,3 +190,17 @@ test("a kept string does not keep its input alive", () => {
   });
   expect(Number.parseInt(output, 10)).toBeLessThan(2_000_000);
 });
+
+test("reads a list of tiny numbers, and finds a fault in one", () => {
+  const numbers = Array.from({ length: 20 }, (_, index) => (index + 1) * 1.234567e-12);
+  expect(orders.fromJsonString(`{"card":"é","samples":[${numbers}],"odd":"a"}`)).toMatchObject({
+    samples: numbers,
+    odd: "a",
+  });
+  expect(orders.fromJsonString(`{"samples":[${numbers},"NaN"]}`).samples.at(-1)).toBeNaN();
+  for (const last of ["1e39", "[1]", "1e", "null"]) {
+    expect(thrownBy(() => orders.fromJsonString(`{"samples":[${numbers},${last}]}`)).path).toBe(
+      "samples[20]",
+    );
+  }
+});
