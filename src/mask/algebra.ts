@@ -1,11 +1,14 @@
 // Masks as sets of fields. Each function throws INVALID_MASK for a path that does not fit the schema.
 import type { DescField, DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { FieldwiseError } from "../core/index.js";
-import { isStruct } from "../schema/index.js";
+import { isSticky, isStruct, resolveOptions, type SchemaOptions } from "../schema/index.js";
 import { parseValidMask } from "./parse.js";
 import { EACH, type Step } from "./path.js";
 import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";
 import type { CheckedMask, CheckedPath, Mask } from "./types.js";
+
+/** The options of a resource that decide which of its fields are sticky. */
+type Behaviors = Pick<SchemaOptions, "behaviors" | "registry">;
 
 /**
  * The same mask in proto names, sorted, without duplicates or paths that another one covers.
@@ -36,7 +39,8 @@ export function unionMasks<
 
 /**
  * The normalized mask of what both masks cover. It may be empty, which an update refuses. It names only the fields
- * that `a` names, so give the request's mask first.
+ * that `a` names, so give the request's mask first: a sticky field that `a` only covers comes out as `password?`,
+ * which an update does not clear. Give a resource's `options` if its `behaviors` make fields sticky.
  *
  * @example
  * intersectMasks(ClusterSchema, ["labels", "name"], ["labels.env"]); // ["labels.env"]
@@ -45,13 +49,19 @@ export function intersectMasks<
   Desc extends DescMessage,
   const A extends Mask = Mask,
   const B extends Mask = Mask,
->(schema: Desc, a: CheckedMask<MessageShape<Desc>, A>, b: CheckedMask<MessageShape<Desc>, B>): string[] {
-  return normalPaths(intersect(parseValidMask(schema, a), parseValidMask(schema, b)));
+>(
+  schema: Desc,
+  a: CheckedMask<MessageShape<Desc>, A>,
+  b: CheckedMask<MessageShape<Desc>, B>,
+  options?: Behaviors,
+): string[] {
+  return narrowedPaths(schema, intersect(parseValidMask(schema, a), parseValidMask(schema, b)), options);
 }
 
 /**
  * The normalized mask of what `a` covers and `b` does not. A message that loses some fields is replaced by
- * the others. Throws INVALID_MASK when that is every key of a map but some, which no mask can say.
+ * the others, with sticky ones marked as in {@link intersectMasks}. Throws INVALID_MASK when that is every key of
+ * a map but some, which no mask can say.
  *
  * @example
  * subtractMasks(ClusterSchema, ["description", "labels.env"], ["labels"]); // ["description"]
@@ -60,8 +70,17 @@ export function subtractMasks<
   Desc extends DescMessage,
   const A extends Mask = Mask,
   const B extends Mask = Mask,
->(schema: Desc, a: CheckedMask<MessageShape<Desc>, A>, b: CheckedMask<MessageShape<Desc>, B>): string[] {
-  return normalPaths(subtract(parseValidMask(schema, a), parseValidMask(schema, b), schema));
+>(
+  schema: Desc,
+  a: CheckedMask<MessageShape<Desc>, A>,
+  b: CheckedMask<MessageShape<Desc>, B>,
+  options?: Behaviors,
+): string[] {
+  return narrowedPaths(
+    schema,
+    subtract(parseValidMask(schema, a), parseValidMask(schema, b), schema),
+    options,
+  );
 }
 
 /**
@@ -82,8 +101,20 @@ export function maskCovers<
   return uncovered(parseValidMask(schema, [path]), parseValidMask(schema, mask)) === undefined;
 }
 
-function normalPaths(tree: MaskTree | undefined): string[] {
-  return treePaths(tree && uncovered(tree, undefined));
+function normalPaths(tree: MaskTree | undefined, needsMark?: (steps: readonly Step[]) => boolean): string[] {
+  return treePaths(tree && uncovered(tree, undefined), needsMark);
+}
+
+/** Narrowing spells out fields that nobody named. That matters for a sticky field, and a closed enum's newer value. */
+function narrowedPaths(
+  schema: DescMessage,
+  tree: MaskTree | undefined,
+  { behaviors, registry }: Behaviors = {},
+): string[] {
+  const { behaviorsOf } = resolveOptions(schema, { behaviors, registry });
+  const isClearedByName = (step: Step): boolean =>
+    typeof step === "object" && (isSticky(step, behaviorsOf) || step.enum?.open === false);
+  return normalPaths(tree, (steps) => steps.some(isClearedByName));
 }
 
 /** The paths of `tree` that neither `cover` nor one of the tree's own wildcards covers. */

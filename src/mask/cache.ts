@@ -1,6 +1,5 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { type ParsedMask, parseMask } from "./parse.js";
-import { unnamedIn } from "./unnamed.js";
 
 // Callers choose the masks, so both their number and their size are bounded.
 const MAX_MASKS = 256;
@@ -16,7 +15,7 @@ export function createMaskParser(schema: DescMessage): (paths: readonly string[]
   const entries = new Map<string, Entry>();
   return (paths) => {
     const key = paths.length === 1 ? (paths[0] ?? "") : paths.join();
-    if (key.length > MAX_CHARACTERS || unnamedIn(paths)) return parseMask(schema, paths);
+    if (key.length > MAX_CHARACTERS) return parseMask(schema, paths);
     const known = entries.get(key);
     // A path can hold a comma, so two masks can have one key.
     if (known?.paths.length === paths.length && known.paths.every((path, i) => path === paths[i]))

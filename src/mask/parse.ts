@@ -5,7 +5,6 @@ import { mayBeRespelled } from "./json-form.js";
 import { EACH, type ParsedPath, parsePath, type Step } from "./path.js";
 import type { MaskTree } from "./tree.js";
 import type { Mask } from "./types.js";
-import { unnamedIn } from "./unnamed.js";
 
 const MAX_PATHS = 250_000;
 const MAX_CHARACTERS = 2 ** 24;
@@ -59,7 +58,6 @@ export function parseMask(schema: DescMessage, paths: readonly string[]): Parsed
   const tree: GrowingTree = { children: new Map(), isNamed: false, sources: undefined };
   const problems = new Map<string, string>();
   const distinct = paths.length > 1 ? [...new Set(paths)].sort() : paths;
-  const unnamed = unnamedIn(paths);
   let dependsOnValues = false;
   let wildcards = 0;
   let wildcardKeys = 0;
@@ -80,7 +78,7 @@ export function parseMask(schema: DescMessage, paths: readonly string[]): Parsed
       }
       dependsOnValues ||=
         wildcard >= 0 || steps.some((step) => typeof step === "string" && mayBeRespelled(step));
-      insert(tree, parsed, path, !unnamed?.has(path));
+      insert(tree, parsed, path);
     }
   }
   return { tree, problems, dependsOnValues };
@@ -119,7 +117,7 @@ export function parseValidMask(schema: DescMessage, mask: Mask): MaskTree {
   return tree;
 }
 
-function insert(tree: GrowingTree, { steps, coversAll }: ParsedPath, source: string, names: boolean): void {
+function insert(tree: GrowingTree, { steps, coversAll, names }: ParsedPath, source: string): void {
   let node = tree;
   let isNamed = names;
   let remaining = steps.length;
@@ -136,7 +134,9 @@ function insert(tree: GrowingTree, { steps, coversAll }: ParsedPath, source: str
       };
       node.children.set(step, child);
     }
-    child.isNamed ||= isNamed;
+    // Once a path ends here, the longer paths that it covers have no say in whether this is named.
+    if (remaining === 0 && coversAll && child.children !== undefined) child.isNamed = isNamed;
+    else if (remaining === 0 || child.children !== undefined) child.isNamed ||= isNamed;
     child.sources?.push(source);
     node = child;
   }

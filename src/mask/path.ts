@@ -13,11 +13,16 @@ export type Step = DescField | string | typeof EACH;
 /** The last segment of a path that creates a message if it is absent, and covers none of its fields. */
 export const NO_FIELDS = "{}";
 
+/** After a field's name, makes a path cover what it leads to without naming it, so that it clears no sticky field. */
+const UNNAMED = "?";
+
 /** A path that fits its schema. */
 export interface ParsedPath {
   readonly steps: readonly Step[];
   /** False if the path ends in {@link NO_FIELDS}. */
   readonly coversAll: boolean;
+  /** False if a field is marked {@link UNNAMED}. */
+  readonly names: boolean;
 }
 
 /** Why a path is invalid. */
@@ -37,7 +42,7 @@ export function messageBelow(field: DescField): DescMessage | undefined {
 
 /** Resolves a path against a schema. `*` alone has no steps, and a trailing `.*` adds none. */
 export function parsePath(schema: DescMessage, path: string): ParsedPath | PathProblem {
-  if (path === "*") return { steps: [], coversAll: true };
+  if (path === "*") return { steps: [], coversAll: true, names: false };
   const segments = split(path);
   if (segments === undefined) return { problem: "backticks must enclose a whole key" };
   const steps: Step[] = [];
@@ -45,6 +50,7 @@ export function parsePath(schema: DescMessage, path: string): ParsedPath | PathP
   let collection: DescField | undefined;
   let inStruct = false;
   let depth = 0;
+  let names = true;
   for (const segment of segments) {
     const bare = segment.quoted ? undefined : segment.text;
     const isLast = segment === segments.at(-1);
@@ -57,12 +63,14 @@ export function parsePath(schema: DescMessage, path: string): ParsedPath | PathP
       step = parseElement(collection, segment);
       collection = undefined;
     } else if (bare === NO_FIELDS && isLast && steps.length > 0 && (inStruct || message !== undefined)) {
-      return { steps, coversAll: false };
+      return { steps, coversAll: false, names };
     } else if (inStruct) {
       if (bare === "*" && !isLast) return { problem: "within a Struct, * can only end a path" };
       step = bare === "*" ? EACH : segment.text;
     } else if (message !== undefined) {
-      step = parseField(message, segment);
+      const isMarked = segment.text.endsWith(UNNAMED);
+      names &&= !isMarked;
+      step = parseField(message, isMarked ? { ...segment, text: segment.text.slice(0, -1) } : segment);
     } else {
       const isTextKey = typeof steps.at(-1) === "string" && hasTextKeys(steps.at(-2));
       const hint = isTextKey ? "; a key with a dot goes in backticks" : "";
@@ -77,13 +85,16 @@ export function parsePath(schema: DescMessage, path: string): ParsedPath | PathP
     steps.push(step);
   }
   while (steps.at(-1) === EACH) steps.pop();
-  return { steps, coversAll: true };
+  return { steps, coversAll: true, names };
 }
 
 /** The canonical spelling of a path: proto names, and backticks only where a key needs them. */
-export function formatPath(steps: readonly Step[]): string {
-  const spell = (step: Step): string =>
-    step === EACH ? "*" : typeof step === "string" ? quoteMaskKey(step) : step.name;
+export function formatPath(steps: readonly Step[], names = true): string {
+  const marked = names || steps.includes(EACH) ? -1 : steps.map((step) => typeof step).lastIndexOf("object");
+  const spell = (step: Step, index: number): string => {
+    if (typeof step === "object") return index === marked ? step.name + UNNAMED : step.name;
+    return step === EACH ? "*" : quoteMaskKey(step);
+  };
   return steps.length === 0 ? "*" : steps.map(spell).join(".");
 }
 

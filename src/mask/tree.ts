@@ -1,11 +1,10 @@
 import { EACH, formatPath, NO_FIELDS, type Step } from "./path.js";
-import { markUnnamed } from "./unnamed.js";
 
 /** A parsed mask. A path that another one covers leaves no trace in it. */
 export interface MaskTree {
   /** The steps that lead on from here, or undefined when everything from here on is covered. */
   readonly children: ReadonlyMap<Step, MaskTree> | undefined;
-  /** Whether a path leads here without going through `*`. Only such a path clears a sticky field. */
+  /** Whether a path leads here without a `*` or a `?`. Only such a path clears a sticky field. */
   readonly isNamed: boolean;
   /** At a key or `*`: the paths that lead through it, as the caller spelled them. */
   readonly sources: readonly string[] | undefined;
@@ -50,15 +49,18 @@ export function namedKeys(tree: MaskTree): string[] {
   return [...(tree.children?.keys() ?? [])].filter((step) => typeof step === "string");
 }
 
-/** A mask's paths, canonically spelled and sorted. Parsing the array again names only what the tree names. */
-export function treePaths(tree: MaskTree | undefined): string[] {
+/**
+ * A mask's paths, canonically spelled and sorted. A path that the tree does not name is marked as such, if
+ * `needsMark` says that naming it would make a difference.
+ */
+export function treePaths(
+  tree: MaskTree | undefined,
+  needsMark: (steps: readonly Step[]) => boolean = () => true,
+): string[] {
   const paths: string[] = [];
-  const unnamed = new Set<string>();
   const collect = ({ children, isNamed }: MaskTree, steps: readonly Step[]): void => {
     if (children === undefined) {
-      const path = formatPath(steps);
-      paths.push(path);
-      if (!isNamed && steps.length > 0 && !steps.includes(EACH)) unnamed.add(path);
+      paths.push(formatPath(steps, isNamed || !needsMark(steps)));
     } else if (children.size === 0 && steps.length > 0) {
       paths.push(`${formatPath(steps)}.${NO_FIELDS}`);
     } else {
@@ -66,7 +68,6 @@ export function treePaths(tree: MaskTree | undefined): string[] {
     }
   };
   if (tree !== undefined) collect(tree, []);
-  markUnnamed(paths, unnamed);
   return paths.sort();
 }
 

@@ -9,7 +9,7 @@ import {
 import { isLeaf } from "../core/index.js";
 import { type Annotations, SCHEMA_ANNOTATIONS } from "./annotations.js";
 import { isAny, isLegacyRequired, typeNameInUrl } from "./descriptors.js";
-import { actsAs, type FieldBehavior } from "./field-behavior.js";
+import { actsAs, type FieldBehavior, isSticky } from "./field-behavior.js";
 import { normalizerOf } from "./formats.js";
 import { identifierField } from "./identity.js";
 import { extensionCarrier, holdsJson, unboxedField } from "./layout.js";
@@ -178,18 +178,13 @@ class Compilation {
       required: mustHaveContent ? "content" : mustBeSet ? "presence" : undefined,
       unordered: shape === "list" && has("UNORDERED_LIST"),
       normalize: (unboxedField(desc) ?? desc).scalar === ScalarType.STRING ? normalizerOf(desc) : undefined,
-      sticky: has("INPUT_ONLY") || has("NON_EMPTY_DEFAULT") || this.#holdsOnlyOutput(desc),
+      sticky: isSticky(desc, this.#annotations.behaviorsOf),
       // The bytes of an Any whose type is not known may hold a secret.
       secret: has("INPUT_ONLY") || desc.proto.options?.debugRedact === true || isPayload,
       identifier,
       listKey: undefined,
     };
     return field;
-  }
-
-  #holdsOnlyOutput(desc: DescField): boolean {
-    const fields = desc.fieldKind === "message" ? desc.message.fields : [];
-    return fields.length > 0 && fields.every((field) => this.#has(field, "OUTPUT_ONLY"));
   }
 
   #has(field: DescField, behavior: FieldBehavior): boolean {

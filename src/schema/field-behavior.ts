@@ -68,3 +68,11 @@ export function isWritable(field: DescField, behaviorsOf: BehaviorLookup = field
 export function isMutable(field: DescField, behaviorsOf: BehaviorLookup = fieldBehaviors): boolean {
   return isWritable(field, behaviorsOf) && !actsAs(field, "IMMUTABLE", behaviorsOf);
 }
+
+/** Whether clients cannot be expected to send a field back, so that only naming it in a mask clears it. */
+export function isSticky(field: DescField, behaviorsOf: BehaviorLookup): boolean {
+  if (actsAs(field, "INPUT_ONLY", behaviorsOf) || actsAs(field, "NON_EMPTY_DEFAULT", behaviorsOf))
+    return true;
+  const inner = field.fieldKind === "message" ? field.message.fields : [];
+  return inner.length > 0 && inner.every((child) => actsAs(child, "OUTPUT_ONLY", behaviorsOf));
+}

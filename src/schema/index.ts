@@ -27,6 +27,7 @@ export {
   fieldBehaviors,
   hasBehavior,
   isMutable,
+  isSticky,
   isWritable,
 } from "./field-behavior.js";
 export { identifierField, listKeyField } from "./identity.js";

@@ -1,7 +1,14 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { intersectMasks, maskCovers, normalizeMask, subtractMasks, unionMasks } from "fieldwise";
-import { Corners, Server, update, Widget } from "../resource/schemas.js";
+import {
+  defineResource,
+  intersectMasks,
+  maskCovers,
+  normalizeMask,
+  subtractMasks,
+  unionMasks,
+} from "fieldwise";
+import { Corners, Graph, Server, update, Widget } from "../resource/schemas.js";
 
 test.each([
   [
@@ -99,5 +106,36 @@ test.each([
   [() => intersectMasks(Server, ["note", "root_password"], ["*"]), undefined],
   [() => normalizeMask(Server, ["note", "rootPassword"]), undefined],
 ])("a narrowed mask clears a secret only if the request named it: %#", (mask, rootPassword) => {
-  expect(update(Server, { rootPassword: "p" }, { note: "n" }, mask())).toEqual({ note: "n", rootPassword });
+  expect(update(Server, { rootPassword: "p" }, { note: "n" }, [...mask()])).toEqual({
+    note: "n",
+    rootPassword,
+  });
+});
+
+test.each([
+  [Server, ["*"], ["note", "root_password"], ["note", "root_password?"]],
+  [Server, ["admins.*.password", "admins.*.role"], ["admins.a"], ["admins.a.password?", "admins.a.role"]],
+  [Server, ["*"], ["logins.*.password"], ["logins.*.password"]],
+  [Corners, ["*"], ["credentials.a", "children.`b?`"], ["children.`b?`", "credentials?.a"]],
+  [Graph, ["*"], ["shade"], ["shade?"]],
+])("only the paths whose naming would clear something are marked: %#", (schema, a, b, expected) => {
+  expect(intersectMasks(schema, a, b)).toEqual(expected);
+  expect(normalizeMask(schema, expected)).toEqual(expected);
+});
+
+test("a marked path writes a secret that is sent", () => {
+  expect(update(Server, { rootPassword: "p" }, { rootPassword: "q" }, ["rootPassword?"])).toEqual({
+    rootPassword: "q",
+  });
+});
+
+test("a resource's options say which other fields are sticky", () => {
+  const { options } = defineResource(Server, { behaviors: { "widgets.v1.Server.note": ["INPUT_ONLY"] } });
+  expect(intersectMasks(Server, ["*"], ["note"], options)).toEqual(["note?"]);
+  expect(subtractMasks(Server, ["*"], ["logins"], options)).toContain("note?");
+});
+
+test("a longer path does not name the field that a marked path covers", () => {
+  const stored = { name: "n", credentials: { a: "1", b: "2" } };
+  expect(update(Corners, stored, {}, ["credentials?", "credentials.a"])).toEqual(stored);
 });
