@@ -30,7 +30,7 @@ export {
   write,
 } from "./raw.js";
 export { applyReadMask, selectFields } from "./read-mask.js";
-export { filterResponse } from "./response.js";
+export { checkReturnable, filterResponse } from "./response.js";
 export { redact, show } from "./show.js";
 export { asObject, overlayStruct } from "./struct.js";
 export { forEachValue, someValue, type Visitor, walk } from "./walk.js";

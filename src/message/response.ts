@@ -1,17 +1,10 @@
-import { FieldwiseError, quote } from "../core/index.js";
+import { addViolation, FieldwiseError, isFull, quote, type Violation } from "../core/index.js";
 import { type MessageRules, typeNameInUrl } from "../schema/index.js";
-import type { Parent } from "./location.js";
-import { INPUT_FIELDS, type Omission, omit } from "./omit.js";
+import { fieldViolation, type Location, type Parent } from "./location.js";
+import { INPUT_FIELDS, type Omission, omit, omitWithin } from "./omit.js";
 import { encodeDraft, fieldOf, type RawMessage, type RawValue, read, shallowCopy, write } from "./raw.js";
 
-const RESPONSE: Omission = {
-  ...INPUT_FIELDS,
-  takesPlainData: true,
-  finishEncoded(rules, message, at) {
-    const checked = rules.payload === undefined ? message : checkPayload(rules, message, at);
-    return checked.$decoded === undefined ? checked : encodeDraft(rules, checked);
-  },
-};
+const RESPONSE: Omission = { ...INPUT_FIELDS, takesPlainData: true, finishEncoded };
 
 /**
  * A message, or plain data for one, without what a client may not read: INPUT_ONLY and unknown fields, also
@@ -22,15 +15,46 @@ export function filterResponse<Response extends object>(rules: MessageRules, res
   return omit(rules, undefined, response as RawValue, RESPONSE) as RawValue;
 }
 
+/**
+ * Reports each Any in a value from a request that {@link filterResponse} would throw for. Once stored, it would
+ * fail every response that holds the resource, including other callers' lists.
+ */
+export function checkReturnable(at: Location, value: RawValue, violations: Violation[]): void {
+  if (value === undefined) return;
+  omitWithin(at, value, {
+    search: (rules) => (isFull(violations) ? [] : rules.leadingTo.any),
+    drops: (field) => field.inputOnly || field.outputOnly,
+    finishEncoded(rules, message, where = at) {
+      const typeName = uncheckableType(rules, message);
+      if (typeName === undefined) return finishEncoded(rules, message, where);
+      const problem = `holds ${quote(typeName, 200)}, a type that this server does not know`;
+      addViolation(violations, fieldViolation(where, "NEWER_SCHEMA", problem));
+      return message;
+    },
+  });
+}
+
+/** For an Any that is not empty: the name of its type, if that is neither known nor opaque. */
+function uncheckableType(rules: MessageRules, any: RawMessage): string | undefined {
+  if (rules.payload === undefined || fieldOf(any, rules.payload)?.message !== undefined) return undefined;
+  const typeName = typeNameInUrl(any.typeUrl ?? "");
+  const isEmpty = typeName === "" && !any.value?.length;
+  return isEmpty || rules.annotations.isOpaque(typeName) ? undefined : typeName;
+}
+
+function finishEncoded(rules: MessageRules, message: RawMessage, at: Parent): RawMessage {
+  const checked = rules.payload === undefined ? message : checkPayload(rules, message, at);
+  return checked.$decoded === undefined ? checked : encodeDraft(rules, checked);
+}
+
 function checkPayload(rules: MessageRules, any: RawMessage, at: Parent): RawMessage {
-  const payload = rules.payload && fieldOf(any, rules.payload);
-  if (payload?.message === undefined) {
-    const typeName = typeNameInUrl(any.typeUrl ?? "");
-    if (rules.annotations.isOpaque(typeName) || (typeName === "" && !any.value?.length)) return any;
+  const typeName = uncheckableType(rules, any);
+  if (typeName !== undefined) {
     const problem = `cannot check ${quote(typeName, 200)} for INPUT_ONLY fields; add that type to the option registry, or its name to opaque`;
     throw new FieldwiseError("NOT_FOUND", at ? `${at.label}: ${problem}` : problem, { path: at?.path });
   }
-  if (any.$decoded !== undefined || payload.message.leadingTo.inputOnly.length === 0) return any;
+  const payload = rules.payload && fieldOf(any, rules.payload);
+  if (any.$decoded !== undefined || !payload?.message?.leadingTo.inputOnly.length) return any;
   // The bytes can hold a secret that decoding does not show, because a later field overwrites it.
   const rewritten = shallowCopy(rules, any);
   write(rewritten, payload, read(any, payload));

@@ -8,11 +8,12 @@ const IS_TARGET: Record<SearchTarget, (field: FieldRules) => boolean> = {
   required: (field) => field.required !== undefined,
   inputOnly: (field) => field.inputOnly || field.payloadOf !== undefined,
   closedEnum: (field) => field.desc.enum?.open === false || field.payloadOf !== undefined,
+  any: (field) => field.payloadOf !== undefined,
 };
 
 /** The routes of a message that {@link markRoutes} has yet to see. */
 export function noRoutes(): MessageRules["leadingTo"] {
-  return { message: [], required: [], inputOnly: [], closedEnum: [] };
+  return { message: [], required: [], inputOnly: [], closedEnum: [], any: [] };
 }
 
 /** Fills in `leadingTo`. Any other message that these refer to must have it already. */

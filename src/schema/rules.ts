@@ -77,7 +77,7 @@ export interface OneofRules {
 export type MemberRules = FieldRules | OneofRules;
 
 /** Something that a walk looks for, and that most branches of a schema lack. */
-export type SearchTarget = "message" | "required" | "inputOnly" | "closedEnum";
+export type SearchTarget = "message" | "required" | "inputOnly" | "closedEnum" | "any";
 
 /** A message type's fields, arranged for each walk. */
 export interface MessageRules {

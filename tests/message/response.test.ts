@@ -1,10 +1,10 @@
 import { create } from "@bufbuild/protobuf";
-import { anyPack, DurationSchema } from "@bufbuild/protobuf/wkt";
+import { AnySchema, anyPack, DurationSchema } from "@bufbuild/protobuf/wkt";
 import { expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
-import { filterResponse } from "../../src/message/index.js";
+import { checkReturnable, filterResponse, Location } from "../../src/message/index.js";
 import { combineOptions, messageRules } from "../../src/schema/index.js";
-import { message, Proto2, Server, Widget, widgets } from "../resource/schemas.js";
+import { labels, message, Proto2, Server, Widget, widgets } from "../resource/schemas.js";
 
 const Settings = widgets.getMessage("widgets.v1.Settings");
 const filter = (response, resources = [], own = {}) =>
@@ -78,4 +78,28 @@ test("Any inside Any counts towards the depth limit", () => {
   let response = create(Server);
   for (let depth = 0; depth < 60; depth++) response = create(Server, { plugin: anyPack(Server, response) });
   expect(() => filter(response)).toThrow(expect.objectContaining({ code: "LIMIT_EXCEEDED" }));
+});
+
+test.each([
+  [{}, ["NEWER_SCHEMA listeners[1].filter", "NEWER_SCHEMA listeners[2].filter"]],
+  [{ opaque: ["other.Plugin"] }, []],
+  [{ behaviors: { "widgets.v1.Listener.filter": ["INPUT_ONLY"] } }, []],
+  [{ behaviors: { "widgets.v1.Listener.filter": ["OUTPUT_ONLY"] } }, []],
+])("with %j, a request is checked for each Any that no response could hold", (options, expected) => {
+  const Listener = widgets.getMessage("widgets.v1.Listener");
+  const unknown = create(AnySchema, { typeUrl: "type.googleapis.com/other.Plugin" });
+  const filters = [
+    anyPack(Settings, create(Settings)),
+    unknown,
+    anyPack(Listener, create(Listener, { filter: unknown })),
+  ];
+  const { fields } = messageRules(Server, combineOptions([Server.file], [], options));
+  const violations = [];
+  const at = new Location(undefined, fields.get(Server.field.listeners));
+  checkReturnable(
+    at,
+    filters.map((filter) => create(Listener, { filter })),
+    violations,
+  );
+  expect(labels(violations)).toEqual(expected);
 });
