@@ -36,10 +36,13 @@ export function encodeField(message: RawMessage, field: FieldRules, value: RawVa
   const carrier: RawMessage = create(desc);
   if (value !== undefined) carrier.value = value;
   const entries = fromBinary(EmptySchema, encode(desc, carrier)).$unknown ?? [];
-  setUnknownFields(message, [
-    ...(message.$unknown ?? []).filter(({ no }) => no !== field.desc.number),
-    ...entries,
-  ]);
+  // An extension keeps its place and a new one goes by its number, so that an edit does not reorder the bytes.
+  const { number } = field.desc;
+  const all = message.$unknown ?? [];
+  const others = all.filter(({ no }) => no !== number);
+  const place = all.findIndex(({ no }) => (others.length < all.length ? no === number : no > number));
+  const before = place < 0 ? others : others.slice(0, place);
+  setUnknownFields(message, before.concat(entries, others.slice(before.length)));
 }
 
 /** Replaces a message's `$unknown`. With no entries the property goes, as in a decoded message. */

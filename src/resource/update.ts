@@ -101,7 +101,7 @@ export class Updater {
       // The other checks could tell the caller whether that secret is the stored one.
       if (sendsForbiddenSecret) return outcome;
     }
-    checkEnumValues(masked, violations);
+    checkEnumValues(masked, isPlan, violations);
     if (edits.length > 0) {
       const least = isPlan ? Significance.Real : Significance.Unverifiable;
       checkOneofs(rules, stored, edits, least, violations);

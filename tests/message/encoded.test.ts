@@ -24,6 +24,15 @@ describe("a known extension", () => {
     expect(response).toEqual(message(Graph, tuning({ level: 1 })));
   });
 
+  test.each([[{ level: 1, licence: "l" }], [{ licence: "l" }]])("is written in its place: %j", (stored) => {
+    const { value } = defineResource(Graph).applyUpdate(
+      message(Graph, tuning(stored)),
+      message(Graph, tuning({ level: 2 })),
+      ["*"],
+    );
+    expect(value.tuning.$unknown.map(({ no }) => no)).toEqual([100, 102]);
+  });
+
   test("is merged when there is no mask, and kept on create", () => {
     expect(update(Graph, tuning({ model: "m" }), tuning({ level: 2 }))).toEqual(
       tuning({ model: "m", level: 2 }),

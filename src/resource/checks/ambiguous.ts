@@ -59,10 +59,10 @@ function ambiguity(
     if (value !== undefined) return `${edited}, and its ${nameOf(value)} is IMMUTABLE; keep that value`;
   }
   const value = differenceOfTwins(list, stored, elements);
-  return (
-    value &&
-    `cannot tell which of several like elements was removed, and they differ in ${nameOf(value)}; send that in those that stay`
-  );
+  if (value === undefined) return undefined;
+  const wayOut =
+    value.unknownNumber === undefined ? "send that in those that stay" : "use a schema that has it";
+  return `cannot tell which of several like elements was removed, and they differ in ${nameOf(value)}; ${wayOut}`;
 }
 
 /** The fields that lead from an element of `list` to `at`. */

@@ -35,7 +35,7 @@ export class HeldValues {
     readonly kind: "immutable" | "sticky",
   ) {}
 
-  /** The values of one element, at any depth. Reserved numbers and whatever is OUTPUT_ONLY are left out. */
+  /** The values of one element, at any depth. Whatever is OUTPUT_ONLY is left out. */
   of(element: RawMessage): HeldValue[] {
     const found: HeldValue[] = [];
     this.#collect(this.list.element(0), element, () => -1, found);
@@ -47,7 +47,8 @@ export class HeldValues {
     if (rules === undefined) return;
     expectMessage(rules, at, message);
     for (const entry of unknownFields(rules, message)) {
-      if (isReserved(rules, entry.no)) continue;
+      // An edited element may lose a retired field, but one element must not get another's.
+      if (this.kind === "immutable" && isReserved(rules, entry.no)) continue;
       const place = this.#number(`${outer()}?${entry.no}`);
       found.push({
         place,

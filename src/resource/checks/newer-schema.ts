@@ -44,12 +44,15 @@ function mayBeMember(rules: MessageRules, number: number): boolean {
   return !isExtension && !isReserved(rules, number) && !rules.byNumber.has(number);
 }
 
-/** Reports each masked field whose value in the patch is one that its closed enum lacks, unless it is stored already. */
-export function checkEnumValues(root: MaskedMessage, violations: Violation[]): void {
+/**
+ * Reports each masked field whose value in the patch is one that its closed enum lacks. A plan may repeat live's,
+ * since the server that sent the value knows it.
+ */
+export function checkEnumValues(root: MaskedMessage, isPlan: boolean, violations: Violation[]): void {
   if (root.rules.leadingTo.closedEnum.length === 0) return;
   walkMasked(root, "closedEnum", ({ rules, at, patch, result, mask }) => {
     if (patch.$unknown === undefined) return false;
-    const kept = new Set(result.$unknown?.map(unknownFieldText));
+    const kept = new Set(isPlan ? result.$unknown?.map(unknownFieldText) : []);
     const lost = unknownValues(rules, patch).filter(
       (value) => !value.field.outputOnly && maskOf(value, mask) && !kept.has(unknownFieldText(value.entry)),
     );

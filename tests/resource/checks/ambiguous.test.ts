@@ -100,6 +100,11 @@ test("a retired field is not at stake", () => {
   expect(update(Server, { $hex: "1a050a01614801" }, { logins })).toEqual({ logins });
 });
 
+test("an element does not get the retired field of its twin", () => {
+  const stored = { $hex: "1a050a016148011a050a01614802" };
+  expect(update(Server, stored, { logins: [{ user: "a" }] })).toEqual(["AMBIGUOUS_ELEMENT logins"]);
+});
+
 test("a plan sends a new element's unknown fields, so repeating live's is enough", () => {
   const servers = defineResource(Server);
   const live = message(Server, { $hex: "1a050a01612001" });

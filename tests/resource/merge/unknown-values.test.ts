@@ -40,9 +40,10 @@ test.each([
   );
 });
 
-test("a newer value that the patch only sends back stays", () => {
+test("sending a newer value back is refused too, but a plan may repeat live's", () => {
   const stored = graph({}, SHADE);
-  expect(graphs.applyUpdate(stored, stored, ["shade"])).toEqual({ ok: true, value: stored, changed: false });
+  expect(labels(graphs.validateUpdate(stored, stored, ["shade"]))).toEqual(["NEWER_SCHEMA shade"]);
+  expect(graphs.planUpdate(stored, stored)).toMatchObject({ paths: [], violations: [] });
 });
 
 test("clearing the newer value of an IMMUTABLE field is a change", () => {
