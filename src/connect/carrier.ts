@@ -35,7 +35,10 @@ export function routesOf(
 
 /** An encoded message as unknown fields. The first one's data runs to the end, which saves finding the others. */
 export function asUnknownFields(bytes: Uint8Array): UnknownField[] {
-  if (bytes.length === 0) return [];
+  const tag = bytes[0];
+  if (tag === undefined) return [];
+  // V8 keeps up to 64 bytes inside the array itself. Copying those is cheaper than making a view of them.
+  if (bytes.length <= 64 && tag < 0x80) return [{ no: tag >> 3, wireType: tag & 7, data: bytes.slice(1) }];
   const reader = new BinaryReader(bytes);
   const [no, wireType] = reader.tag();
   return [{ no, wireType, data: bytes.subarray(reader.pos) }];

@@ -46,10 +46,9 @@ export function mapStream<Item, Result>(
         throw convertError(error);
       };
       const iterator: AsyncIterator<Result> = { next: () => source.next().then(onResult, onError) };
-      for (const name of ["return", "throw"] as const) {
-        const method = source[name]?.bind(source);
-        if (method !== undefined) iterator[name] = (value) => method(value).then(onResult, onError);
-      }
+      const { return: finish, throw: abort } = source;
+      if (finish) iterator.return = (value) => finish.call(source, value).then(onResult, onError);
+      if (abort) iterator.throw = (error) => abort.call(source, error).then(onResult, onError);
       return iterator;
     },
   };

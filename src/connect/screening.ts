@@ -87,7 +87,9 @@ function screenFrames(body: AsyncIterable<Uint8Array>, screen: Screen): AsyncIte
 /** Where the first frame ends, or its header if that is incomplete. */
 function frameEnd(bytes: Uint8Array): number {
   if (bytes.length < FRAME_HEADER) return FRAME_HEADER;
-  return FRAME_HEADER + new DataView(bytes.buffer, bytes.byteOffset).getUint32(1);
+  let length = 0;
+  for (let i = 1; i < FRAME_HEADER; i++) length = length * 256 + (bytes[i] ?? 0);
+  return FRAME_HEADER + length;
 }
 
 function concat(chunks: readonly Uint8Array[]): Uint8Array {

@@ -51,7 +51,8 @@ export async function respondOnce(
   const fail = (error: unknown): void => answer(statusOfThrown(context, call, error));
   try {
     admitRequests(context, call, fail);
-    const response = await handler(call, answer);
+    const result = handler(call, answer);
+    const response = isPromise(result) ? await result : result;
     // A handler that takes the callback can return something else, such as a timer. One that declares no parameters
     // can be a `(...args)` wrapper, and so may still call back.
     const mayCallBack = handler.length > 1 || (handler.length === 0 && response === undefined);
@@ -161,6 +162,10 @@ function releaseError(
     details,
     metadata: filterTrailers(guard, metadata),
   } as Partial<StatusObject>);
+}
+
+function isPromise(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === "function";
 }
 
 /** A Node stream is iterable too, but a handler returns one by accident, as in `source.pipe(call)`. */

@@ -92,7 +92,8 @@ export function filterTrailers(guard: Guard, trailers: Metadata | undefined): Me
 
 /** The same bytes, as the type that grpc-js wants. */
 export function toBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  // V8 keeps up to 64 bytes inside the array itself. Copying those is cheaper than asking for a buffer to share.
+  return bytes.length <= 64 ? Buffer.from(bytes) : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 function statusIn(trailers: Metadata | undefined): Status | undefined {
