@@ -2,6 +2,7 @@ import type { DescField, DescMessage, DescMethod, Message } from "@bufbuild/prot
 import { addViolation, isFull, type Violation } from "../core/index.js";
 import { createMaskParser, maskViolations, pathsOf } from "../mask/index.js";
 import {
+  checkReturnable,
   fieldViolation,
   isEmpty,
   Location,
@@ -38,8 +39,9 @@ export type RequestCheck = (
 ) => Violation[];
 
 /**
- * Makes a check of REQUIRED fields and update masks. It changes nothing, and leaves the inside of a patch to
- * `applyUpdate`. The check throws LIMIT_EXCEEDED for a request that nests too deeply or has too large a mask.
+ * Makes a check of REQUIRED fields, update masks and the types in a resource's Any fields. It changes nothing, and
+ * leaves the rest of a patch to `applyUpdate`.
+ * The check throws LIMIT_EXCEEDED for a request that nests too deeply or has too large a mask.
  *
  * @example
  * const check = createRequestCheck({ resources: [clusters] });
@@ -86,6 +88,8 @@ class RequestRules {
   readonly #skipped: ReadonlySet<DescField>;
   /** REQUIRED fields that only have to be there: an empty resource takes every default, and an empty patch clears. */
   readonly #mustBePresent: ReadonlySet<DescField>;
+  /** The new resources and patches that can hold an Any, which later responses have to be able to check. */
+  readonly #stored: ReadonlySet<DescField>;
   readonly #maskParsers = new Map<DescField, ReturnType<typeof createMaskParser>>();
   /** For each message that holds one of those fields or a mask at some depth: its own, and the members that lead on. */
   readonly #holders = new Map<MessageRules, { own: FieldRules[]; onward: MemberRules[] }>();
@@ -112,6 +116,9 @@ class RequestRules {
         (field) => isChecked(field) && !field.oneof && behaviorsOf(field).includes("REQUIRED"),
       ),
     );
+    const canHoldAny = ({ message }: DescField): boolean =>
+      message !== undefined && messageRules(message, annotations).leadingTo.any.length > 0;
+    this.#stored = new Set([...kind.creates, ...kind.patches].filter(isChecked).filter(canHoldAny));
     for (const { field, target } of kind.masks) {
       if (isChecked(field)) this.#maskParsers.set(field, createMaskParser(target));
     }
@@ -139,6 +146,7 @@ class RequestRules {
       visit: (rules, message, at) => {
         for (const field of this.#holders.get(rules)?.own ?? []) {
           const value = read(message, field);
+          if (this.#stored.has(field.desc)) checkReturnable(new Location(at, field), value, violations);
           if (!this.#mustBePresent.has(field.desc)) this.#checkMask(at, field, value, violations);
           else if (isEmpty(field, value) && !isSetOnBatch(field.desc)) {
             addViolation(violations, fieldViolation(new Location(at, field), "REQUIRED", "is required"));
@@ -168,7 +176,7 @@ class RequestRules {
     const inside = ({ desc, message, outputOnly }: FieldRules): MessageRules[] =>
       message === undefined || outputOnly || this.#skipped.has(desc) ? [] : [message];
     const isOwn = ({ desc }: FieldRules): boolean =>
-      this.#mustBePresent.has(desc) || this.#maskParsers.has(desc);
+      this.#mustBePresent.has(desc) || this.#stored.has(desc) || this.#maskParsers.has(desc);
     const holders = propagateUp(
       [this.#root],
       (rules) => rules.writable.flatMap(inside),

@@ -31,6 +31,8 @@ export const library = compile(`
   }
 
   message CreateBookRequest { string parent = 1 [@REQUIRED]; Book book = 2 [@REQUIRED]; }
+  message CreateParcelRequest { Parcel parcel = 1; }
+  message UpdateParcelRequest { Parcel parcel = 1; google.protobuf.FieldMask update_mask = 2; }
   message Note { string text = 1; }
   message CreateNoteRequest { Note note = 1 [@REQUIRED]; }
   message Page { string text = 1; }

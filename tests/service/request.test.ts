@@ -1,3 +1,4 @@
+import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
 import { classifyMethod, createRequestCheck } from "fieldwise/service";
@@ -161,3 +162,19 @@ test("a message of another type, or a cycle, throws", () => {
   expect(run("GetBookRequest")).toThrow(expect.objectContaining({ code: "INVALID_VALUE" }));
   expect(run("BookOperation")).toThrow(expect.objectContaining({ code: "LIMIT_EXCEEDED" }));
 });
+
+test.each(["CreateParcelRequest", "UpdateParcelRequest"])(
+  "%s cannot store an Any that no response could hold",
+  (type) => {
+    const schema = schemaOf(type);
+    const request = create(schema, {
+      parcel: { many: [{ typeUrl: "x/test.Book" }, { typeUrl: "x/other.Vault" }] },
+    });
+    expect(createRequestCheck()(schema, request)).toMatchObject([
+      { reason: "NEWER_SCHEMA", path: "parcel.many[1]" },
+    ]);
+    for (const options of [{ opaque: ["other.Vault"] }, { unchecked: [schema.field.parcel] }]) {
+      expect(createRequestCheck(options)(schema, request)).toEqual([]);
+    }
+  },
+);
