@@ -1,4 +1,4 @@
-import type { DescField, DescMessage, DescMethod, DescService, Registry } from "@bufbuild/protobuf";
+import type { DescField, DescFile, DescMessage, DescMethod, DescService, Registry } from "@bufbuild/protobuf";
 import { FieldwiseError, quote } from "../core/index.js";
 import { type Annotations, combineOptions, type MethodKind, type SchemaOptions } from "../schema/index.js";
 
@@ -25,7 +25,11 @@ export interface FieldwiseOptions {
 }
 
 /** All that the schemas and the options say. Throws for a name that it does not know, as a typo could leak a field. */
-export function annotationsOf(services: readonly DescService[], options: FieldwiseOptions): Annotations {
+export function annotationsOf(
+  services: readonly DescService[],
+  options: FieldwiseOptions,
+  ...moreFiles: DescFile[]
+): Annotations {
   const {
     resources = [],
     registry,
@@ -43,7 +47,7 @@ export function annotationsOf(services: readonly DescService[], options: Fieldwi
     (field) => field?.kind === "field",
     "unchecked fields, such as [RequestSchema.field.name]",
   );
-  const files = services.map(({ file }) => file);
+  const files = [...services.map(({ file }) => file), ...moreFiles];
   return combineOptions(files, resources, { registry, opaque, behaviors });
 }
 

@@ -1,4 +1,4 @@
-import type { DescField, DescMessage, DescMethod, Message } from "@bufbuild/protobuf";
+import type { DescField, DescFile, DescMessage, DescMethod, Message } from "@bufbuild/protobuf";
 import { addViolation, isFull, type Violation } from "../core/index.js";
 import { createMaskParser, maskViolations, pathsOf } from "../mask/index.js";
 import {
@@ -48,7 +48,16 @@ export type RequestCheck = (
  * check(HypercomputeCluster.method.getCluster, create(GetClusterRequestSchema)); // REQUIRED at name
  */
 export function createRequestCheck(options: FieldwiseOptions = {}): RequestCheck {
-  return requestCheck(annotationsOf([], options), options);
+  // Bad options should fail now, not at the first call.
+  annotationsOf([], options);
+  const checks = new WeakMap<DescFile, RequestCheck>();
+  return (method, request, position) => {
+    // The types in the method's file and its imports are known, as they are to a server.
+    const { file } = method.kind === "rpc" ? method.parent : method;
+    const check = checks.get(file) ?? requestCheck(annotationsOf([], options, file), options);
+    checks.set(file, check);
+    return check(method, request, position);
+  };
 }
 
 /** {@link createRequestCheck} for options that are already combined. */
