@@ -76,11 +76,12 @@ export function toPropertyPath(path: Readonly<Path>): (string | number)[] {
   return properties;
 }
 
+const BUILD = Symbol("build");
+
 /** Each object has the same getter, because a getter of its own would make V8 store the object as a dictionary. */
-const builders = new WeakMap<object, () => Path>();
 const FIELD_PATH: PropertyDescriptor = {
-  get(this: object): Path | undefined {
-    return builders.get(this)?.();
+  get(this: { [BUILD]: () => Path }): Path {
+    return this[BUILD]();
   },
 };
 
@@ -92,6 +93,6 @@ export function withFieldPath<T extends object>(
   target: T,
   build: () => Path,
 ): T & { readonly fieldPath: Path } {
-  builders.set(target, build);
+  Object.defineProperty(target, BUILD, { value: build });
   return Object.defineProperty(target, "fieldPath", FIELD_PATH) as T & { readonly fieldPath: Path };
 }

@@ -29,13 +29,13 @@ export interface Omission {
 
 /** What a client may not write. */
 export const SERVER_FIELDS: Omission = {
-  search: (rules) => rules.members,
+  search: (rules) => rules.messagesAnd.outputOnly,
   drops: (field) => field.outputOnly,
 };
 
 /** What a client may not read. */
 export const INPUT_FIELDS: Omission = {
-  search: (rules) => rules.messagesAndInputs,
+  search: (rules) => rules.messagesAnd.inputOnly,
   drops: (field) => field.inputOnly,
 };
 

@@ -18,8 +18,10 @@ export function walk(rules: MessageRules, at: Parent, message: RawMessage, visit
     const field = fieldOf(message, member);
     const inner = field?.message;
     if (field === undefined || inner === undefined) continue;
+    const value = read(message, field);
+    if (value === undefined || (field.shape === "list" && value.length === 0)) continue;
     const enter = (child: RawValue, where: Location): boolean => walk(inner, where, child, visitor);
-    if (someValue(new Location(at, field), read(message, field), enter)) return true;
+    if (someValue(new Location(at, field), value, enter)) return true;
   }
   return false;
 }

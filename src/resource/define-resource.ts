@@ -48,7 +48,7 @@ export function defineResource<Desc extends DescMessage>(
   const updater = new Updater(rules, validation);
   // A `name` that is only the identifier by convention stays, since APIs of that age often read it on create.
   const assignedOnCreate: Omission = {
-    ...SERVER_FIELDS,
+    search: (searched) => (searched === rules ? rules.members : SERVER_FIELDS.search(searched)),
     drops: (field) =>
       field.outputOnly || (field.identifier && actsAs(field.desc, "IDENTIFIER", annotations.behaviorsOf)),
   };

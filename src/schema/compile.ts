@@ -62,12 +62,6 @@ class Compilation {
       field.listKey = key && field.message?.fields.get(key);
     }
     markRoutes(this.#fresh);
-    for (const rules of this.#fresh) {
-      rules.messagesAndInputs = rules.members.filter(
-        (member) =>
-          rules.leadingTo.message.includes(member) || fieldsOf(member).some(({ inputOnly }) => inputOnly),
-      );
-    }
     return first;
   }
 
@@ -92,7 +86,7 @@ class Compilation {
       members: [],
       fields: new Map(),
       byNumber: new Map(),
-      messagesAndInputs: [],
+      messagesAnd: { inputOnly: [], outputOnly: [], immutable: [], sticky: [] },
       writableMembers: [],
       writable: [],
       leadingTo: noRoutes(),
@@ -121,6 +115,11 @@ class Compilation {
       rules.byNumber.set(field.desc.number, field);
       if (field.payloadOf !== undefined) rules.payload = field;
       rules.hasEncoded ||= field.isEncoded || field.payloadOf !== undefined;
+    }
+    for (const flag of Object.keys(rules.messagesAnd) as (keyof typeof rules.messagesAnd)[]) {
+      rules.messagesAnd[flag] = rules.members.filter((member) =>
+        fieldsOf(member).some((field) => field[flag] || field.message || field.payloadOf),
+      );
     }
     rules.writableMembers = rules.members.filter((member) =>
       fieldsOf(member).some(({ outputOnly }) => !outputOnly),

@@ -98,8 +98,8 @@ export interface MessageRules {
   /** Every field, by its descriptor. */
   readonly fields: Map<unknown, FieldRules>;
   readonly byNumber: Map<number, FieldRules>;
-  /** The members that the response filter looks at: those that hold messages, and INPUT_ONLY ones. */
-  messagesAndInputs: readonly MemberRules[];
+  /** The members that hold messages or have one of these behaviors. Most are plain scalars, which a walk can skip. */
+  readonly messagesAnd: Record<"inputOnly" | "outputOnly" | "immutable" | "sticky", readonly MemberRules[]>;
   /** The members that have a field that is not OUTPUT_ONLY. */
   writableMembers: readonly MemberRules[];
   /** The fields that are not OUTPUT_ONLY. Maps come last, as even their emptiness is costly to read. */

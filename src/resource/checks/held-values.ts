@@ -57,9 +57,9 @@ export class HeldValues {
         unknownNumber: entry.no,
       });
     }
-    for (const member of rules.writable) {
-      const field = fieldOf(message, member) ?? member;
-      if (!field[this.kind] && field.message === undefined) continue;
+    for (const member of rules.messagesAnd[this.kind]) {
+      const field = fieldOf(message, member);
+      if (field === undefined || field.outputOnly) continue;
       const value = read(message, field);
       if (isEmpty(field, value)) continue;
       const here = new Location(at, field);

@@ -27,7 +27,8 @@ export function plan(
   // A missing etag is no violation here, because the patch gets live's.
   const etag = updater.checkEtag(live, desired);
   const stale = etag?.reason === "ETAG_MISMATCH" ? etag : undefined;
-  const { edits, violations } = updater.evaluate(live, desired, mask, { isPlan: true });
+  const outcome = updater.evaluate(live, desired, mask, { isPlan: true });
+  const { edits, violations } = outcome;
   const enumerable = {
     changes: listChanges(edits, partsOf),
     paths: maskToSend(edits, style),
@@ -36,7 +37,7 @@ export function plan(
     unverifiable: [...unverifiablePaths(edits)],
   };
   return Object.defineProperty(enumerable, "patch", {
-    value: patchToSend(updater.rules, live, edits),
+    value: patchToSend(updater.rules, live, outcome),
   }) as Plan<RawValue>;
 }
 

@@ -25,6 +25,7 @@ import {
   withEntries,
 } from "../merge/edit.js";
 import type { PlanOptions } from "../types.js";
+import type { Outcome } from "../update.js";
 
 /** How to write a mask for a server. */
 export interface MaskStyle {
@@ -62,9 +63,10 @@ export function maskToSend(edits: readonly Edit[], style: MaskStyle): string[] {
 }
 
 /** Live with the edits that are sent. It keeps live's identifier, etag and unknown fields. */
-export function patchToSend(rules: MessageRules, live: RawMessage, edits: readonly Edit[]): RawValue {
+export function patchToSend(rules: MessageRules, live: RawMessage, { edits, draft }: Outcome): RawValue {
   const sent = edits.filter(({ at }) => !at.field.identifier).map(asSent);
-  return copyMessage(rules, undefined, withEdits(rules, live, sent));
+  const sendsAll = edits.every((edit, i) => edit === sent[i]);
+  return copyMessage(rules, undefined, sendsAll ? draft : withEdits(rules, live, sent));
 }
 
 /** An IMMUTABLE secret is not sent: live does not show whether it differs, and the update would fail if it did. */
