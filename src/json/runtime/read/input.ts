@@ -10,8 +10,8 @@ const { BACKSLASH, FOUR_SPACES, firstMarked, NEWLINE, QUOTE, RETURN, SPACE, TAB,
 const PADDING = 16;
 const HALF_A_PAIR = /\p{Cs}/u;
 
-/** Room for a million characters. Only the pages that are used take up memory. */
-const stage = /*@__PURE__*/ new Stage(3 << 20);
+/** Room for the 4 MiB that servers usually allow, at three bytes for each character. Unused pages cost nothing. */
+const stage = /*@__PURE__*/ new Stage(12 << 20);
 
 const SHORT_TEXT = 256;
 const unescaped = /*@__PURE__*/ new Stage(SHORT_TEXT + PADDING);

@@ -27,8 +27,8 @@ const ESCAPE_LETTERS = /*@__PURE__*/ Uint8Array.from({ length: 128 }, (_, code) 
   return quoted.length === 4 ? quoted.charCodeAt(2) : 0;
 });
 
-/** Room for a megabyte. Only the pages that are used take up memory. */
-const stage = /*@__PURE__*/ new Stage(1 << 20);
+/** Room for the 4 MiB that servers usually allow. Unused pages cost nothing. */
+const stage = /*@__PURE__*/ new Stage(4 << 20);
 
 /** JSON text on its way out, as UTF-8. Every value ends in a comma, and a closing bracket replaces the last. */
 export class Output {

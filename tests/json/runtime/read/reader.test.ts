@@ -157,7 +157,7 @@ test("refuses an argument of the wrong type", () => {
 });
 
 test("reads a text that is larger than the usual memory, and small ones after it", () => {
-  const name = "é".repeat(1_100_000);
+  const name = "é".repeat(4_300_000);
   expect(orders.fromJsonString(`{"card":"${name}","count":1}`).payment.value === name).toBe(true);
   expect(['{"count":2}'].map(orders.fromJsonString)[0].count).toBe(2);
 });

@@ -141,7 +141,7 @@ test("a call made during another leaves that one's text alone", () => {
 });
 
 test("writes a text that is larger than the usual memory, into bytes of its own", () => {
-  const data = { subOrders: Array(12_000).fill({ displayName: "x".repeat(90) }) };
+  const data = { subOrders: Array(20_000).fill({ displayName: "x".repeat(90) }) };
   const bytes = orders.toJsonBytes(data, { prettySpaces: 2 });
   expect(orders.toJsonString({})).toBe("{}");
   expect(bytes.buffer.byteLength).toBe(bytes.length);
