@@ -27,7 +27,6 @@ export {
   maskedEntries,
   NAMED,
   namedKeys,
-  treePaths,
   WHOLE,
 } from "./tree.js";
 export type { CheckedMask, CheckedPath, InvalidPath, Mask } from "./types.js";

@@ -33,4 +33,4 @@ export { applyReadMask, selectFields } from "./read-mask.js";
 export { checkReturnable, filterResponse } from "./response.js";
 export { redact, show } from "./show.js";
 export { asObject, overlayStruct } from "./struct.js";
-export { forEachValue, someValue, type Visitor, walk } from "./walk.js";
+export { forEachValue, walk } from "./walk.js";

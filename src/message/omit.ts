@@ -18,7 +18,7 @@ import {
 
 /** What to remove. Unknown fields always go, since a newer schema may give them any behavior. */
 export interface Omission {
-  /** The members of a message that are worth a look. */
+  /** The members of a message that can be dropped, or can hold something that is. */
   readonly search: (rules: MessageRules) => readonly MemberRules[];
   readonly drops: (field: FieldRules) => boolean;
   /** Whether a message may be plain data, as `create` takes it. */

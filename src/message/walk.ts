@@ -27,11 +27,7 @@ export function walk(rules: MessageRules, at: Parent, message: RawMessage, visit
 }
 
 /** Whether `test` holds for the value of the singular field at `at`, or for some element of the list or map. */
-export function someValue(
-  at: Location,
-  value: RawValue,
-  test: (value: RawValue, at: Location) => boolean,
-): boolean {
+function someValue(at: Location, value: RawValue, test: (value: RawValue, at: Location) => boolean): boolean {
   if (value === undefined) return false;
   if (at.field.shape === "single") return test(value, at);
   if (at.field.shape === "map")

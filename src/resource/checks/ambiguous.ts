@@ -20,7 +20,10 @@ import { type Edit, type ElementChanges, NEW_ELEMENT } from "../merge/edit.js";
 import { keyOf, looksOf } from "../merge/pair.js";
 import { type HeldValue, HeldValues } from "./held-values.js";
 
-/** A plan goes to a server that may know more fields, so there a new element can repeat unknown ones. */
+/**
+ * Reports each edited list in which a guess could lose or misplace a value. In a plan, a new element keeps its
+ * unknown fields, because the server may know them, so repeating those of a dropped element is enough.
+ */
 export function checkElements(edits: readonly Edit[], isPlan: boolean, violations: Violation[]): void {
   for (const { at, before, parts, elements } of edits) {
     if (at.field.immutable || isFull(violations)) continue;
@@ -33,7 +36,7 @@ export function checkElements(edits: readonly Edit[], isPlan: boolean, violation
   }
 }
 
-/** What is at stake, and the way out that is particular to it. */
+/** For the message of a violation: which value could be lost and how to keep it. Undefined if none could. */
 function ambiguity(
   list: Location,
   stored: RawList,
@@ -74,7 +77,7 @@ function withinElement(list: Location, at: Location): string {
 
 /**
  * An INPUT_ONLY field that one of `dropped` holds and one of `added` does not set. All are messages of the field at
- * `at`. They go down together, so the cost is the sum of their sizes and not the product.
+ * `at`. Both sets are descended at once, field by field, because comparing each pair would take quadratic time.
  */
 function unsentSecret(
   at: Location,
@@ -119,6 +122,7 @@ interface Group {
 function groupElements(at: Location, held: readonly RawValue[], sent: readonly RawValue[]): Group[] {
   const keyAt = (element: RawMessage, where: Location): Fingerprint | undefined =>
     at.field.shape === "map" ? where.subscript : keyOf(where, element);
+  // `owners` holds the index in `sent` of each list or map that has a counterpart of the group's elements.
   const groups: (Group & { isKeyless: boolean; owners: Set<number> })[] = [];
   const byLabel = new LongKeyMap<string, (typeof groups)[number]>();
   const labelOf = (element: RawMessage, where: Location): string => {
@@ -183,6 +187,7 @@ function unrepeatedValue(
   }
   const holdersOf = ({ id }: HeldValue): Set<number>[] => holders.get(id) ?? [];
   for (const held of atStake) {
+    // An element that repeats every value repeats the rarest one, so only the holders of that need a look.
     const rarest = held.reduce((a, b) => (holdersOf(b).length < holdersOf(a).length ? b : a));
     if (!holdersOf(rarest).some((repeated) => held.every(({ id }) => repeated.has(id)))) return rarest;
   }
@@ -218,6 +223,7 @@ function differenceOfTwins(
     const inherited = (element: RawMessage): HeldValue[] =>
       values.of(element).filter(({ place }) => !overwritten.has(place));
     const own = inherited(stored[sources[index] ?? 0]);
+    // Survivors with the same values get the same answer, so many twins are not compared with each other in turn.
     const outcome = `${[...overwritten]} ${own.map(({ id }) => id)}`;
     if (compared.has(outcome)) continue;
     compared.add(outcome);

@@ -60,8 +60,9 @@ export function checkRequiredAfter(
     check(violations, findCertainties(result, planned, { created: new Set(), clearedOneof: new Set() }));
 }
 
-/** The messages of a plan's result that cannot be hiding an INPUT_ONLY value. */
+/** Live shows no INPUT_ONLY values, so any message may have some on the server. These messages of a plan cannot. */
 interface Certainties {
+  /** Those that the plan adds. */
   readonly created: Set<RawValue>;
   /** Those in which the plan clears a oneof. */
   readonly clearedOneof: Set<RawValue>;

@@ -109,7 +109,7 @@ function mergeMaskedFields(
   return edits;
 }
 
-/** The one member that an update can touch: the patch's if it may be written, else the stored one. */
+/** The member of a oneof that an update can touch: the patch's case if it is masked and writable, else stored's. */
 function memberInPlay(
   oneof: OneofRules,
   stored: RawMessage,
@@ -294,6 +294,7 @@ function mergeByIdentity(
   // Most updates leave elements where they are, and those need no index to be paired.
   let edits: Edit[] | undefined;
   let start = 0;
+  // Whether the elements at `start` have no key, and differ in more than sticky and OUTPUT_ONLY fields.
   let looksDiffer = false;
   for (const shared = Math.min(stored.length, patch.length); start < shared; start++) {
     const element = at.element(start);

@@ -22,7 +22,7 @@ export function keyOf(at: Location, element: RawMessage): Fingerprint | undefine
   return listKey.normalize ? listKey.normalize(key) : key;
 }
 
-/** The fingerprint of an element without its sticky fields, which a client cannot be expected to send. */
+/** An element's "looks": its fingerprint without sticky fields, which a client cannot be expected to send. */
 export function looksOf(at: Location, element: RawMessage): Fingerprint {
   return fingerprint(at, element, true);
 }
@@ -91,15 +91,16 @@ class Pairing {
       return;
     }
 
-    // Such a key is no part of an element's looks, so an element sent without it can be one that has it. And an
-    // OUTPUT_ONLY key that the server never gave out is dropped, so that element can be one stored without a key.
+    // The key is OUTPUT_ONLY or sticky, so a client may leave it out: an element sent without a key can match any
+    // stored element that looks the same. An OUTPUT_ONLY key that stored lacks is dropped from the result, so an
+    // element sent with one can match a stored element that has no key.
     const amongAll = (): Finder => this.#finder(looks, looksIfKeyless);
     const amongKeyless = (): Finder =>
       this.#finder(looksIfKeyless, listKey.outputOnly ? looks : looksIfKeyless);
     const [all, keyless] = [amongAll(), amongKeyless()];
     const paired = this.#pair((index) => (key(patch, index) === undefined ? all(index) : keyless(index)));
     if (this.untaken().every((index) => key(stored, index) !== undefined)) return;
-    // That dropped a stored element with no key, which has the better claim. Pair again, with those first.
+    // A stored element with no key was left over, and only its looks can match it. Pair again, with those first.
     this.#unpair(paired);
     this.#pair(amongKeyless());
     this.#pair(amongAll());
