@@ -17,12 +17,11 @@ export const TypeReferenceCodec: Codec<typeof TypeReferenceSchema> = /*@__PURE__
 const r = reader;
 const w = writer;
 
-function new$FieldInfo(): FieldInfo {
-  return { $typeName: "google.api.FieldInfo", format: 0, referencedTypes: [] };
-}
-
-function read$FieldInfo(p: number, end: number, depth: number, m: FieldInfo = new$FieldInfo()): FieldInfo {
+function read$FieldInfo(p: number, end: number, depth: number, into?: FieldInfo): FieldInfo {
   r.enter(p, end, depth++);
+  let $format: FieldInfo["format"] = 0;
+  let $referenced_types: FieldInfo["referencedTypes"] | undefined;
+  if (into !== undefined) ({ format: $format, referencedTypes: $referenced_types } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -31,12 +30,14 @@ function read$FieldInfo(p: number, end: number, depth: number, m: FieldInfo = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.format = n as never; break;
-      case 18: m.referencedTypes = r.add(m.referencedTypes, read$TypeReference(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $format = n as never; break;
+      case 18: $referenced_types = r.add($referenced_types, read$TypeReference(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FieldInfo = { $typeName: "google.api.FieldInfo", format: $format, referencedTypes: $referenced_types ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -52,12 +53,10 @@ function write$FieldInfo(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$TypeReference(): TypeReference {
-  return { $typeName: "google.api.TypeReference", typeName: "" };
-}
-
-function read$TypeReference(p: number, end: number, depth: number, m: TypeReference = new$TypeReference()): TypeReference {
+function read$TypeReference(p: number, end: number, depth: number, into?: TypeReference): TypeReference {
   r.enter(p, end, depth++);
+  let $type_name: TypeReference["typeName"] = "";
+  if (into !== undefined) ({ typeName: $type_name } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -66,11 +65,13 @@ function read$TypeReference(p: number, end: number, depth: number, m: TypeRefere
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.typeName = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type_name = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: TypeReference = { $typeName: "google.api.TypeReference", typeName: $type_name };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

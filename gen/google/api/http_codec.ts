@@ -17,12 +17,14 @@ export const CustomHttpPatternCodec: Codec<typeof CustomHttpPatternSchema> = /*@
 const r = reader;
 const w = writer;
 
-function new$HttpRule(): HttpRule {
-  return { $typeName: "google.api.HttpRule", selector: "", pattern: { case: undefined }, body: "", responseBody: "", additionalBindings: [] };
-}
-
-function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$HttpRule()): HttpRule {
+function read$HttpRule(p: number, end: number, depth: number, into?: HttpRule): HttpRule {
   r.enter(p, end, depth++);
+  let $selector: HttpRule["selector"] = "";
+  let $pattern: HttpRule["pattern"] | undefined;
+  let $body: HttpRule["body"] = "";
+  let $response_body: HttpRule["responseBody"] = "";
+  let $additional_bindings: HttpRule["additionalBindings"] | undefined;
+  if (into !== undefined) ({ selector: $selector, pattern: $pattern, body: $body, responseBody: $response_body, additionalBindings: $additional_bindings } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -31,20 +33,22 @@ function read$HttpRule(p: number, end: number, depth: number, m: HttpRule = new$
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.selector = r.string(p, (p += n)); break;
-      case 18: m.pattern = { case: "get", value: r.string(p, (p += n)) }; break;
-      case 26: m.pattern = { case: "put", value: r.string(p, (p += n)) }; break;
-      case 34: m.pattern = { case: "post", value: r.string(p, (p += n)) }; break;
-      case 42: m.pattern = { case: "delete", value: r.string(p, (p += n)) }; break;
-      case 50: m.pattern = { case: "patch", value: r.string(p, (p += n)) }; break;
-      case 66: m.pattern = { case: "custom", value: read$CustomHttpPattern(p, (p += n), depth, m.pattern.case !== undefined && m.pattern.case === "custom" ? m.pattern.value : undefined) }; break;
-      case 58: m.body = r.string(p, (p += n)); break;
-      case 98: m.responseBody = r.string(p, (p += n)); break;
-      case 90: m.additionalBindings = r.add(m.additionalBindings, read$HttpRule(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $selector = r.string(p, (p += n)); break;
+      case 18: $pattern = { case: "get", value: r.string(p, (p += n)) }; break;
+      case 26: $pattern = { case: "put", value: r.string(p, (p += n)) }; break;
+      case 34: $pattern = { case: "post", value: r.string(p, (p += n)) }; break;
+      case 42: $pattern = { case: "delete", value: r.string(p, (p += n)) }; break;
+      case 50: $pattern = { case: "patch", value: r.string(p, (p += n)) }; break;
+      case 66: $pattern = { case: "custom", value: read$CustomHttpPattern(p, (p += n), depth, $pattern?.case !== undefined && $pattern.case === "custom" ? $pattern.value : undefined) }; break;
+      case 58: $body = r.string(p, (p += n)); break;
+      case 98: $response_body = r.string(p, (p += n)); break;
+      case 90: $additional_bindings = r.add($additional_bindings, read$HttpRule(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: HttpRule = { $typeName: "google.api.HttpRule", selector: $selector, pattern: $pattern ?? { case: undefined }, body: $body, responseBody: $response_body, additionalBindings: $additional_bindings ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -74,12 +78,11 @@ function write$HttpRule(p: number, tag: number, m: Unchecked, depth: number): nu
   return w.leave(p, tag);
 }
 
-function new$CustomHttpPattern(): CustomHttpPattern {
-  return { $typeName: "google.api.CustomHttpPattern", kind: "", path: "" };
-}
-
-function read$CustomHttpPattern(p: number, end: number, depth: number, m: CustomHttpPattern = new$CustomHttpPattern()): CustomHttpPattern {
+function read$CustomHttpPattern(p: number, end: number, depth: number, into?: CustomHttpPattern): CustomHttpPattern {
   r.enter(p, end, depth++);
+  let $kind: CustomHttpPattern["kind"] = "";
+  let $path: CustomHttpPattern["path"] = "";
+  if (into !== undefined) ({ kind: $kind, path: $path } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -88,12 +91,14 @@ function read$CustomHttpPattern(p: number, end: number, depth: number, m: Custom
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.kind = r.string(p, (p += n)); break;
-      case 18: m.path = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $kind = r.string(p, (p += n)); break;
+      case 18: $path = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: CustomHttpPattern = { $typeName: "google.api.CustomHttpPattern", kind: $kind, path: $path };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

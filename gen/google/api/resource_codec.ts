@@ -17,12 +17,16 @@ export const ResourceReferenceCodec: Codec<typeof ResourceReferenceSchema> = /*@
 const r = reader;
 const w = writer;
 
-function new$ResourceDescriptor(): ResourceDescriptor {
-  return { $typeName: "google.api.ResourceDescriptor", type: "", pattern: [], nameField: "", history: 0, plural: "", singular: "", style: [] };
-}
-
-function read$ResourceDescriptor(p: number, end: number, depth: number, m: ResourceDescriptor = new$ResourceDescriptor()): ResourceDescriptor {
+function read$ResourceDescriptor(p: number, end: number, depth: number, into?: ResourceDescriptor): ResourceDescriptor {
   r.enter(p, end, depth++);
+  let $type: ResourceDescriptor["type"] = "";
+  let $pattern: ResourceDescriptor["pattern"] | undefined;
+  let $name_field: ResourceDescriptor["nameField"] = "";
+  let $history: ResourceDescriptor["history"] = 0;
+  let $plural: ResourceDescriptor["plural"] = "";
+  let $singular: ResourceDescriptor["singular"] = "";
+  let $style: ResourceDescriptor["style"] | undefined;
+  if (into !== undefined) ({ type: $type, pattern: $pattern, nameField: $name_field, history: $history, plural: $plural, singular: $singular, style: $style } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -31,18 +35,20 @@ function read$ResourceDescriptor(p: number, end: number, depth: number, m: Resou
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = r.string(p, (p += n)); break;
-      case 18: m.pattern = r.add(m.pattern, r.string(p, (p += n))); break;
-      case 26: m.nameField = r.string(p, (p += n)); break;
-      case 32: m.history = n as never; break;
-      case 42: m.plural = r.string(p, (p += n)); break;
-      case 50: m.singular = r.string(p, (p += n)); break;
-      case 80: m.style.push(n as never); break;
-      case 82: m.style = r.join(m.style, r.int32s(p, (p += n)), p); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = r.string(p, (p += n)); break;
+      case 18: $pattern = r.add($pattern, r.string(p, (p += n))); break;
+      case 26: $name_field = r.string(p, (p += n)); break;
+      case 32: $history = n as never; break;
+      case 42: $plural = r.string(p, (p += n)); break;
+      case 50: $singular = r.string(p, (p += n)); break;
+      case 80: ($style ??= []).push(n as never); break;
+      case 82: $style = r.join($style, r.int32s(p, (p += n)), p); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ResourceDescriptor = { $typeName: "google.api.ResourceDescriptor", type: $type, pattern: $pattern ?? [], nameField: $name_field, history: $history, plural: $plural, singular: $singular, style: $style ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -63,12 +69,11 @@ function write$ResourceDescriptor(p: number, tag: number, m: Unchecked, depth: n
   return w.leave(p, tag);
 }
 
-function new$ResourceReference(): ResourceReference {
-  return { $typeName: "google.api.ResourceReference", type: "", childType: "" };
-}
-
-function read$ResourceReference(p: number, end: number, depth: number, m: ResourceReference = new$ResourceReference()): ResourceReference {
+function read$ResourceReference(p: number, end: number, depth: number, into?: ResourceReference): ResourceReference {
   r.enter(p, end, depth++);
+  let $type: ResourceReference["type"] = "";
+  let $child_type: ResourceReference["childType"] = "";
+  if (into !== undefined) ({ type: $type, childType: $child_type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -77,12 +82,14 @@ function read$ResourceReference(p: number, end: number, depth: number, m: Resour
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = r.string(p, (p += n)); break;
-      case 18: m.childType = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = r.string(p, (p += n)); break;
+      case 18: $child_type = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ResourceReference = { $typeName: "google.api.ResourceReference", type: $type, childType: $child_type };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -19,12 +19,13 @@ export const OperationInfoCodec: Codec<typeof OperationInfoSchema> = /*@__PURE__
 const r = reader;
 const w = writer;
 
-function new$Operation(): Operation {
-  return { $typeName: "google.longrunning.Operation", name: "", done: false, result: { case: undefined } };
-}
-
-function read$Operation(p: number, end: number, depth: number, m: Operation = new$Operation()): Operation {
+function read$Operation(p: number, end: number, depth: number, into?: Operation): Operation {
   r.enter(p, end, depth++);
+  let $name: Operation["name"] = "";
+  let $metadata: Operation["metadata"] | undefined;
+  let $done: Operation["done"] = false;
+  let $result: Operation["result"] | undefined;
+  if (into !== undefined) ({ name: $name, metadata: $metadata, done: $done, result: $result } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -33,15 +34,18 @@ function read$Operation(p: number, end: number, depth: number, m: Operation = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 18: m.metadata = read$Any(p, (p += n), depth, m.metadata); break;
-      case 24: m.done = r.bool(n, p - start); break;
-      case 34: m.result = { case: "error", value: read$Status(p, (p += n), depth, m.result.case !== undefined && m.result.case === "error" ? m.result.value : undefined) }; break;
-      case 42: m.result = { case: "response", value: read$Any(p, (p += n), depth, m.result.case !== undefined && m.result.case === "response" ? m.result.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 18: $metadata = read$Any(p, (p += n), depth, $metadata); break;
+      case 24: $done = r.bool(n, p - start); break;
+      case 34: $result = { case: "error", value: read$Status(p, (p += n), depth, $result?.case !== undefined && $result.case === "error" ? $result.value : undefined) }; break;
+      case 42: $result = { case: "response", value: read$Any(p, (p += n), depth, $result?.case !== undefined && $result.case === "response" ? $result.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Operation = { $typeName: "google.longrunning.Operation", name: $name, done: $done, result: $result ?? { case: undefined } };
+  if ($metadata !== undefined) m.metadata = $metadata;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -62,12 +66,11 @@ function write$Operation(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$OperationInfo(): OperationInfo {
-  return { $typeName: "google.longrunning.OperationInfo", responseType: "", metadataType: "" };
-}
-
-function read$OperationInfo(p: number, end: number, depth: number, m: OperationInfo = new$OperationInfo()): OperationInfo {
+function read$OperationInfo(p: number, end: number, depth: number, into?: OperationInfo): OperationInfo {
   r.enter(p, end, depth++);
+  let $response_type: OperationInfo["responseType"] = "";
+  let $metadata_type: OperationInfo["metadataType"] = "";
+  if (into !== undefined) ({ responseType: $response_type, metadataType: $metadata_type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -76,12 +79,14 @@ function read$OperationInfo(p: number, end: number, depth: number, m: OperationI
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.responseType = r.string(p, (p += n)); break;
-      case 18: m.metadataType = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $response_type = r.string(p, (p += n)); break;
+      case 18: $metadata_type = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: OperationInfo = { $typeName: "google.longrunning.OperationInfo", responseType: $response_type, metadataType: $metadata_type };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -96,12 +101,11 @@ function write$OperationInfo(p: number, tag: number, m: Unchecked, depth: number
   return w.leave(p, tag);
 }
 
-function new$Any(): Any {
-  return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
-}
-
-function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
+function read$Any(p: number, end: number, depth: number, into?: Any): Any {
   r.enter(p, end, depth++);
+  let $type_url: Any["typeUrl"] = "";
+  let $value: Any["value"] = NO_BYTES;
+  if (into !== undefined) ({ typeUrl: $type_url, value: $value } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -110,12 +114,14 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.typeUrl = r.string(p, (p += n)); break;
-      case 18: m.value = r.bytes(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type_url = r.string(p, (p += n)); break;
+      case 18: $value = r.bytes(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Any = { $typeName: "google.protobuf.Any", typeUrl: $type_url, value: $value };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -54,12 +54,12 @@ export const LocalizedMessageCodec: Codec<typeof LocalizedMessageSchema> = /*@__
 const r = reader;
 const w = writer;
 
-function new$ErrorInfo(): ErrorInfo {
-  return { $typeName: "google.rpc.ErrorInfo", reason: "", domain: "", metadata: {} };
-}
-
-function read$ErrorInfo(p: number, end: number, depth: number, m: ErrorInfo = new$ErrorInfo()): ErrorInfo {
+function read$ErrorInfo(p: number, end: number, depth: number, into?: ErrorInfo): ErrorInfo {
   r.enter(p, end, depth++);
+  let $reason: ErrorInfo["reason"] = "";
+  let $domain: ErrorInfo["domain"] = "";
+  let $metadata: ErrorInfo["metadata"] | undefined;
+  if (into !== undefined) ({ reason: $reason, domain: $domain, metadata: $metadata } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -68,13 +68,15 @@ function read$ErrorInfo(p: number, end: number, depth: number, m: ErrorInfo = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.reason = r.string(p, (p += n)); break;
-      case 18: m.domain = r.string(p, (p += n)); break;
-      case 26: if (!read$ErrorInfo$metadata(p, (p += n), depth, m.metadata)) r.keep(m, tag, start, p); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $reason = r.string(p, (p += n)); break;
+      case 18: $domain = r.string(p, (p += n)); break;
+      case 26: if (!read$ErrorInfo$metadata(p, (p += n), depth, ($metadata ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ErrorInfo = { $typeName: "google.rpc.ErrorInfo", reason: $reason, domain: $domain, metadata: $metadata ?? {} };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -117,12 +119,10 @@ function write$ErrorInfo(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$RetryInfo(): RetryInfo {
-  return { $typeName: "google.rpc.RetryInfo" };
-}
-
-function read$RetryInfo(p: number, end: number, depth: number, m: RetryInfo = new$RetryInfo()): RetryInfo {
+function read$RetryInfo(p: number, end: number, depth: number, into?: RetryInfo): RetryInfo {
   r.enter(p, end, depth++);
+  let $retry_delay: RetryInfo["retryDelay"] | undefined;
+  if (into !== undefined) ({ retryDelay: $retry_delay } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -131,11 +131,14 @@ function read$RetryInfo(p: number, end: number, depth: number, m: RetryInfo = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.retryDelay = read$Duration(p, (p += n), depth, m.retryDelay); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $retry_delay = read$Duration(p, (p += n), depth, $retry_delay); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: RetryInfo = { $typeName: "google.rpc.RetryInfo" };
+  if ($retry_delay !== undefined) m.retryDelay = $retry_delay;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -149,12 +152,11 @@ function write$RetryInfo(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$DebugInfo(): DebugInfo {
-  return { $typeName: "google.rpc.DebugInfo", stackEntries: [], detail: "" };
-}
-
-function read$DebugInfo(p: number, end: number, depth: number, m: DebugInfo = new$DebugInfo()): DebugInfo {
+function read$DebugInfo(p: number, end: number, depth: number, into?: DebugInfo): DebugInfo {
   r.enter(p, end, depth++);
+  let $stack_entries: DebugInfo["stackEntries"] | undefined;
+  let $detail: DebugInfo["detail"] = "";
+  if (into !== undefined) ({ stackEntries: $stack_entries, detail: $detail } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -163,12 +165,14 @@ function read$DebugInfo(p: number, end: number, depth: number, m: DebugInfo = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.stackEntries = r.add(m.stackEntries, r.string(p, (p += n))); break;
-      case 18: m.detail = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $stack_entries = r.add($stack_entries, r.string(p, (p += n))); break;
+      case 18: $detail = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: DebugInfo = { $typeName: "google.rpc.DebugInfo", stackEntries: $stack_entries ?? [], detail: $detail };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -184,12 +188,10 @@ function write$DebugInfo(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$QuotaFailure(): QuotaFailure {
-  return { $typeName: "google.rpc.QuotaFailure", violations: [] };
-}
-
-function read$QuotaFailure(p: number, end: number, depth: number, m: QuotaFailure = new$QuotaFailure()): QuotaFailure {
+function read$QuotaFailure(p: number, end: number, depth: number, into?: QuotaFailure): QuotaFailure {
   r.enter(p, end, depth++);
+  let $violations: QuotaFailure["violations"] | undefined;
+  if (into !== undefined) ({ violations: $violations } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -198,11 +200,13 @@ function read$QuotaFailure(p: number, end: number, depth: number, m: QuotaFailur
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.violations = r.add(m.violations, read$QuotaFailure_Violation(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $violations = r.add($violations, read$QuotaFailure_Violation(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: QuotaFailure = { $typeName: "google.rpc.QuotaFailure", violations: $violations ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -217,12 +221,17 @@ function write$QuotaFailure(p: number, tag: number, m: Unchecked, depth: number)
   return w.leave(p, tag);
 }
 
-function new$QuotaFailure_Violation(): QuotaFailure_Violation {
-  return { $typeName: "google.rpc.QuotaFailure.Violation", subject: "", description: "", apiService: "", quotaMetric: "", quotaId: "", quotaDimensions: {}, quotaValue: 0n };
-}
-
-function read$QuotaFailure_Violation(p: number, end: number, depth: number, m: QuotaFailure_Violation = new$QuotaFailure_Violation()): QuotaFailure_Violation {
+function read$QuotaFailure_Violation(p: number, end: number, depth: number, into?: QuotaFailure_Violation): QuotaFailure_Violation {
   r.enter(p, end, depth++);
+  let $subject: QuotaFailure_Violation["subject"] = "";
+  let $description: QuotaFailure_Violation["description"] = "";
+  let $api_service: QuotaFailure_Violation["apiService"] = "";
+  let $quota_metric: QuotaFailure_Violation["quotaMetric"] = "";
+  let $quota_id: QuotaFailure_Violation["quotaId"] = "";
+  let $quota_dimensions: QuotaFailure_Violation["quotaDimensions"] | undefined;
+  let $quota_value: QuotaFailure_Violation["quotaValue"] = 0n;
+  let $future_quota_value: QuotaFailure_Violation["futureQuotaValue"] | undefined;
+  if (into !== undefined) ({ subject: $subject, description: $description, apiService: $api_service, quotaMetric: $quota_metric, quotaId: $quota_id, quotaDimensions: $quota_dimensions, quotaValue: $quota_value, futureQuotaValue: $future_quota_value } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -231,18 +240,21 @@ function read$QuotaFailure_Violation(p: number, end: number, depth: number, m: Q
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.subject = r.string(p, (p += n)); break;
-      case 18: m.description = r.string(p, (p += n)); break;
-      case 26: m.apiService = r.string(p, (p += n)); break;
-      case 34: m.quotaMetric = r.string(p, (p += n)); break;
-      case 42: m.quotaId = r.string(p, (p += n)); break;
-      case 50: if (!read$QuotaFailure_Violation$quota_dimensions(p, (p += n), depth, m.quotaDimensions)) r.keep(m, tag, start, p); break;
-      case 56: m.quotaValue = r.int64(n, p - start); break;
-      case 64: m.futureQuotaValue = r.int64(n, p - start); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $subject = r.string(p, (p += n)); break;
+      case 18: $description = r.string(p, (p += n)); break;
+      case 26: $api_service = r.string(p, (p += n)); break;
+      case 34: $quota_metric = r.string(p, (p += n)); break;
+      case 42: $quota_id = r.string(p, (p += n)); break;
+      case 50: if (!read$QuotaFailure_Violation$quota_dimensions(p, (p += n), depth, ($quota_dimensions ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 56: $quota_value = r.int64(n, p - start); break;
+      case 64: $future_quota_value = r.int64(n, p - start); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: QuotaFailure_Violation = { $typeName: "google.rpc.QuotaFailure.Violation", subject: $subject, description: $description, apiService: $api_service, quotaMetric: $quota_metric, quotaId: $quota_id, quotaDimensions: $quota_dimensions ?? {}, quotaValue: $quota_value };
+  if ($future_quota_value !== undefined) m.futureQuotaValue = $future_quota_value;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -290,12 +302,10 @@ function write$QuotaFailure_Violation(p: number, tag: number, m: Unchecked, dept
   return w.leave(p, tag);
 }
 
-function new$PreconditionFailure(): PreconditionFailure {
-  return { $typeName: "google.rpc.PreconditionFailure", violations: [] };
-}
-
-function read$PreconditionFailure(p: number, end: number, depth: number, m: PreconditionFailure = new$PreconditionFailure()): PreconditionFailure {
+function read$PreconditionFailure(p: number, end: number, depth: number, into?: PreconditionFailure): PreconditionFailure {
   r.enter(p, end, depth++);
+  let $violations: PreconditionFailure["violations"] | undefined;
+  if (into !== undefined) ({ violations: $violations } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -304,11 +314,13 @@ function read$PreconditionFailure(p: number, end: number, depth: number, m: Prec
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.violations = r.add(m.violations, read$PreconditionFailure_Violation(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $violations = r.add($violations, read$PreconditionFailure_Violation(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: PreconditionFailure = { $typeName: "google.rpc.PreconditionFailure", violations: $violations ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -323,12 +335,12 @@ function write$PreconditionFailure(p: number, tag: number, m: Unchecked, depth: 
   return w.leave(p, tag);
 }
 
-function new$PreconditionFailure_Violation(): PreconditionFailure_Violation {
-  return { $typeName: "google.rpc.PreconditionFailure.Violation", type: "", subject: "", description: "" };
-}
-
-function read$PreconditionFailure_Violation(p: number, end: number, depth: number, m: PreconditionFailure_Violation = new$PreconditionFailure_Violation()): PreconditionFailure_Violation {
+function read$PreconditionFailure_Violation(p: number, end: number, depth: number, into?: PreconditionFailure_Violation): PreconditionFailure_Violation {
   r.enter(p, end, depth++);
+  let $type: PreconditionFailure_Violation["type"] = "";
+  let $subject: PreconditionFailure_Violation["subject"] = "";
+  let $description: PreconditionFailure_Violation["description"] = "";
+  if (into !== undefined) ({ type: $type, subject: $subject, description: $description } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -337,13 +349,15 @@ function read$PreconditionFailure_Violation(p: number, end: number, depth: numbe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = r.string(p, (p += n)); break;
-      case 18: m.subject = r.string(p, (p += n)); break;
-      case 26: m.description = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = r.string(p, (p += n)); break;
+      case 18: $subject = r.string(p, (p += n)); break;
+      case 26: $description = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: PreconditionFailure_Violation = { $typeName: "google.rpc.PreconditionFailure.Violation", type: $type, subject: $subject, description: $description };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -359,12 +373,10 @@ function write$PreconditionFailure_Violation(p: number, tag: number, m: Unchecke
   return w.leave(p, tag);
 }
 
-function new$BadRequest(): BadRequest {
-  return { $typeName: "google.rpc.BadRequest", fieldViolations: [] };
-}
-
-function read$BadRequest(p: number, end: number, depth: number, m: BadRequest = new$BadRequest()): BadRequest {
+function read$BadRequest(p: number, end: number, depth: number, into?: BadRequest): BadRequest {
   r.enter(p, end, depth++);
+  let $field_violations: BadRequest["fieldViolations"] | undefined;
+  if (into !== undefined) ({ fieldViolations: $field_violations } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -373,11 +385,13 @@ function read$BadRequest(p: number, end: number, depth: number, m: BadRequest = 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.fieldViolations = r.add(m.fieldViolations, read$BadRequest_FieldViolation(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $field_violations = r.add($field_violations, read$BadRequest_FieldViolation(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: BadRequest = { $typeName: "google.rpc.BadRequest", fieldViolations: $field_violations ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -392,12 +406,13 @@ function write$BadRequest(p: number, tag: number, m: Unchecked, depth: number): 
   return w.leave(p, tag);
 }
 
-function new$BadRequest_FieldViolation(): BadRequest_FieldViolation {
-  return { $typeName: "google.rpc.BadRequest.FieldViolation", field: "", description: "", reason: "" };
-}
-
-function read$BadRequest_FieldViolation(p: number, end: number, depth: number, m: BadRequest_FieldViolation = new$BadRequest_FieldViolation()): BadRequest_FieldViolation {
+function read$BadRequest_FieldViolation(p: number, end: number, depth: number, into?: BadRequest_FieldViolation): BadRequest_FieldViolation {
   r.enter(p, end, depth++);
+  let $field: BadRequest_FieldViolation["field"] = "";
+  let $description: BadRequest_FieldViolation["description"] = "";
+  let $reason: BadRequest_FieldViolation["reason"] = "";
+  let $localized_message: BadRequest_FieldViolation["localizedMessage"] | undefined;
+  if (into !== undefined) ({ field: $field, description: $description, reason: $reason, localizedMessage: $localized_message } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -406,14 +421,17 @@ function read$BadRequest_FieldViolation(p: number, end: number, depth: number, m
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.field = r.string(p, (p += n)); break;
-      case 18: m.description = r.string(p, (p += n)); break;
-      case 26: m.reason = r.string(p, (p += n)); break;
-      case 34: m.localizedMessage = read$LocalizedMessage(p, (p += n), depth, m.localizedMessage); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $field = r.string(p, (p += n)); break;
+      case 18: $description = r.string(p, (p += n)); break;
+      case 26: $reason = r.string(p, (p += n)); break;
+      case 34: $localized_message = read$LocalizedMessage(p, (p += n), depth, $localized_message); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: BadRequest_FieldViolation = { $typeName: "google.rpc.BadRequest.FieldViolation", field: $field, description: $description, reason: $reason };
+  if ($localized_message !== undefined) m.localizedMessage = $localized_message;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -430,12 +448,11 @@ function write$BadRequest_FieldViolation(p: number, tag: number, m: Unchecked, d
   return w.leave(p, tag);
 }
 
-function new$RequestInfo(): RequestInfo {
-  return { $typeName: "google.rpc.RequestInfo", requestId: "", servingData: "" };
-}
-
-function read$RequestInfo(p: number, end: number, depth: number, m: RequestInfo = new$RequestInfo()): RequestInfo {
+function read$RequestInfo(p: number, end: number, depth: number, into?: RequestInfo): RequestInfo {
   r.enter(p, end, depth++);
+  let $request_id: RequestInfo["requestId"] = "";
+  let $serving_data: RequestInfo["servingData"] = "";
+  if (into !== undefined) ({ requestId: $request_id, servingData: $serving_data } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -444,12 +461,14 @@ function read$RequestInfo(p: number, end: number, depth: number, m: RequestInfo 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.requestId = r.string(p, (p += n)); break;
-      case 18: m.servingData = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $request_id = r.string(p, (p += n)); break;
+      case 18: $serving_data = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: RequestInfo = { $typeName: "google.rpc.RequestInfo", requestId: $request_id, servingData: $serving_data };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -464,12 +483,13 @@ function write$RequestInfo(p: number, tag: number, m: Unchecked, depth: number):
   return w.leave(p, tag);
 }
 
-function new$ResourceInfo(): ResourceInfo {
-  return { $typeName: "google.rpc.ResourceInfo", resourceType: "", resourceName: "", owner: "", description: "" };
-}
-
-function read$ResourceInfo(p: number, end: number, depth: number, m: ResourceInfo = new$ResourceInfo()): ResourceInfo {
+function read$ResourceInfo(p: number, end: number, depth: number, into?: ResourceInfo): ResourceInfo {
   r.enter(p, end, depth++);
+  let $resource_type: ResourceInfo["resourceType"] = "";
+  let $resource_name: ResourceInfo["resourceName"] = "";
+  let $owner: ResourceInfo["owner"] = "";
+  let $description: ResourceInfo["description"] = "";
+  if (into !== undefined) ({ resourceType: $resource_type, resourceName: $resource_name, owner: $owner, description: $description } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -478,14 +498,16 @@ function read$ResourceInfo(p: number, end: number, depth: number, m: ResourceInf
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.resourceType = r.string(p, (p += n)); break;
-      case 18: m.resourceName = r.string(p, (p += n)); break;
-      case 26: m.owner = r.string(p, (p += n)); break;
-      case 34: m.description = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $resource_type = r.string(p, (p += n)); break;
+      case 18: $resource_name = r.string(p, (p += n)); break;
+      case 26: $owner = r.string(p, (p += n)); break;
+      case 34: $description = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ResourceInfo = { $typeName: "google.rpc.ResourceInfo", resourceType: $resource_type, resourceName: $resource_name, owner: $owner, description: $description };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -502,12 +524,10 @@ function write$ResourceInfo(p: number, tag: number, m: Unchecked, depth: number)
   return w.leave(p, tag);
 }
 
-function new$Help(): Help {
-  return { $typeName: "google.rpc.Help", links: [] };
-}
-
-function read$Help(p: number, end: number, depth: number, m: Help = new$Help()): Help {
+function read$Help(p: number, end: number, depth: number, into?: Help): Help {
   r.enter(p, end, depth++);
+  let $links: Help["links"] | undefined;
+  if (into !== undefined) ({ links: $links } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -516,11 +536,13 @@ function read$Help(p: number, end: number, depth: number, m: Help = new$Help()):
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.links = r.add(m.links, read$Help_Link(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $links = r.add($links, read$Help_Link(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Help = { $typeName: "google.rpc.Help", links: $links ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -535,12 +557,11 @@ function write$Help(p: number, tag: number, m: Unchecked, depth: number): number
   return w.leave(p, tag);
 }
 
-function new$Help_Link(): Help_Link {
-  return { $typeName: "google.rpc.Help.Link", description: "", url: "" };
-}
-
-function read$Help_Link(p: number, end: number, depth: number, m: Help_Link = new$Help_Link()): Help_Link {
+function read$Help_Link(p: number, end: number, depth: number, into?: Help_Link): Help_Link {
   r.enter(p, end, depth++);
+  let $description: Help_Link["description"] = "";
+  let $url: Help_Link["url"] = "";
+  if (into !== undefined) ({ description: $description, url: $url } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -549,12 +570,14 @@ function read$Help_Link(p: number, end: number, depth: number, m: Help_Link = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.description = r.string(p, (p += n)); break;
-      case 18: m.url = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $description = r.string(p, (p += n)); break;
+      case 18: $url = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Help_Link = { $typeName: "google.rpc.Help.Link", description: $description, url: $url };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -569,12 +592,11 @@ function write$Help_Link(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$LocalizedMessage(): LocalizedMessage {
-  return { $typeName: "google.rpc.LocalizedMessage", locale: "", message: "" };
-}
-
-function read$LocalizedMessage(p: number, end: number, depth: number, m: LocalizedMessage = new$LocalizedMessage()): LocalizedMessage {
+function read$LocalizedMessage(p: number, end: number, depth: number, into?: LocalizedMessage): LocalizedMessage {
   r.enter(p, end, depth++);
+  let $locale: LocalizedMessage["locale"] = "";
+  let $message: LocalizedMessage["message"] = "";
+  if (into !== undefined) ({ locale: $locale, message: $message } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -583,12 +605,14 @@ function read$LocalizedMessage(p: number, end: number, depth: number, m: Localiz
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.locale = r.string(p, (p += n)); break;
-      case 18: m.message = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $locale = r.string(p, (p += n)); break;
+      case 18: $message = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: LocalizedMessage = { $typeName: "google.rpc.LocalizedMessage", locale: $locale, message: $message };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -603,12 +627,11 @@ function write$LocalizedMessage(p: number, tag: number, m: Unchecked, depth: num
   return w.leave(p, tag);
 }
 
-function new$Duration(): Duration {
-  return { $typeName: "google.protobuf.Duration", seconds: 0n, nanos: 0 };
-}
-
-function read$Duration(p: number, end: number, depth: number, m: Duration = new$Duration()): Duration {
+function read$Duration(p: number, end: number, depth: number, into?: Duration): Duration {
   r.enter(p, end, depth++);
+  let $seconds: Duration["seconds"] = 0n;
+  let $nanos: Duration["nanos"] = 0;
+  if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -617,12 +640,14 @@ function read$Duration(p: number, end: number, depth: number, m: Duration = new$
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.seconds = r.int64(n, p - start); break;
-      case 16: m.nanos = n; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $seconds = r.int64(n, p - start); break;
+      case 16: $nanos = n; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Duration = { $typeName: "google.protobuf.Duration", seconds: $seconds, nanos: $nanos };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -15,12 +15,12 @@ export const StatusCodec: Codec<typeof StatusSchema> = /*@__PURE__*/ createCodec
 const r = reader;
 const w = writer;
 
-function new$Status(): Status {
-  return { $typeName: "google.rpc.Status", code: 0, message: "", details: [] };
-}
-
-function read$Status(p: number, end: number, depth: number, m: Status = new$Status()): Status {
+function read$Status(p: number, end: number, depth: number, into?: Status): Status {
   r.enter(p, end, depth++);
+  let $code: Status["code"] = 0;
+  let $message: Status["message"] = "";
+  let $details: Status["details"] | undefined;
+  if (into !== undefined) ({ code: $code, message: $message, details: $details } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -29,13 +29,15 @@ function read$Status(p: number, end: number, depth: number, m: Status = new$Stat
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.code = n; break;
-      case 18: m.message = r.string(p, (p += n)); break;
-      case 26: m.details = r.add(m.details, read$Any(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $code = n; break;
+      case 18: $message = r.string(p, (p += n)); break;
+      case 26: $details = r.add($details, read$Any(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Status = { $typeName: "google.rpc.Status", code: $code, message: $message, details: $details ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -52,12 +54,11 @@ function write$Status(p: number, tag: number, m: Unchecked, depth: number): numb
   return w.leave(p, tag);
 }
 
-function new$Any(): Any {
-  return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
-}
-
-function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
+function read$Any(p: number, end: number, depth: number, into?: Any): Any {
   r.enter(p, end, depth++);
+  let $type_url: Any["typeUrl"] = "";
+  let $value: Any["value"] = NO_BYTES;
+  if (into !== undefined) ({ typeUrl: $type_url, value: $value } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -66,12 +67,14 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.typeUrl = r.string(p, (p += n)); break;
-      case 18: m.value = r.bytes(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type_url = r.string(p, (p += n)); break;
+      case 18: $value = r.bytes(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Any = { $typeName: "google.protobuf.Any", typeUrl: $type_url, value: $value };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -29,12 +29,10 @@ export const ErrorCodec: Codec<typeof ErrorSchema> = /*@__PURE__*/ createCodec(2
 const r = reader;
 const w = writer;
 
-function new$Spec(): Spec {
-  return { $typeName: "pluginrpc.v1.Spec", procedures: [] };
-}
-
-function read$Spec(p: number, end: number, depth: number, m: Spec = new$Spec()): Spec {
+function read$Spec(p: number, end: number, depth: number, into?: Spec): Spec {
   r.enter(p, end, depth++);
+  let $procedures: Spec["procedures"] | undefined;
+  if (into !== undefined) ({ procedures: $procedures } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -43,11 +41,13 @@ function read$Spec(p: number, end: number, depth: number, m: Spec = new$Spec()):
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.procedures = r.add(m.procedures, read$Procedure(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $procedures = r.add($procedures, read$Procedure(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Spec = { $typeName: "pluginrpc.v1.Spec", procedures: $procedures ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -62,12 +62,10 @@ function write$Spec(p: number, tag: number, m: Unchecked, depth: number): number
   return w.leave(p, tag);
 }
 
-function new$Procedure(): Procedure {
-  return { $typeName: "pluginrpc.v1.Procedure", path: "" };
-}
-
-function read$Procedure(p: number, end: number, depth: number, m: Procedure = new$Procedure()): Procedure {
+function read$Procedure(p: number, end: number, depth: number, into?: Procedure): Procedure {
   r.enter(p, end, depth++);
+  let $path: Procedure["path"] = "";
+  if (into !== undefined) ({ path: $path } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -76,11 +74,13 @@ function read$Procedure(p: number, end: number, depth: number, m: Procedure = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.path = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $path = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Procedure = { $typeName: "pluginrpc.v1.Procedure", path: $path };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -94,12 +94,10 @@ function write$Procedure(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$Request(): Request {
-  return { $typeName: "pluginrpc.v1.Request" };
-}
-
-function read$Request(p: number, end: number, depth: number, m: Request = new$Request()): Request {
+function read$Request(p: number, end: number, depth: number, into?: Request): Request {
   r.enter(p, end, depth++);
+  let $value: Request["value"] | undefined;
+  if (into !== undefined) ({ value: $value } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -108,11 +106,14 @@ function read$Request(p: number, end: number, depth: number, m: Request = new$Re
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.value = read$Any(p, (p += n), depth, m.value); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $value = read$Any(p, (p += n), depth, $value); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Request = { $typeName: "pluginrpc.v1.Request" };
+  if ($value !== undefined) m.value = $value;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -126,12 +127,11 @@ function write$Request(p: number, tag: number, m: Unchecked, depth: number): num
   return w.leave(p, tag);
 }
 
-function new$Response(): Response {
-  return { $typeName: "pluginrpc.v1.Response" };
-}
-
-function read$Response(p: number, end: number, depth: number, m: Response = new$Response()): Response {
+function read$Response(p: number, end: number, depth: number, into?: Response): Response {
   r.enter(p, end, depth++);
+  let $value: Response["value"] | undefined;
+  let $error: Response["error"] | undefined;
+  if (into !== undefined) ({ value: $value, error: $error } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -140,12 +140,16 @@ function read$Response(p: number, end: number, depth: number, m: Response = new$
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.value = read$Any(p, (p += n), depth, m.value); break;
-      case 18: m.error = read$Error(p, (p += n), depth, m.error); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $value = read$Any(p, (p += n), depth, $value); break;
+      case 18: $error = read$Error(p, (p += n), depth, $error); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Response = { $typeName: "pluginrpc.v1.Response" };
+  if ($value !== undefined) m.value = $value;
+  if ($error !== undefined) m.error = $error;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -160,12 +164,11 @@ function write$Response(p: number, tag: number, m: Unchecked, depth: number): nu
   return w.leave(p, tag);
 }
 
-function new$Error(): Error {
-  return { $typeName: "pluginrpc.v1.Error", code: 0, message: "" };
-}
-
-function read$Error(p: number, end: number, depth: number, m: Error = new$Error()): Error {
+function read$Error(p: number, end: number, depth: number, into?: Error): Error {
   r.enter(p, end, depth++);
+  let $code: Error["code"] = 0;
+  let $message: Error["message"] = "";
+  if (into !== undefined) ({ code: $code, message: $message } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -174,12 +177,14 @@ function read$Error(p: number, end: number, depth: number, m: Error = new$Error(
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.code = n as never; break;
-      case 18: m.message = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $code = n as never; break;
+      case 18: $message = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Error = { $typeName: "pluginrpc.v1.Error", code: $code, message: $message };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -194,12 +199,11 @@ function write$Error(p: number, tag: number, m: Unchecked, depth: number): numbe
   return w.leave(p, tag);
 }
 
-function new$Any(): Any {
-  return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
-}
-
-function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): Any {
+function read$Any(p: number, end: number, depth: number, into?: Any): Any {
   r.enter(p, end, depth++);
+  let $type_url: Any["typeUrl"] = "";
+  let $value: Any["value"] = NO_BYTES;
+  if (into !== undefined) ({ typeUrl: $type_url, value: $value } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -208,12 +212,14 @@ function read$Any(p: number, end: number, depth: number, m: Any = new$Any()): An
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.typeUrl = r.string(p, (p += n)); break;
-      case 18: m.value = r.bytes(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type_url = r.string(p, (p += n)); break;
+      case 18: $value = r.bytes(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Any = { $typeName: "google.protobuf.Any", typeUrl: $type_url, value: $value };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -1,12 +1,13 @@
-// Writes the functions that decode a message. In them `r` is the reader, `b` the input and `m` the message. The value
+// Writes the functions that decode a message. In them `r` is the reader and `b` the input. The value
 // of the field at hand begins at `start`, `n` is the varint there (the value or its length), and `p` is what follows.
 import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { nestedTypes } from "@bufbuild/protobuf/reflect";
 import { isInherited } from "../../schema/index.js";
 import type { Types } from "../host.js";
-import { emitNew, zeroValue } from "../new-message.js";
+import { zeroValue } from "../new-message.js";
 import { entrySlots, isDecimal, isJson, type Slot, slotOf, unboxed } from "../slots.js";
-import { indent, literal, propertyOf } from "../source.js";
+import { indent, literal } from "../source.js";
+import { type Builder, builderFor } from "./build.js";
 import { isGroup, isPackable, isUnchecked, LENGTH_DELIMITED, methodOf, tagOf, widthOf } from "./fields.js";
 import { type BinaryScope, declare } from "./scope.js";
 
@@ -29,31 +30,32 @@ const OWN_LOOPS = ["int32", "sint32", "uint32", "int64", "float", "double"];
 /** The declarations that decode a message. */
 export function emitRead(scope: BinaryScope, message: DescMessage): string[] {
   const shape = (types: Types): string => types.shape(message);
+  const builder = builderFor(scope, message);
   const cases = [
-    ...message.fields.flatMap((field) => casesOf(scope, field)),
+    ...message.fields.flatMap((field) => casesOf(scope, builder, field)),
     ...textExtensionTags(message).map((tag) => ({
       tag,
-      statements: `r.string(${SPAN}); r.keep(m, tag, start, p);`,
+      statements: `r.string(${SPAN}); ${keepValue(builder)}`,
     })),
   ];
+  const parameters = { ...POSITIONS, [scope.host.types ? "into?" : "into"]: shape };
   return [
-    ...emitNew(scope, message),
-    "",
-    ...declare(
-      scope,
-      scope.local("read", message),
-      { ...POSITIONS, [`m = ${scope.local("new", message)}()`]: shape },
-      shape,
-      [
-        "r.enter(p, end, depth++);",
-        ...fieldLoop(cases, "p = r.other(m, tag, start, end, depth);"),
-        "return m;",
-      ],
-    ),
+    ...builder.helpers,
+    ...declare(scope, scope.local("read", message), parameters, shape, [
+      "r.enter(p, end, depth++);",
+      ...builder.before,
+      ...fieldLoop(cases, `p = r.other(${builder.keeper}, tag, start, end, depth);`),
+      ...builder.after,
+    ]),
     ...message.fields.flatMap((field) =>
       field.fieldKind === "map" ? ["", ...emitReadEntry(scope, field)] : [],
     ),
   ];
+}
+
+/** The statement that keeps the value just read as an unknown field. */
+function keepValue({ keeper }: Builder): string {
+  return `r.keep(${keeper}, tag, start, p);`;
 }
 
 /** Reads fields in any order. Tags, lengths and values of one byte need no call. */
@@ -116,20 +118,25 @@ export function emitEnumTest(scope: BinaryScope, desc: DescEnum): string[] {
   return declare(scope, scope.local("is", desc), { n: "number" }, "boolean", body);
 }
 
-function casesOf(scope: BinaryScope, field: DescField): Case[] {
+function casesOf(scope: BinaryScope, builder: Builder, field: DescField): Case[] {
   const slot = slotOf(field);
-  const property = propertyOf(field);
+  const place = builder.place(field.oneof ?? field);
   const delimited = tagOf(slot, LENGTH_DELIMITED);
   if (field.fieldKind === "map") {
-    const read = `${entryFunction(scope, field)}(${SPAN}, depth, ${property})`;
-    return [{ tag: delimited, statements: `if (!${read}) r.keep(m, tag, start, p);` }];
+    const read = `${entryFunction(scope, field)}(${SPAN}, depth, (${place} ??= {}))`;
+    return [{ tag: delimited, statements: `if (!${read}) ${keepValue(builder)}` }];
   }
-  const single = caseOf(slot, ifKnown(scope, slot, storeField(scope, field)));
+  const store = storeField(scope, field, place);
+  // A number that a closed enum lacks is an unknown field.
+  const single = caseOf(
+    slot,
+    slot.enum?.open === false
+      ? `if (${scope.local("is", slot.enum)}(n)) ${store} else ${keepValue(builder)}`
+      : store,
+  );
   if (field.fieldKind !== "list" || !isPackable(slot)) return [single];
-  return [
-    single,
-    { tag: delimited, statements: `${property} = r.join(${property}, ${packedValues(scope, slot)}, p);` },
-  ];
+  const values = packedValues(scope, builder, slot);
+  return [single, { tag: delimited, statements: `${place} = r.join(${place}, ${values}, p);` }];
 }
 
 /** Adds the step past the value, for the kinds that have no varint to go by. */
@@ -142,32 +149,24 @@ function caseOf(slot: Slot, store: string): Case {
   return { tag: tagOf(slot), statements: store + step };
 }
 
-/** A number that a closed enum lacks is an unknown field. */
-function ifKnown(scope: BinaryScope, slot: Slot, store: string): string {
-  if (slot.enum === undefined || slot.enum.open) return store;
-  return `if (${scope.local("is", slot.enum)}(n)) ${store} else r.keep(m, tag, start, p);`;
-}
-
 /** A singular message that comes twice is merged, so its reader is handed the earlier one. */
-function storeField(scope: BinaryScope, field: DescField): string {
+function storeField(scope: BinaryScope, field: DescField, place: string): string {
   const slot = slotOf(field);
-  const property = propertyOf(field.oneof ?? field);
   const name = literal(field.localName);
   if (field.fieldKind === "list") {
     const item = readValue(scope, slot);
     // Numbers are pushed in place, so that the engine can keep each field's list unboxed.
-    return isPackable(slot) ? `${property}.push(${item});` : `${property} = r.add(${property}, ${item});`;
+    return isPackable(slot) ? `(${place} ??= []).push(${item});` : `${place} = r.add(${place}, ${item});`;
   }
   if (field.oneof !== undefined) {
     // With the first test, the second sees only strings, and compares addresses.
-    const earlier = `${property}.case !== undefined && ${property}.case === ${name} ? ${property}.value : undefined`;
-    return `${property} = { case: ${name}, value: ${readValue(scope, slot, earlier)} };`;
+    const earlier = `${place}?.case !== undefined && ${place}.case === ${name} ? ${place}.value : undefined`;
+    return `${place} = { case: ${name}, value: ${readValue(scope, slot, earlier)} };`;
   }
-  const earlier = isInherited(field) ? `(r.has(m, ${name}) ? ${property} : undefined)` : property;
+  const earlier = isInherited(field) ? `(r.has(m, ${name}) ? ${place} : undefined)` : place;
   const inner = unboxed(slot);
-  if (inner === undefined) return `${property} = ${readValue(scope, slot, earlier)};`;
-  const box = `{ $typeName: ${literal(inner.parent.typeName)}, value: ${earlier} ?? ${zeroValue(scope, slotOf(inner))} }`;
-  return `${property} = ${readValue(scope, slot, box)}.value;`;
+  if (inner === undefined) return `${place} = ${readValue(scope, slot, earlier)};`;
+  return `${place} = ${readValue(scope, slot, `r.box(${earlier})`)}.value;`;
 }
 
 function messageFunction(scope: BinaryScope, slot: Slot, message: DescMessage): string {
@@ -192,9 +191,9 @@ function scalarOf(slot: Slot): string {
   return widthOf(slot) > 0 ? `r.${method}(start)` : `r.${method}(n, p - start)`;
 }
 
-function packedValues(scope: BinaryScope, slot: Slot): string {
+function packedValues(scope: BinaryScope, { keeper }: Builder, slot: Slot): string {
   if (slot.enum?.open === false)
-    return `r.closedEnums(${SPAN}, ${scope.local("is", slot.enum)}, m, ${tagOf(slot)})`;
+    return `r.closedEnums(${SPAN}, ${scope.local("is", slot.enum)}, ${keeper}, ${tagOf(slot)})`;
   const method = methodOf(slot);
   const width = widthOf(slot);
   const general = width > 0 ? `r.fixeds(${SPAN}, ${width}, r.${method})` : `r.varints(${SPAN}, r.${method})`;

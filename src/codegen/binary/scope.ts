@@ -9,7 +9,7 @@ export type BinaryScope = Scope<keyof typeof runtime>;
 /** A type's name, or a way to import it. */
 type Type = string | ((types: Types) => string);
 
-/** A function declaration, with types if the module is TypeScript. A parameter's name may be followed by a default. */
+/** A function declaration, with types if the module is TypeScript. */
 export function declare(
   scope: BinaryScope,
   name: string,
@@ -18,8 +18,6 @@ export function declare(
   body: readonly string[],
 ): string[] {
   const annotation = (type: Type): string => scope.annotation(typeof type === "string" ? () => type : type);
-  const list = Object.entries(parameters).map(([parameter, type]) =>
-    parameter.replace(/^\w+/, (identifier) => identifier + annotation(type)),
-  );
+  const list = Object.entries(parameters).map(([parameter, type]) => parameter + annotation(type));
   return [`function ${name}(${list.join(", ")})${annotation(result)} {`, ...indent(body), "}"];
 }

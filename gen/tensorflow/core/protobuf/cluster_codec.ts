@@ -19,12 +19,11 @@ export const ClusterDefCodec: Codec<typeof ClusterDefSchema> = /*@__PURE__*/ cre
 const r = reader;
 const w = writer;
 
-function new$JobDef(): JobDef {
-  return { $typeName: "tensorflow.JobDef", name: "", tasks: {} };
-}
-
-function read$JobDef(p: number, end: number, depth: number, m: JobDef = new$JobDef()): JobDef {
+function read$JobDef(p: number, end: number, depth: number, into?: JobDef): JobDef {
   r.enter(p, end, depth++);
+  let $name: JobDef["name"] = "";
+  let $tasks: JobDef["tasks"] | undefined;
+  if (into !== undefined) ({ name: $name, tasks: $tasks } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -33,12 +32,14 @@ function read$JobDef(p: number, end: number, depth: number, m: JobDef = new$JobD
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 18: if (!read$JobDef$tasks(p, (p += n), depth, m.tasks)) r.keep(m, tag, start, p); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 18: if (!read$JobDef$tasks(p, (p += n), depth, ($tasks ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: JobDef = { $typeName: "tensorflow.JobDef", name: $name, tasks: $tasks ?? {} };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -80,12 +81,10 @@ function write$JobDef(p: number, tag: number, m: Unchecked, depth: number): numb
   return w.leave(p, tag);
 }
 
-function new$ClusterDef(): ClusterDef {
-  return { $typeName: "tensorflow.ClusterDef", job: [] };
-}
-
-function read$ClusterDef(p: number, end: number, depth: number, m: ClusterDef = new$ClusterDef()): ClusterDef {
+function read$ClusterDef(p: number, end: number, depth: number, into?: ClusterDef): ClusterDef {
   r.enter(p, end, depth++);
+  let $job: ClusterDef["job"] | undefined;
+  if (into !== undefined) ({ job: $job } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -94,11 +93,13 @@ function read$ClusterDef(p: number, end: number, depth: number, m: ClusterDef = 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.job = r.add(m.job, read$JobDef(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $job = r.add($job, read$JobDef(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ClusterDef = { $typeName: "tensorflow.ClusterDef", job: $job ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -22,12 +22,10 @@ export const ClusterDeviceFiltersCodec: Codec<typeof ClusterDeviceFiltersSchema>
 const r = reader;
 const w = writer;
 
-function new$TaskDeviceFilters(): TaskDeviceFilters {
-  return { $typeName: "tensorflow.TaskDeviceFilters", deviceFilters: [] };
-}
-
-function read$TaskDeviceFilters(p: number, end: number, depth: number, m: TaskDeviceFilters = new$TaskDeviceFilters()): TaskDeviceFilters {
+function read$TaskDeviceFilters(p: number, end: number, depth: number, into?: TaskDeviceFilters): TaskDeviceFilters {
   r.enter(p, end, depth++);
+  let $device_filters: TaskDeviceFilters["deviceFilters"] | undefined;
+  if (into !== undefined) ({ deviceFilters: $device_filters } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -36,11 +34,13 @@ function read$TaskDeviceFilters(p: number, end: number, depth: number, m: TaskDe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.deviceFilters = r.add(m.deviceFilters, r.string(p, (p += n))); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $device_filters = r.add($device_filters, r.string(p, (p += n))); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: TaskDeviceFilters = { $typeName: "tensorflow.TaskDeviceFilters", deviceFilters: $device_filters ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -55,12 +55,11 @@ function write$TaskDeviceFilters(p: number, tag: number, m: Unchecked, depth: nu
   return w.leave(p, tag);
 }
 
-function new$JobDeviceFilters(): JobDeviceFilters {
-  return { $typeName: "tensorflow.JobDeviceFilters", name: "", tasks: {} };
-}
-
-function read$JobDeviceFilters(p: number, end: number, depth: number, m: JobDeviceFilters = new$JobDeviceFilters()): JobDeviceFilters {
+function read$JobDeviceFilters(p: number, end: number, depth: number, into?: JobDeviceFilters): JobDeviceFilters {
   r.enter(p, end, depth++);
+  let $name: JobDeviceFilters["name"] = "";
+  let $tasks: JobDeviceFilters["tasks"] | undefined;
+  if (into !== undefined) ({ name: $name, tasks: $tasks } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -69,12 +68,14 @@ function read$JobDeviceFilters(p: number, end: number, depth: number, m: JobDevi
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 18: if (!read$JobDeviceFilters$tasks(p, (p += n), depth, m.tasks)) r.keep(m, tag, start, p); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 18: if (!read$JobDeviceFilters$tasks(p, (p += n), depth, ($tasks ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: JobDeviceFilters = { $typeName: "tensorflow.JobDeviceFilters", name: $name, tasks: $tasks ?? {} };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -116,12 +117,10 @@ function write$JobDeviceFilters(p: number, tag: number, m: Unchecked, depth: num
   return w.leave(p, tag);
 }
 
-function new$ClusterDeviceFilters(): ClusterDeviceFilters {
-  return { $typeName: "tensorflow.ClusterDeviceFilters", jobs: [] };
-}
-
-function read$ClusterDeviceFilters(p: number, end: number, depth: number, m: ClusterDeviceFilters = new$ClusterDeviceFilters()): ClusterDeviceFilters {
+function read$ClusterDeviceFilters(p: number, end: number, depth: number, into?: ClusterDeviceFilters): ClusterDeviceFilters {
   r.enter(p, end, depth++);
+  let $jobs: ClusterDeviceFilters["jobs"] | undefined;
+  if (into !== undefined) ({ jobs: $jobs } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -130,11 +129,13 @@ function read$ClusterDeviceFilters(p: number, end: number, depth: number, m: Clu
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.jobs = r.add(m.jobs, read$JobDeviceFilters(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $jobs = r.add($jobs, read$JobDeviceFilters(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ClusterDeviceFilters = { $typeName: "tensorflow.ClusterDeviceFilters", jobs: $jobs ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

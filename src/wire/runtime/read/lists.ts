@@ -12,10 +12,9 @@ const MAX_PRESIZED = 2 ** 25;
 const MAX_PACKED = 100_000_000;
 
 /** The list with one more item. Short lists are made anew, since `push` would set aside room for 17. */
-export function add<Item>(list: Item[], item: Item): Item[] {
+export function add<Item>(list: Item[] | undefined, item: Item): Item[] {
+  if (list === undefined || list.length === 0) return [item];
   switch (list.length) {
-    case 0:
-      return [item];
     case 1:
       return [list[0], item] as Item[];
     case 2:
@@ -29,8 +28,8 @@ export function add<Item>(list: Item[], item: Item): Item[] {
 }
 
 /** The list with the packed items that end at `end`. It is seldom that a packed list comes in several parts. */
-export function join<Item>(list: Item[], items: Item[], end: number): Item[] {
-  if (list.length === 0) return items;
+export function join<Item>(list: Item[] | undefined, items: Item[], end: number): Item[] {
+  if (list === undefined || list.length === 0) return items;
   checkCount(list.length + items.length, end - 1);
   // Pushed one by one from this shared place, the numbers of every list would be boxed.
   for (let i = 0; i < items.length; i += MAX_ARGUMENTS) list.push(...items.slice(i, i + MAX_ARGUMENTS));

@@ -50,12 +50,13 @@ export const CategoryCodec: Codec<typeof CategorySchema> = /*@__PURE__*/ createC
 const r = reader;
 const w = writer;
 
-function new$CheckRequest(): CheckRequest {
-  return { $typeName: "buf.plugin.check.v1.CheckRequest", fileDescriptors: [], againstFileDescriptors: [], options: [], ruleIds: [] };
-}
-
-function read$CheckRequest(p: number, end: number, depth: number, m: CheckRequest = new$CheckRequest()): CheckRequest {
+function read$CheckRequest(p: number, end: number, depth: number, into?: CheckRequest): CheckRequest {
   r.enter(p, end, depth++);
+  let $file_descriptors: CheckRequest["fileDescriptors"] | undefined;
+  let $against_file_descriptors: CheckRequest["againstFileDescriptors"] | undefined;
+  let $options: CheckRequest["options"] | undefined;
+  let $rule_ids: CheckRequest["ruleIds"] | undefined;
+  if (into !== undefined) ({ fileDescriptors: $file_descriptors, againstFileDescriptors: $against_file_descriptors, options: $options, ruleIds: $rule_ids } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -64,14 +65,16 @@ function read$CheckRequest(p: number, end: number, depth: number, m: CheckReques
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.fileDescriptors = r.add(m.fileDescriptors, read$FileDescriptor(p, (p += n), depth)); break;
-      case 18: m.againstFileDescriptors = r.add(m.againstFileDescriptors, read$FileDescriptor(p, (p += n), depth)); break;
-      case 26: m.options = r.add(m.options, read$Option(p, (p += n), depth)); break;
-      case 34: m.ruleIds = r.add(m.ruleIds, r.string(p, (p += n))); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $file_descriptors = r.add($file_descriptors, read$FileDescriptor(p, (p += n), depth)); break;
+      case 18: $against_file_descriptors = r.add($against_file_descriptors, read$FileDescriptor(p, (p += n), depth)); break;
+      case 26: $options = r.add($options, read$Option(p, (p += n), depth)); break;
+      case 34: $rule_ids = r.add($rule_ids, r.string(p, (p += n))); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: CheckRequest = { $typeName: "buf.plugin.check.v1.CheckRequest", fileDescriptors: $file_descriptors ?? [], againstFileDescriptors: $against_file_descriptors ?? [], options: $options ?? [], ruleIds: $rule_ids ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -100,8 +103,9 @@ function new$FileDescriptor(): FileDescriptor {
   return m;
 }
 
-function read$FileDescriptor(p: number, end: number, depth: number, m: FileDescriptor = new$FileDescriptor()): FileDescriptor {
+function read$FileDescriptor(p: number, end: number, depth: number, into?: FileDescriptor): FileDescriptor {
   r.enter(p, end, depth++);
+  const m = into ?? new$FileDescriptor();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -142,8 +146,9 @@ function new$Declarations(): Declarations {
   return m;
 }
 
-function read$Declarations(p: number, end: number, depth: number, m: Declarations = new$Declarations()): Declarations {
+function read$Declarations(p: number, end: number, depth: number, into?: Declarations): Declarations {
   r.enter(p, end, depth++);
+  const m = into ?? new$Declarations();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -209,8 +214,9 @@ function new$Option(): Option {
   return m;
 }
 
-function read$Option(p: number, end: number, depth: number, m: Option = new$Option()): Option {
+function read$Option(p: number, end: number, depth: number, into?: Option): Option {
   r.enter(p, end, depth++);
+  const m = into ?? new$Option();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -237,12 +243,10 @@ function write$Option(p: number, tag: number, m: Unchecked, depth: number): numb
   return w.leave(p, tag);
 }
 
-function new$CheckResponse(): CheckResponse {
-  return { $typeName: "buf.plugin.check.v1.CheckResponse", annotations: [] };
-}
-
-function read$CheckResponse(p: number, end: number, depth: number, m: CheckResponse = new$CheckResponse()): CheckResponse {
+function read$CheckResponse(p: number, end: number, depth: number, into?: CheckResponse): CheckResponse {
   r.enter(p, end, depth++);
+  let $annotations: CheckResponse["annotations"] | undefined;
+  if (into !== undefined) ({ annotations: $annotations } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -251,11 +255,13 @@ function read$CheckResponse(p: number, end: number, depth: number, m: CheckRespo
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.annotations = r.add(m.annotations, read$Annotation(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $annotations = r.add($annotations, read$Annotation(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: CheckResponse = { $typeName: "buf.plugin.check.v1.CheckResponse", annotations: $annotations ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -278,8 +284,9 @@ function new$Annotation(): Annotation {
   return m;
 }
 
-function read$Annotation(p: number, end: number, depth: number, m: Annotation = new$Annotation()): Annotation {
+function read$Annotation(p: number, end: number, depth: number, into?: Annotation): Annotation {
   r.enter(p, end, depth++);
+  const m = into ?? new$Annotation();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -321,8 +328,9 @@ function new$FileLocation(): FileLocation {
   return m;
 }
 
-function read$FileLocation(p: number, end: number, depth: number, m: FileLocation = new$FileLocation()): FileLocation {
+function read$FileLocation(p: number, end: number, depth: number, into?: FileLocation): FileLocation {
   r.enter(p, end, depth++);
+  const m = into ?? new$FileLocation();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -332,7 +340,7 @@ function read$FileLocation(p: number, end: number, depth: number, m: FileLocatio
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
       case 10: m.fileName = r.string(p, (p += n)); break;
-      case 16: m.sourcePath.push(n); break;
+      case 16: (m.sourcePath ??= []).push(n); break;
       case 18: m.sourcePath = r.join(m.sourcePath, r.int32s(p, (p += n)), p); break;
       default: p = r.other(m, tag, start, end, depth);
     }
@@ -352,12 +360,10 @@ function write$FileLocation(p: number, tag: number, m: Unchecked, depth: number)
   return w.leave(p, tag);
 }
 
-function new$ListRulesResponse(): ListRulesResponse {
-  return { $typeName: "buf.plugin.check.v1.ListRulesResponse", rules: [] };
-}
-
-function read$ListRulesResponse(p: number, end: number, depth: number, m: ListRulesResponse = new$ListRulesResponse()): ListRulesResponse {
+function read$ListRulesResponse(p: number, end: number, depth: number, into?: ListRulesResponse): ListRulesResponse {
   r.enter(p, end, depth++);
+  let $rules: ListRulesResponse["rules"] | undefined;
+  if (into !== undefined) ({ rules: $rules } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -366,11 +372,13 @@ function read$ListRulesResponse(p: number, end: number, depth: number, m: ListRu
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 18: m.rules = r.add(m.rules, read$Rule(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 18: $rules = r.add($rules, read$Rule(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ListRulesResponse = { $typeName: "buf.plugin.check.v1.ListRulesResponse", rules: $rules ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -394,8 +402,9 @@ function new$Rule(): Rule {
   return m;
 }
 
-function read$Rule(p: number, end: number, depth: number, m: Rule = new$Rule()): Rule {
+function read$Rule(p: number, end: number, depth: number, into?: Rule): Rule {
   r.enter(p, end, depth++);
+  const m = into ?? new$Rule();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -441,12 +450,10 @@ function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number
   return w.leave(p, tag);
 }
 
-function new$ListCategoriesResponse(): ListCategoriesResponse {
-  return { $typeName: "buf.plugin.check.v1.ListCategoriesResponse", categories: [] };
-}
-
-function read$ListCategoriesResponse(p: number, end: number, depth: number, m: ListCategoriesResponse = new$ListCategoriesResponse()): ListCategoriesResponse {
+function read$ListCategoriesResponse(p: number, end: number, depth: number, into?: ListCategoriesResponse): ListCategoriesResponse {
   r.enter(p, end, depth++);
+  let $categories: ListCategoriesResponse["categories"] | undefined;
+  if (into !== undefined) ({ categories: $categories } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -455,11 +462,13 @@ function read$ListCategoriesResponse(p: number, end: number, depth: number, m: L
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 18: m.categories = r.add(m.categories, read$Category(p, (p += n), depth)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 18: $categories = r.add($categories, read$Category(p, (p += n), depth)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ListCategoriesResponse = { $typeName: "buf.plugin.check.v1.ListCategoriesResponse", categories: $categories ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -482,8 +491,9 @@ function new$Category(): Category {
   return m;
 }
 
-function read$Category(p: number, end: number, depth: number, m: Category = new$Category()): Category {
+function read$Category(p: number, end: number, depth: number, into?: Category): Category {
   r.enter(p, end, depth++);
+  const m = into ?? new$Category();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -528,8 +538,9 @@ function new$DescriptorProto(): DescriptorProto {
   return m;
 }
 
-function read$DescriptorProto(p: number, end: number, depth: number, m: DescriptorProto = new$DescriptorProto()): DescriptorProto {
+function read$DescriptorProto(p: number, end: number, depth: number, into?: DescriptorProto): DescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$DescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -595,8 +606,9 @@ function new$EnumDescriptorProto(): EnumDescriptorProto {
   return m;
 }
 
-function read$EnumDescriptorProto(p: number, end: number, depth: number, m: EnumDescriptorProto = new$EnumDescriptorProto()): EnumDescriptorProto {
+function read$EnumDescriptorProto(p: number, end: number, depth: number, into?: EnumDescriptorProto): EnumDescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$EnumDescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -645,8 +657,9 @@ function new$ServiceDescriptorProto(): ServiceDescriptorProto {
   return m;
 }
 
-function read$ServiceDescriptorProto(p: number, end: number, depth: number, m: ServiceDescriptorProto = new$ServiceDescriptorProto()): ServiceDescriptorProto {
+function read$ServiceDescriptorProto(p: number, end: number, depth: number, into?: ServiceDescriptorProto): ServiceDescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$ServiceDescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -687,8 +700,9 @@ function new$FileOptions(): FileOptions {
   return m;
 }
 
-function read$FileOptions(p: number, end: number, depth: number, m: FileOptions = new$FileOptions()): FileOptions {
+function read$FileOptions(p: number, end: number, depth: number, into?: FileOptions): FileOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$FileOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -794,8 +808,9 @@ function new$FieldDescriptorProto(): FieldDescriptorProto {
   return m;
 }
 
-function read$FieldDescriptorProto(p: number, end: number, depth: number, m: FieldDescriptorProto = new$FieldDescriptorProto()): FieldDescriptorProto {
+function read$FieldDescriptorProto(p: number, end: number, depth: number, into?: FieldDescriptorProto): FieldDescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$FieldDescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -867,8 +882,9 @@ function new$DescriptorProto_ExtensionRange(): DescriptorProto_ExtensionRange {
   return m;
 }
 
-function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: number, m: DescriptorProto_ExtensionRange = new$DescriptorProto_ExtensionRange()): DescriptorProto_ExtensionRange {
+function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: number, into?: DescriptorProto_ExtensionRange): DescriptorProto_ExtensionRange {
   r.enter(p, end, depth++);
+  const m = into ?? new$DescriptorProto_ExtensionRange();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -907,8 +923,9 @@ function new$OneofDescriptorProto(): OneofDescriptorProto {
   return m;
 }
 
-function read$OneofDescriptorProto(p: number, end: number, depth: number, m: OneofDescriptorProto = new$OneofDescriptorProto()): OneofDescriptorProto {
+function read$OneofDescriptorProto(p: number, end: number, depth: number, into?: OneofDescriptorProto): OneofDescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$OneofDescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -946,8 +963,9 @@ function new$MessageOptions(): MessageOptions {
   return m;
 }
 
-function read$MessageOptions(p: number, end: number, depth: number, m: MessageOptions = new$MessageOptions()): MessageOptions {
+function read$MessageOptions(p: number, end: number, depth: number, into?: MessageOptions): MessageOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$MessageOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1007,8 +1025,9 @@ function new$DescriptorProto_ReservedRange(): DescriptorProto_ReservedRange {
   return m;
 }
 
-function read$DescriptorProto_ReservedRange(p: number, end: number, depth: number, m: DescriptorProto_ReservedRange = new$DescriptorProto_ReservedRange()): DescriptorProto_ReservedRange {
+function read$DescriptorProto_ReservedRange(p: number, end: number, depth: number, into?: DescriptorProto_ReservedRange): DescriptorProto_ReservedRange {
   r.enter(p, end, depth++);
+  const m = into ?? new$DescriptorProto_ReservedRange();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1049,8 +1068,9 @@ function new$EnumValueDescriptorProto(): EnumValueDescriptorProto {
   return m;
 }
 
-function read$EnumValueDescriptorProto(p: number, end: number, depth: number, m: EnumValueDescriptorProto = new$EnumValueDescriptorProto()): EnumValueDescriptorProto {
+function read$EnumValueDescriptorProto(p: number, end: number, depth: number, into?: EnumValueDescriptorProto): EnumValueDescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$EnumValueDescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1090,8 +1110,9 @@ function new$EnumOptions(): EnumOptions {
   return m;
 }
 
-function read$EnumOptions(p: number, end: number, depth: number, m: EnumOptions = new$EnumOptions()): EnumOptions {
+function read$EnumOptions(p: number, end: number, depth: number, into?: EnumOptions): EnumOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$EnumOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1145,8 +1166,9 @@ function new$EnumDescriptorProto_EnumReservedRange(): EnumDescriptorProto_EnumRe
   return m;
 }
 
-function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, depth: number, m: EnumDescriptorProto_EnumReservedRange = new$EnumDescriptorProto_EnumReservedRange()): EnumDescriptorProto_EnumReservedRange {
+function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, depth: number, into?: EnumDescriptorProto_EnumReservedRange): EnumDescriptorProto_EnumReservedRange {
   r.enter(p, end, depth++);
+  const m = into ?? new$EnumDescriptorProto_EnumReservedRange();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1183,8 +1205,9 @@ function new$MethodDescriptorProto(): MethodDescriptorProto {
   return m;
 }
 
-function read$MethodDescriptorProto(p: number, end: number, depth: number, m: MethodDescriptorProto = new$MethodDescriptorProto()): MethodDescriptorProto {
+function read$MethodDescriptorProto(p: number, end: number, depth: number, into?: MethodDescriptorProto): MethodDescriptorProto {
   r.enter(p, end, depth++);
+  const m = into ?? new$MethodDescriptorProto();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1242,8 +1265,9 @@ function new$ServiceOptions(): ServiceOptions {
   return m;
 }
 
-function read$ServiceOptions(p: number, end: number, depth: number, m: ServiceOptions = new$ServiceOptions()): ServiceOptions {
+function read$ServiceOptions(p: number, end: number, depth: number, into?: ServiceOptions): ServiceOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$ServiceOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1287,8 +1311,9 @@ function new$FeatureSet(): FeatureSet {
   return m;
 }
 
-function read$FeatureSet(p: number, end: number, depth: number, m: FeatureSet = new$FeatureSet()): FeatureSet {
+function read$FeatureSet(p: number, end: number, depth: number, into?: FeatureSet): FeatureSet {
   r.enter(p, end, depth++);
+  const m = into ?? new$FeatureSet();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1355,8 +1380,9 @@ function new$UninterpretedOption(): UninterpretedOption {
   return m;
 }
 
-function read$UninterpretedOption(p: number, end: number, depth: number, m: UninterpretedOption = new$UninterpretedOption()): UninterpretedOption {
+function read$UninterpretedOption(p: number, end: number, depth: number, into?: UninterpretedOption): UninterpretedOption {
   r.enter(p, end, depth++);
+  const m = into ?? new$UninterpretedOption();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1427,8 +1453,9 @@ function new$FieldOptions(): FieldOptions {
   return m;
 }
 
-function read$FieldOptions(p: number, end: number, depth: number, m: FieldOptions = new$FieldOptions()): FieldOptions {
+function read$FieldOptions(p: number, end: number, depth: number, into?: FieldOptions): FieldOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$FieldOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1446,7 +1473,7 @@ function read$FieldOptions(p: number, end: number, depth: number, m: FieldOption
       case 80: m.weak = r.bool(n, p - start); break;
       case 128: m.debugRedact = r.bool(n, p - start); break;
       case 136: if (is$FieldOptions_OptionRetention(n)) m.retention = n as never; else r.keep(m, tag, start, p); break;
-      case 152: if (is$FieldOptions_OptionTargetType(n)) m.targets.push(n as never); else r.keep(m, tag, start, p); break;
+      case 152: if (is$FieldOptions_OptionTargetType(n)) (m.targets ??= []).push(n as never); else r.keep(m, tag, start, p); break;
       case 154: m.targets = r.join(m.targets, r.closedEnums(p, (p += n), is$FieldOptions_OptionTargetType, m, 152), p); break;
       case 162: m.editionDefaults = r.add(m.editionDefaults, read$FieldOptions_EditionDefault(p, (p += n), depth)); break;
       case 170: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
@@ -1512,8 +1539,9 @@ function new$ExtensionRangeOptions(): ExtensionRangeOptions {
   return m;
 }
 
-function read$ExtensionRangeOptions(p: number, end: number, depth: number, m: ExtensionRangeOptions = new$ExtensionRangeOptions()): ExtensionRangeOptions {
+function read$ExtensionRangeOptions(p: number, end: number, depth: number, into?: ExtensionRangeOptions): ExtensionRangeOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$ExtensionRangeOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1557,8 +1585,9 @@ function new$OneofOptions(): OneofOptions {
   return m;
 }
 
-function read$OneofOptions(p: number, end: number, depth: number, m: OneofOptions = new$OneofOptions()): OneofOptions {
+function read$OneofOptions(p: number, end: number, depth: number, into?: OneofOptions): OneofOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$OneofOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1597,8 +1626,9 @@ function new$EnumValueOptions(): EnumValueOptions {
   return m;
 }
 
-function read$EnumValueOptions(p: number, end: number, depth: number, m: EnumValueOptions = new$EnumValueOptions()): EnumValueOptions {
+function read$EnumValueOptions(p: number, end: number, depth: number, into?: EnumValueOptions): EnumValueOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$EnumValueOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1643,8 +1673,9 @@ function new$MethodOptions(): MethodOptions {
   return m;
 }
 
-function read$MethodOptions(p: number, end: number, depth: number, m: MethodOptions = new$MethodOptions()): MethodOptions {
+function read$MethodOptions(p: number, end: number, depth: number, into?: MethodOptions): MethodOptions {
   r.enter(p, end, depth++);
+  const m = into ?? new$MethodOptions();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1722,8 +1753,9 @@ function new$UninterpretedOption_NamePart(): UninterpretedOption_NamePart {
   return m;
 }
 
-function read$UninterpretedOption_NamePart(p: number, end: number, depth: number, m: UninterpretedOption_NamePart = new$UninterpretedOption_NamePart()): UninterpretedOption_NamePart {
+function read$UninterpretedOption_NamePart(p: number, end: number, depth: number, into?: UninterpretedOption_NamePart): UninterpretedOption_NamePart {
   r.enter(p, end, depth++);
+  const m = into ?? new$UninterpretedOption_NamePart();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1778,8 +1810,9 @@ function new$FieldOptions_EditionDefault(): FieldOptions_EditionDefault {
   return m;
 }
 
-function read$FieldOptions_EditionDefault(p: number, end: number, depth: number, m: FieldOptions_EditionDefault = new$FieldOptions_EditionDefault()): FieldOptions_EditionDefault {
+function read$FieldOptions_EditionDefault(p: number, end: number, depth: number, into?: FieldOptions_EditionDefault): FieldOptions_EditionDefault {
   r.enter(p, end, depth++);
+  const m = into ?? new$FieldOptions_EditionDefault();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1816,8 +1849,9 @@ function new$FieldOptions_FeatureSupport(): FieldOptions_FeatureSupport {
   return m;
 }
 
-function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number, m: FieldOptions_FeatureSupport = new$FieldOptions_FeatureSupport()): FieldOptions_FeatureSupport {
+function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number, into?: FieldOptions_FeatureSupport): FieldOptions_FeatureSupport {
   r.enter(p, end, depth++);
+  const m = into ?? new$FieldOptions_FeatureSupport();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1871,8 +1905,9 @@ function new$ExtensionRangeOptions_Declaration(): ExtensionRangeOptions_Declarat
   return m;
 }
 
-function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: number, m: ExtensionRangeOptions_Declaration = new$ExtensionRangeOptions_Declaration()): ExtensionRangeOptions_Declaration {
+function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: number, into?: ExtensionRangeOptions_Declaration): ExtensionRangeOptions_Declaration {
   r.enter(p, end, depth++);
+  const m = into ?? new$ExtensionRangeOptions_Declaration();
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;

@@ -29,12 +29,10 @@ export const GpuFleetShapeExecutionDetailsCodec: Codec<typeof GpuFleetShapeExecu
 const r = reader;
 const w = writer;
 
-function new$BatchTaskExecutionDetails(): BatchTaskExecutionDetails {
-  return { $typeName: "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", type: { case: undefined } };
-}
-
-function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m: BatchTaskExecutionDetails = new$BatchTaskExecutionDetails()): BatchTaskExecutionDetails {
+function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, into?: BatchTaskExecutionDetails): BatchTaskExecutionDetails {
   r.enter(p, end, depth++);
+  let $type: BatchTaskExecutionDetails["type"] | undefined;
+  if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -43,12 +41,14 @@ function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, m
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "computeTaskExecutionDetails" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, $type?.case !== undefined && $type.case === "computeTaskExecutionDetails" ? $type.value : undefined) }; break;
+      case 16378: $type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, $type?.case !== undefined && $type.case === "unrecognizedType" ? $type.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: BatchTaskExecutionDetails = { $typeName: "fieldwise.oci.batch.v1.BatchTaskExecutionDetails", type: $type ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -66,12 +66,18 @@ function write$BatchTaskExecutionDetails(p: number, tag: number, m: Unchecked, d
   return w.leave(p, tag);
 }
 
-function new$ComputeTaskExecutionDetails(): ComputeTaskExecutionDetails {
-  return { $typeName: "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", errors: [] };
-}
-
-function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number, m: ComputeTaskExecutionDetails = new$ComputeTaskExecutionDetails()): ComputeTaskExecutionDetails {
+function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number, into?: ComputeTaskExecutionDetails): ComputeTaskExecutionDetails {
   r.enter(p, end, depth++);
+  let $execution_id: ComputeTaskExecutionDetails["executionId"] | undefined;
+  let $time_transitioned_to_waiting_dependencies: ComputeTaskExecutionDetails["timeTransitionedToWaitingDependencies"] | undefined;
+  let $time_transitioned_to_waiting_queued: ComputeTaskExecutionDetails["timeTransitionedToWaitingQueued"] | undefined;
+  let $time_started: ComputeTaskExecutionDetails["timeStarted"] | undefined;
+  let $time_completed: ComputeTaskExecutionDetails["timeCompleted"] | undefined;
+  let $fleet_shape: ComputeTaskExecutionDetails["fleetShape"] | undefined;
+  let $completion_lifecycle_state: ComputeTaskExecutionDetails["completionLifecycleState"] | undefined;
+  let $errors: ComputeTaskExecutionDetails["errors"] | undefined;
+  let $unrecognized_properties: ComputeTaskExecutionDetails["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ executionId: $execution_id, timeTransitionedToWaitingDependencies: $time_transitioned_to_waiting_dependencies, timeTransitionedToWaitingQueued: $time_transitioned_to_waiting_queued, timeStarted: $time_started, timeCompleted: $time_completed, fleetShape: $fleet_shape, completionLifecycleState: $completion_lifecycle_state, errors: $errors, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -80,19 +86,29 @@ function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number,
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.executionId = r.string(p, (p += n)); break;
-      case 18: m.timeTransitionedToWaitingDependencies = read$Timestamp(p, (p += n), depth, m.timeTransitionedToWaitingDependencies); break;
-      case 26: m.timeTransitionedToWaitingQueued = read$Timestamp(p, (p += n), depth, m.timeTransitionedToWaitingQueued); break;
-      case 34: m.timeStarted = read$Timestamp(p, (p += n), depth, m.timeStarted); break;
-      case 42: m.timeCompleted = read$Timestamp(p, (p += n), depth, m.timeCompleted); break;
-      case 50: m.fleetShape = read$FleetShapeExecutionDetails(p, (p += n), depth, m.fleetShape); break;
-      case 58: m.completionLifecycleState = r.string(p, (p += n)); break;
-      case 66: m.errors = r.add(m.errors, r.string(p, (p += n))); break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $execution_id = r.string(p, (p += n)); break;
+      case 18: $time_transitioned_to_waiting_dependencies = read$Timestamp(p, (p += n), depth, $time_transitioned_to_waiting_dependencies); break;
+      case 26: $time_transitioned_to_waiting_queued = read$Timestamp(p, (p += n), depth, $time_transitioned_to_waiting_queued); break;
+      case 34: $time_started = read$Timestamp(p, (p += n), depth, $time_started); break;
+      case 42: $time_completed = read$Timestamp(p, (p += n), depth, $time_completed); break;
+      case 50: $fleet_shape = read$FleetShapeExecutionDetails(p, (p += n), depth, $fleet_shape); break;
+      case 58: $completion_lifecycle_state = r.string(p, (p += n)); break;
+      case 66: $errors = r.add($errors, r.string(p, (p += n))); break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ComputeTaskExecutionDetails = { $typeName: "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", errors: $errors ?? [] };
+  if ($execution_id !== undefined) m.executionId = $execution_id;
+  if ($time_transitioned_to_waiting_dependencies !== undefined) m.timeTransitionedToWaitingDependencies = $time_transitioned_to_waiting_dependencies;
+  if ($time_transitioned_to_waiting_queued !== undefined) m.timeTransitionedToWaitingQueued = $time_transitioned_to_waiting_queued;
+  if ($time_started !== undefined) m.timeStarted = $time_started;
+  if ($time_completed !== undefined) m.timeCompleted = $time_completed;
+  if ($fleet_shape !== undefined) m.fleetShape = $fleet_shape;
+  if ($completion_lifecycle_state !== undefined) m.completionLifecycleState = $completion_lifecycle_state;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -115,12 +131,10 @@ function write$ComputeTaskExecutionDetails(p: number, tag: number, m: Unchecked,
   return w.leave(p, tag);
 }
 
-function new$FleetShapeExecutionDetails(): FleetShapeExecutionDetails {
-  return { $typeName: "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", type: { case: undefined } };
-}
-
-function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, m: FleetShapeExecutionDetails = new$FleetShapeExecutionDetails()): FleetShapeExecutionDetails {
+function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, into?: FleetShapeExecutionDetails): FleetShapeExecutionDetails {
   r.enter(p, end, depth++);
+  let $type: FleetShapeExecutionDetails["type"] | undefined;
+  if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -129,13 +143,15 @@ function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "cpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
-      case 18: m.type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, m.type.case !== undefined && m.type.case === "gpuFleetShapeExecutionDetails" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, $type?.case !== undefined && $type.case === "cpuFleetShapeExecutionDetails" ? $type.value : undefined) }; break;
+      case 18: $type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, $type?.case !== undefined && $type.case === "gpuFleetShapeExecutionDetails" ? $type.value : undefined) }; break;
+      case 16378: $type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, $type?.case !== undefined && $type.case === "unrecognizedType" ? $type.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FleetShapeExecutionDetails = { $typeName: "fieldwise.oci.batch.v1.FleetShapeExecutionDetails", type: $type ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -154,12 +170,14 @@ function write$FleetShapeExecutionDetails(p: number, tag: number, m: Unchecked, 
   return w.leave(p, tag);
 }
 
-function new$CpuFleetShapeExecutionDetails(): CpuFleetShapeExecutionDetails {
-  return { $typeName: "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails" };
-}
-
-function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: number, m: CpuFleetShapeExecutionDetails = new$CpuFleetShapeExecutionDetails()): CpuFleetShapeExecutionDetails {
+function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: number, into?: CpuFleetShapeExecutionDetails): CpuFleetShapeExecutionDetails {
   r.enter(p, end, depth++);
+  let $shape_name: CpuFleetShapeExecutionDetails["shapeName"] | undefined;
+  let $ocpus: CpuFleetShapeExecutionDetails["ocpus"] | undefined;
+  let $memory_in_gbs: CpuFleetShapeExecutionDetails["memoryInGbs"] | undefined;
+  let $disk_size_in_gbs: CpuFleetShapeExecutionDetails["diskSizeInGbs"] | undefined;
+  let $unrecognized_properties: CpuFleetShapeExecutionDetails["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ shapeName: $shape_name, ocpus: $ocpus, memoryInGbs: $memory_in_gbs, diskSizeInGbs: $disk_size_in_gbs, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -168,15 +186,22 @@ function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.shapeName = r.string(p, (p += n)); break;
-      case 16: m.ocpus = n; break;
-      case 24: m.memoryInGbs = n; break;
-      case 32: m.diskSizeInGbs = n; break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $shape_name = r.string(p, (p += n)); break;
+      case 16: $ocpus = n; break;
+      case 24: $memory_in_gbs = n; break;
+      case 32: $disk_size_in_gbs = n; break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: CpuFleetShapeExecutionDetails = { $typeName: "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails" };
+  if ($shape_name !== undefined) m.shapeName = $shape_name;
+  if ($ocpus !== undefined) m.ocpus = $ocpus;
+  if ($memory_in_gbs !== undefined) m.memoryInGbs = $memory_in_gbs;
+  if ($disk_size_in_gbs !== undefined) m.diskSizeInGbs = $disk_size_in_gbs;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -194,12 +219,15 @@ function write$CpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecke
   return w.leave(p, tag);
 }
 
-function new$GpuFleetShapeExecutionDetails(): GpuFleetShapeExecutionDetails {
-  return { $typeName: "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails" };
-}
-
-function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: number, m: GpuFleetShapeExecutionDetails = new$GpuFleetShapeExecutionDetails()): GpuFleetShapeExecutionDetails {
+function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: number, into?: GpuFleetShapeExecutionDetails): GpuFleetShapeExecutionDetails {
   r.enter(p, end, depth++);
+  let $shape_name: GpuFleetShapeExecutionDetails["shapeName"] | undefined;
+  let $ocpus: GpuFleetShapeExecutionDetails["ocpus"] | undefined;
+  let $memory_in_gbs: GpuFleetShapeExecutionDetails["memoryInGbs"] | undefined;
+  let $disk_size_in_gbs: GpuFleetShapeExecutionDetails["diskSizeInGbs"] | undefined;
+  let $gpus: GpuFleetShapeExecutionDetails["gpus"] | undefined;
+  let $unrecognized_properties: GpuFleetShapeExecutionDetails["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ shapeName: $shape_name, ocpus: $ocpus, memoryInGbs: $memory_in_gbs, diskSizeInGbs: $disk_size_in_gbs, gpus: $gpus, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -208,16 +236,24 @@ function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.shapeName = r.string(p, (p += n)); break;
-      case 16: m.ocpus = n; break;
-      case 24: m.memoryInGbs = n; break;
-      case 32: m.diskSizeInGbs = n; break;
-      case 40: m.gpus = n; break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $shape_name = r.string(p, (p += n)); break;
+      case 16: $ocpus = n; break;
+      case 24: $memory_in_gbs = n; break;
+      case 32: $disk_size_in_gbs = n; break;
+      case 40: $gpus = n; break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: GpuFleetShapeExecutionDetails = { $typeName: "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails" };
+  if ($shape_name !== undefined) m.shapeName = $shape_name;
+  if ($ocpus !== undefined) m.ocpus = $ocpus;
+  if ($memory_in_gbs !== undefined) m.memoryInGbs = $memory_in_gbs;
+  if ($disk_size_in_gbs !== undefined) m.diskSizeInGbs = $disk_size_in_gbs;
+  if ($gpus !== undefined) m.gpus = $gpus;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -236,12 +272,11 @@ function write$GpuFleetShapeExecutionDetails(p: number, tag: number, m: Unchecke
   return w.leave(p, tag);
 }
 
-function new$Timestamp(): Timestamp {
-  return { $typeName: "google.protobuf.Timestamp", seconds: 0n, nanos: 0 };
-}
-
-function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
+function read$Timestamp(p: number, end: number, depth: number, into?: Timestamp): Timestamp {
   r.enter(p, end, depth++);
+  let $seconds: Timestamp["seconds"] = 0n;
+  let $nanos: Timestamp["nanos"] = 0;
+  if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -250,12 +285,14 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.seconds = r.int64(n, p - start); break;
-      case 16: m.nanos = n; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $seconds = r.int64(n, p - start); break;
+      case 16: $nanos = n; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Timestamp = { $typeName: "google.protobuf.Timestamp", seconds: $seconds, nanos: $nanos };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -38,12 +38,10 @@ export const FixedGpuFleetShapeCodec: Codec<typeof FixedGpuFleetShapeSchema> = /
 const r = reader;
 const w = writer;
 
-function new$Fleet(): Fleet {
-  return { $typeName: "fieldwise.oci.batch.v1.Fleet", type: { case: undefined } };
-}
-
-function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet()): Fleet {
+function read$Fleet(p: number, end: number, depth: number, into?: Fleet): Fleet {
   r.enter(p, end, depth++);
+  let $type: Fleet["type"] | undefined;
+  if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -52,13 +50,15 @@ function read$Fleet(p: number, end: number, depth: number, m: Fleet = new$Fleet(
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "serviceManagedFleet" ? m.type.value : undefined) }; break;
-      case 18: m.type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "serviceManagedGpuFleet" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, $type?.case !== undefined && $type.case === "serviceManagedFleet" ? $type.value : undefined) }; break;
+      case 18: $type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, $type?.case !== undefined && $type.case === "serviceManagedGpuFleet" ? $type.value : undefined) }; break;
+      case 16378: $type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, $type?.case !== undefined && $type.case === "unrecognizedType" ? $type.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Fleet = { $typeName: "fieldwise.oci.batch.v1.Fleet", type: $type ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -77,12 +77,15 @@ function write$Fleet(p: number, tag: number, m: Unchecked, depth: number): numbe
   return w.leave(p, tag);
 }
 
-function new$ServiceManagedFleet(): ServiceManagedFleet {
-  return { $typeName: "fieldwise.oci.batch.v1.ServiceManagedFleet" };
-}
-
-function read$ServiceManagedFleet(p: number, end: number, depth: number, m: ServiceManagedFleet = new$ServiceManagedFleet()): ServiceManagedFleet {
+function read$ServiceManagedFleet(p: number, end: number, depth: number, into?: ServiceManagedFleet): ServiceManagedFleet {
   r.enter(p, end, depth++);
+  let $name: ServiceManagedFleet["name"] | undefined;
+  let $shape: ServiceManagedFleet["shape"] | undefined;
+  let $max_concurrent_tasks: ServiceManagedFleet["maxConcurrentTasks"] | undefined;
+  let $state: ServiceManagedFleet["state"] | undefined;
+  let $details: ServiceManagedFleet["details"] | undefined;
+  let $unrecognized_properties: ServiceManagedFleet["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ name: $name, shape: $shape, maxConcurrentTasks: $max_concurrent_tasks, state: $state, details: $details, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -91,16 +94,24 @@ function read$ServiceManagedFleet(p: number, end: number, depth: number, m: Serv
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 18: m.shape = read$FleetShape(p, (p += n), depth, m.shape); break;
-      case 24: m.maxConcurrentTasks = n; break;
-      case 34: m.state = r.string(p, (p += n)); break;
-      case 42: m.details = r.string(p, (p += n)); break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 18: $shape = read$FleetShape(p, (p += n), depth, $shape); break;
+      case 24: $max_concurrent_tasks = n; break;
+      case 34: $state = r.string(p, (p += n)); break;
+      case 42: $details = r.string(p, (p += n)); break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ServiceManagedFleet = { $typeName: "fieldwise.oci.batch.v1.ServiceManagedFleet" };
+  if ($name !== undefined) m.name = $name;
+  if ($shape !== undefined) m.shape = $shape;
+  if ($max_concurrent_tasks !== undefined) m.maxConcurrentTasks = $max_concurrent_tasks;
+  if ($state !== undefined) m.state = $state;
+  if ($details !== undefined) m.details = $details;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -119,12 +130,15 @@ function write$ServiceManagedFleet(p: number, tag: number, m: Unchecked, depth: 
   return w.leave(p, tag);
 }
 
-function new$ServiceManagedGpuFleet(): ServiceManagedGpuFleet {
-  return { $typeName: "fieldwise.oci.batch.v1.ServiceManagedGpuFleet" };
-}
-
-function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, m: ServiceManagedGpuFleet = new$ServiceManagedGpuFleet()): ServiceManagedGpuFleet {
+function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, into?: ServiceManagedGpuFleet): ServiceManagedGpuFleet {
   r.enter(p, end, depth++);
+  let $name: ServiceManagedGpuFleet["name"] | undefined;
+  let $shape: ServiceManagedGpuFleet["shape"] | undefined;
+  let $max_concurrent_tasks: ServiceManagedGpuFleet["maxConcurrentTasks"] | undefined;
+  let $state: ServiceManagedGpuFleet["state"] | undefined;
+  let $details: ServiceManagedGpuFleet["details"] | undefined;
+  let $unrecognized_properties: ServiceManagedGpuFleet["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ name: $name, shape: $shape, maxConcurrentTasks: $max_concurrent_tasks, state: $state, details: $details, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -133,16 +147,24 @@ function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, m: S
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 18: m.shape = read$GpuFleetShape(p, (p += n), depth, m.shape); break;
-      case 24: m.maxConcurrentTasks = n; break;
-      case 34: m.state = r.string(p, (p += n)); break;
-      case 42: m.details = r.string(p, (p += n)); break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 18: $shape = read$GpuFleetShape(p, (p += n), depth, $shape); break;
+      case 24: $max_concurrent_tasks = n; break;
+      case 34: $state = r.string(p, (p += n)); break;
+      case 42: $details = r.string(p, (p += n)); break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ServiceManagedGpuFleet = { $typeName: "fieldwise.oci.batch.v1.ServiceManagedGpuFleet" };
+  if ($name !== undefined) m.name = $name;
+  if ($shape !== undefined) m.shape = $shape;
+  if ($max_concurrent_tasks !== undefined) m.maxConcurrentTasks = $max_concurrent_tasks;
+  if ($state !== undefined) m.state = $state;
+  if ($details !== undefined) m.details = $details;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -161,12 +183,14 @@ function write$ServiceManagedGpuFleet(p: number, tag: number, m: Unchecked, dept
   return w.leave(p, tag);
 }
 
-function new$FleetShape(): FleetShape {
-  return { $typeName: "fieldwise.oci.batch.v1.FleetShape" };
-}
-
-function read$FleetShape(p: number, end: number, depth: number, m: FleetShape = new$FleetShape()): FleetShape {
+function read$FleetShape(p: number, end: number, depth: number, into?: FleetShape): FleetShape {
   r.enter(p, end, depth++);
+  let $shape_name: FleetShape["shapeName"] | undefined;
+  let $ocpus: FleetShape["ocpus"] | undefined;
+  let $memory_in_gbs: FleetShape["memoryInGbs"] | undefined;
+  let $disk_size_in_gbs: FleetShape["diskSizeInGbs"] | undefined;
+  let $unrecognized_properties: FleetShape["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ shapeName: $shape_name, ocpus: $ocpus, memoryInGbs: $memory_in_gbs, diskSizeInGbs: $disk_size_in_gbs, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -175,15 +199,22 @@ function read$FleetShape(p: number, end: number, depth: number, m: FleetShape = 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.shapeName = r.string(p, (p += n)); break;
-      case 16: m.ocpus = n; break;
-      case 24: m.memoryInGbs = n; break;
-      case 32: m.diskSizeInGbs = n; break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $shape_name = r.string(p, (p += n)); break;
+      case 16: $ocpus = n; break;
+      case 24: $memory_in_gbs = n; break;
+      case 32: $disk_size_in_gbs = n; break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FleetShape = { $typeName: "fieldwise.oci.batch.v1.FleetShape" };
+  if ($shape_name !== undefined) m.shapeName = $shape_name;
+  if ($ocpus !== undefined) m.ocpus = $ocpus;
+  if ($memory_in_gbs !== undefined) m.memoryInGbs = $memory_in_gbs;
+  if ($disk_size_in_gbs !== undefined) m.diskSizeInGbs = $disk_size_in_gbs;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -201,12 +232,10 @@ function write$FleetShape(p: number, tag: number, m: Unchecked, depth: number): 
   return w.leave(p, tag);
 }
 
-function new$GpuFleetShape(): GpuFleetShape {
-  return { $typeName: "fieldwise.oci.batch.v1.GpuFleetShape", type: { case: undefined } };
-}
-
-function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetShape = new$GpuFleetShape()): GpuFleetShape {
+function read$GpuFleetShape(p: number, end: number, depth: number, into?: GpuFleetShape): GpuFleetShape {
   r.enter(p, end, depth++);
+  let $type: GpuFleetShape["type"] | undefined;
+  if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -215,12 +244,14 @@ function read$GpuFleetShape(p: number, end: number, depth: number, m: GpuFleetSh
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, m.type.case !== undefined && m.type.case === "fixedGpuFleetShape" ? m.type.value : undefined) }; break;
-      case 16378: m.type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, m.type.case !== undefined && m.type.case === "unrecognizedType" ? m.type.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, $type?.case !== undefined && $type.case === "fixedGpuFleetShape" ? $type.value : undefined) }; break;
+      case 16378: $type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, $type?.case !== undefined && $type.case === "unrecognizedType" ? $type.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: GpuFleetShape = { $typeName: "fieldwise.oci.batch.v1.GpuFleetShape", type: $type ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -238,12 +269,12 @@ function write$GpuFleetShape(p: number, tag: number, m: Unchecked, depth: number
   return w.leave(p, tag);
 }
 
-function new$FixedGpuFleetShape(): FixedGpuFleetShape {
-  return { $typeName: "fieldwise.oci.batch.v1.FixedGpuFleetShape" };
-}
-
-function read$FixedGpuFleetShape(p: number, end: number, depth: number, m: FixedGpuFleetShape = new$FixedGpuFleetShape()): FixedGpuFleetShape {
+function read$FixedGpuFleetShape(p: number, end: number, depth: number, into?: FixedGpuFleetShape): FixedGpuFleetShape {
   r.enter(p, end, depth++);
+  let $shape_name: FixedGpuFleetShape["shapeName"] | undefined;
+  let $disk_size_in_gbs: FixedGpuFleetShape["diskSizeInGbs"] | undefined;
+  let $unrecognized_properties: FixedGpuFleetShape["unrecognizedProperties"] | undefined;
+  if (into !== undefined) ({ shapeName: $shape_name, diskSizeInGbs: $disk_size_in_gbs, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -252,13 +283,18 @@ function read$FixedGpuFleetShape(p: number, end: number, depth: number, m: Fixed
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.shapeName = r.string(p, (p += n)); break;
-      case 16: m.diskSizeInGbs = n; break;
-      case 16378: m.unrecognizedProperties = r.struct(p, (p += n), depth, m.unrecognizedProperties); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $shape_name = r.string(p, (p += n)); break;
+      case 16: $disk_size_in_gbs = n; break;
+      case 16378: $unrecognized_properties = r.struct(p, (p += n), depth, $unrecognized_properties); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FixedGpuFleetShape = { $typeName: "fieldwise.oci.batch.v1.FixedGpuFleetShape" };
+  if ($shape_name !== undefined) m.shapeName = $shape_name;
+  if ($disk_size_in_gbs !== undefined) m.diskSizeInGbs = $disk_size_in_gbs;
+  if ($unrecognized_properties !== undefined) m.unrecognizedProperties = $unrecognized_properties;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

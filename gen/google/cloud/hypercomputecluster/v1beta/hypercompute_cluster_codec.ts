@@ -148,12 +148,19 @@ export const HypercomputeClusterCodecs: ServiceCodecs<typeof HypercomputeCluster
 const r = reader;
 const w = writer;
 
-function new$Cluster(): Cluster {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.Cluster", name: "", description: "", labels: {}, reconciling: false, networkResources: {}, storageResources: {}, computeResources: {} };
-}
-
-function read$Cluster(p: number, end: number, depth: number, m: Cluster = new$Cluster()): Cluster {
+function read$Cluster(p: number, end: number, depth: number, into?: Cluster): Cluster {
   r.enter(p, end, depth++);
+  let $name: Cluster["name"] = "";
+  let $description: Cluster["description"] = "";
+  let $labels: Cluster["labels"] | undefined;
+  let $create_time: Cluster["createTime"] | undefined;
+  let $update_time: Cluster["updateTime"] | undefined;
+  let $reconciling: Cluster["reconciling"] = false;
+  let $network_resources: Cluster["networkResources"] | undefined;
+  let $storage_resources: Cluster["storageResources"] | undefined;
+  let $compute_resources: Cluster["computeResources"] | undefined;
+  let $orchestrator: Cluster["orchestrator"] | undefined;
+  if (into !== undefined) ({ name: $name, description: $description, labels: $labels, createTime: $create_time, updateTime: $update_time, reconciling: $reconciling, networkResources: $network_resources, storageResources: $storage_resources, computeResources: $compute_resources, orchestrator: $orchestrator } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -162,20 +169,25 @@ function read$Cluster(p: number, end: number, depth: number, m: Cluster = new$Cl
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 74: m.description = r.string(p, (p += n)); break;
-      case 34: if (!read$Cluster$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
-      case 18: m.createTime = read$Timestamp(p, (p += n), depth, m.createTime); break;
-      case 26: m.updateTime = read$Timestamp(p, (p += n), depth, m.updateTime); break;
-      case 80: m.reconciling = r.bool(n, p - start); break;
-      case 90: if (!read$Cluster$network_resources(p, (p += n), depth, m.networkResources)) r.keep(m, tag, start, p); break;
-      case 98: if (!read$Cluster$storage_resources(p, (p += n), depth, m.storageResources)) r.keep(m, tag, start, p); break;
-      case 106: if (!read$Cluster$compute_resources(p, (p += n), depth, m.computeResources)) r.keep(m, tag, start, p); break;
-      case 66: m.orchestrator = read$Orchestrator(p, (p += n), depth, m.orchestrator); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 74: $description = r.string(p, (p += n)); break;
+      case 34: if (!read$Cluster$labels(p, (p += n), depth, ($labels ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 18: $create_time = read$Timestamp(p, (p += n), depth, $create_time); break;
+      case 26: $update_time = read$Timestamp(p, (p += n), depth, $update_time); break;
+      case 80: $reconciling = r.bool(n, p - start); break;
+      case 90: if (!read$Cluster$network_resources(p, (p += n), depth, ($network_resources ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 98: if (!read$Cluster$storage_resources(p, (p += n), depth, ($storage_resources ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 106: if (!read$Cluster$compute_resources(p, (p += n), depth, ($compute_resources ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 66: $orchestrator = read$Orchestrator(p, (p += n), depth, $orchestrator); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Cluster = { $typeName: "google.cloud.hypercomputecluster.v1beta.Cluster", name: $name, description: $description, labels: $labels ?? {}, reconciling: $reconciling, networkResources: $network_resources ?? {}, storageResources: $storage_resources ?? {}, computeResources: $compute_resources ?? {} };
+  if ($create_time !== undefined) m.createTime = $create_time;
+  if ($update_time !== undefined) m.updateTime = $update_time;
+  if ($orchestrator !== undefined) m.orchestrator = $orchestrator;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -306,12 +318,14 @@ function write$Cluster(p: number, tag: number, m: Unchecked, depth: number): num
   return w.leave(p, tag);
 }
 
-function new$ListClustersRequest(): ListClustersRequest {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", parent: "", pageSize: 0, pageToken: "", filter: "", orderBy: "" };
-}
-
-function read$ListClustersRequest(p: number, end: number, depth: number, m: ListClustersRequest = new$ListClustersRequest()): ListClustersRequest {
+function read$ListClustersRequest(p: number, end: number, depth: number, into?: ListClustersRequest): ListClustersRequest {
   r.enter(p, end, depth++);
+  let $parent: ListClustersRequest["parent"] = "";
+  let $page_size: ListClustersRequest["pageSize"] = 0;
+  let $page_token: ListClustersRequest["pageToken"] = "";
+  let $filter: ListClustersRequest["filter"] = "";
+  let $order_by: ListClustersRequest["orderBy"] = "";
+  if (into !== undefined) ({ parent: $parent, pageSize: $page_size, pageToken: $page_token, filter: $filter, orderBy: $order_by } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -320,15 +334,17 @@ function read$ListClustersRequest(p: number, end: number, depth: number, m: List
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.parent = r.string(p, (p += n)); break;
-      case 16: m.pageSize = n; break;
-      case 26: m.pageToken = r.string(p, (p += n)); break;
-      case 34: m.filter = r.string(p, (p += n)); break;
-      case 42: m.orderBy = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $parent = r.string(p, (p += n)); break;
+      case 16: $page_size = n; break;
+      case 26: $page_token = r.string(p, (p += n)); break;
+      case 34: $filter = r.string(p, (p += n)); break;
+      case 42: $order_by = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ListClustersRequest = { $typeName: "google.cloud.hypercomputecluster.v1beta.ListClustersRequest", parent: $parent, pageSize: $page_size, pageToken: $page_token, filter: $filter, orderBy: $order_by };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -346,12 +362,12 @@ function write$ListClustersRequest(p: number, tag: number, m: Unchecked, depth: 
   return w.leave(p, tag);
 }
 
-function new$ListClustersResponse(): ListClustersResponse {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", clusters: [], nextPageToken: "", unreachable: [] };
-}
-
-function read$ListClustersResponse(p: number, end: number, depth: number, m: ListClustersResponse = new$ListClustersResponse()): ListClustersResponse {
+function read$ListClustersResponse(p: number, end: number, depth: number, into?: ListClustersResponse): ListClustersResponse {
   r.enter(p, end, depth++);
+  let $clusters: ListClustersResponse["clusters"] | undefined;
+  let $next_page_token: ListClustersResponse["nextPageToken"] = "";
+  let $unreachable: ListClustersResponse["unreachable"] | undefined;
+  if (into !== undefined) ({ clusters: $clusters, nextPageToken: $next_page_token, unreachable: $unreachable } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -360,13 +376,15 @@ function read$ListClustersResponse(p: number, end: number, depth: number, m: Lis
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.clusters = r.add(m.clusters, read$Cluster(p, (p += n), depth)); break;
-      case 18: m.nextPageToken = r.string(p, (p += n)); break;
-      case 26: m.unreachable = r.add(m.unreachable, r.string(p, (p += n))); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $clusters = r.add($clusters, read$Cluster(p, (p += n), depth)); break;
+      case 18: $next_page_token = r.string(p, (p += n)); break;
+      case 26: $unreachable = r.add($unreachable, r.string(p, (p += n))); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ListClustersResponse = { $typeName: "google.cloud.hypercomputecluster.v1beta.ListClustersResponse", clusters: $clusters ?? [], nextPageToken: $next_page_token, unreachable: $unreachable ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -384,12 +402,10 @@ function write$ListClustersResponse(p: number, tag: number, m: Unchecked, depth:
   return w.leave(p, tag);
 }
 
-function new$GetClusterRequest(): GetClusterRequest {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", name: "" };
-}
-
-function read$GetClusterRequest(p: number, end: number, depth: number, m: GetClusterRequest = new$GetClusterRequest()): GetClusterRequest {
+function read$GetClusterRequest(p: number, end: number, depth: number, into?: GetClusterRequest): GetClusterRequest {
   r.enter(p, end, depth++);
+  let $name: GetClusterRequest["name"] = "";
+  if (into !== undefined) ({ name: $name } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -398,11 +414,13 @@ function read$GetClusterRequest(p: number, end: number, depth: number, m: GetClu
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: GetClusterRequest = { $typeName: "google.cloud.hypercomputecluster.v1beta.GetClusterRequest", name: $name };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -416,12 +434,13 @@ function write$GetClusterRequest(p: number, tag: number, m: Unchecked, depth: nu
   return w.leave(p, tag);
 }
 
-function new$CreateClusterRequest(): CreateClusterRequest {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", parent: "", clusterId: "", requestId: "" };
-}
-
-function read$CreateClusterRequest(p: number, end: number, depth: number, m: CreateClusterRequest = new$CreateClusterRequest()): CreateClusterRequest {
+function read$CreateClusterRequest(p: number, end: number, depth: number, into?: CreateClusterRequest): CreateClusterRequest {
   r.enter(p, end, depth++);
+  let $parent: CreateClusterRequest["parent"] = "";
+  let $cluster_id: CreateClusterRequest["clusterId"] = "";
+  let $cluster: CreateClusterRequest["cluster"] | undefined;
+  let $request_id: CreateClusterRequest["requestId"] = "";
+  if (into !== undefined) ({ parent: $parent, clusterId: $cluster_id, cluster: $cluster, requestId: $request_id } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -430,14 +449,17 @@ function read$CreateClusterRequest(p: number, end: number, depth: number, m: Cre
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.parent = r.string(p, (p += n)); break;
-      case 18: m.clusterId = r.string(p, (p += n)); break;
-      case 26: m.cluster = read$Cluster(p, (p += n), depth, m.cluster); break;
-      case 34: m.requestId = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $parent = r.string(p, (p += n)); break;
+      case 18: $cluster_id = r.string(p, (p += n)); break;
+      case 26: $cluster = read$Cluster(p, (p += n), depth, $cluster); break;
+      case 34: $request_id = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: CreateClusterRequest = { $typeName: "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", parent: $parent, clusterId: $cluster_id, requestId: $request_id };
+  if ($cluster !== undefined) m.cluster = $cluster;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -454,12 +476,12 @@ function write$CreateClusterRequest(p: number, tag: number, m: Unchecked, depth:
   return w.leave(p, tag);
 }
 
-function new$UpdateClusterRequest(): UpdateClusterRequest {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", requestId: "" };
-}
-
-function read$UpdateClusterRequest(p: number, end: number, depth: number, m: UpdateClusterRequest = new$UpdateClusterRequest()): UpdateClusterRequest {
+function read$UpdateClusterRequest(p: number, end: number, depth: number, into?: UpdateClusterRequest): UpdateClusterRequest {
   r.enter(p, end, depth++);
+  let $cluster: UpdateClusterRequest["cluster"] | undefined;
+  let $update_mask: UpdateClusterRequest["updateMask"] | undefined;
+  let $request_id: UpdateClusterRequest["requestId"] = "";
+  if (into !== undefined) ({ cluster: $cluster, updateMask: $update_mask, requestId: $request_id } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -468,13 +490,17 @@ function read$UpdateClusterRequest(p: number, end: number, depth: number, m: Upd
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 18: m.cluster = read$Cluster(p, (p += n), depth, m.cluster); break;
-      case 10: m.updateMask = read$FieldMask(p, (p += n), depth, m.updateMask); break;
-      case 26: m.requestId = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 18: $cluster = read$Cluster(p, (p += n), depth, $cluster); break;
+      case 10: $update_mask = read$FieldMask(p, (p += n), depth, $update_mask); break;
+      case 26: $request_id = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: UpdateClusterRequest = { $typeName: "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", requestId: $request_id };
+  if ($cluster !== undefined) m.cluster = $cluster;
+  if ($update_mask !== undefined) m.updateMask = $update_mask;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -490,12 +516,11 @@ function write$UpdateClusterRequest(p: number, tag: number, m: Unchecked, depth:
   return w.leave(p, tag);
 }
 
-function new$DeleteClusterRequest(): DeleteClusterRequest {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", name: "", requestId: "" };
-}
-
-function read$DeleteClusterRequest(p: number, end: number, depth: number, m: DeleteClusterRequest = new$DeleteClusterRequest()): DeleteClusterRequest {
+function read$DeleteClusterRequest(p: number, end: number, depth: number, into?: DeleteClusterRequest): DeleteClusterRequest {
   r.enter(p, end, depth++);
+  let $name: DeleteClusterRequest["name"] = "";
+  let $request_id: DeleteClusterRequest["requestId"] = "";
+  if (into !== undefined) ({ name: $name, requestId: $request_id } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -504,12 +529,14 @@ function read$DeleteClusterRequest(p: number, end: number, depth: number, m: Del
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.name = r.string(p, (p += n)); break;
-      case 18: m.requestId = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $name = r.string(p, (p += n)); break;
+      case 18: $request_id = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: DeleteClusterRequest = { $typeName: "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", name: $name, requestId: $request_id };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -524,12 +551,11 @@ function write$DeleteClusterRequest(p: number, tag: number, m: Unchecked, depth:
   return w.leave(p, tag);
 }
 
-function new$NetworkResource(): NetworkResource {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkResource", reference: { case: undefined } };
-}
-
-function read$NetworkResource(p: number, end: number, depth: number, m: NetworkResource = new$NetworkResource()): NetworkResource {
+function read$NetworkResource(p: number, end: number, depth: number, into?: NetworkResource): NetworkResource {
   r.enter(p, end, depth++);
+  let $reference: NetworkResource["reference"] | undefined;
+  let $config: NetworkResource["config"] | undefined;
+  if (into !== undefined) ({ reference: $reference, config: $config } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -538,12 +564,15 @@ function read$NetworkResource(p: number, end: number, depth: number, m: NetworkR
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 26: m.reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "network" ? m.reference.value : undefined) }; break;
-      case 18: m.config = read$NetworkResourceConfig(p, (p += n), depth, m.config); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 26: $reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "network" ? $reference.value : undefined) }; break;
+      case 18: $config = read$NetworkResourceConfig(p, (p += n), depth, $config); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NetworkResource = { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkResource", reference: $reference ?? { case: undefined } };
+  if ($config !== undefined) m.config = $config;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -561,12 +590,11 @@ function write$NetworkResource(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$NetworkReference(): NetworkReference {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkReference", network: "", subnetwork: "" };
-}
-
-function read$NetworkReference(p: number, end: number, depth: number, m: NetworkReference = new$NetworkReference()): NetworkReference {
+function read$NetworkReference(p: number, end: number, depth: number, into?: NetworkReference): NetworkReference {
   r.enter(p, end, depth++);
+  let $network: NetworkReference["network"] = "";
+  let $subnetwork: NetworkReference["subnetwork"] = "";
+  if (into !== undefined) ({ network: $network, subnetwork: $subnetwork } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -575,12 +603,14 @@ function read$NetworkReference(p: number, end: number, depth: number, m: Network
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.network = r.string(p, (p += n)); break;
-      case 18: m.subnetwork = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $network = r.string(p, (p += n)); break;
+      case 18: $subnetwork = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NetworkReference = { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkReference", network: $network, subnetwork: $subnetwork };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -595,12 +625,10 @@ function write$NetworkReference(p: number, tag: number, m: Unchecked, depth: num
   return w.leave(p, tag);
 }
 
-function new$NetworkResourceConfig(): NetworkResourceConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", config: { case: undefined } };
-}
-
-function read$NetworkResourceConfig(p: number, end: number, depth: number, m: NetworkResourceConfig = new$NetworkResourceConfig()): NetworkResourceConfig {
+function read$NetworkResourceConfig(p: number, end: number, depth: number, into?: NetworkResourceConfig): NetworkResourceConfig {
   r.enter(p, end, depth++);
+  let $config: NetworkResourceConfig["config"] | undefined;
+  if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -609,12 +637,14 @@ function read$NetworkResourceConfig(p: number, end: number, depth: number, m: Ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 26: m.config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newNetwork" ? m.config.value : undefined) }; break;
-      case 34: m.config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingNetwork" ? m.config.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 26: $config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newNetwork" ? $config.value : undefined) }; break;
+      case 34: $config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "existingNetwork" ? $config.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NetworkResourceConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", config: $config ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -632,12 +662,11 @@ function write$NetworkResourceConfig(p: number, tag: number, m: Unchecked, depth
   return w.leave(p, tag);
 }
 
-function new$NewNetworkConfig(): NewNetworkConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", network: "", description: "" };
-}
-
-function read$NewNetworkConfig(p: number, end: number, depth: number, m: NewNetworkConfig = new$NewNetworkConfig()): NewNetworkConfig {
+function read$NewNetworkConfig(p: number, end: number, depth: number, into?: NewNetworkConfig): NewNetworkConfig {
   r.enter(p, end, depth++);
+  let $network: NewNetworkConfig["network"] = "";
+  let $description: NewNetworkConfig["description"] = "";
+  if (into !== undefined) ({ network: $network, description: $description } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -646,12 +675,14 @@ function read$NewNetworkConfig(p: number, end: number, depth: number, m: NewNetw
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.network = r.string(p, (p += n)); break;
-      case 18: m.description = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $network = r.string(p, (p += n)); break;
+      case 18: $description = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewNetworkConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", network: $network, description: $description };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -666,12 +697,11 @@ function write$NewNetworkConfig(p: number, tag: number, m: Unchecked, depth: num
   return w.leave(p, tag);
 }
 
-function new$ExistingNetworkConfig(): ExistingNetworkConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", network: "", subnetwork: "" };
-}
-
-function read$ExistingNetworkConfig(p: number, end: number, depth: number, m: ExistingNetworkConfig = new$ExistingNetworkConfig()): ExistingNetworkConfig {
+function read$ExistingNetworkConfig(p: number, end: number, depth: number, into?: ExistingNetworkConfig): ExistingNetworkConfig {
   r.enter(p, end, depth++);
+  let $network: ExistingNetworkConfig["network"] = "";
+  let $subnetwork: ExistingNetworkConfig["subnetwork"] = "";
+  if (into !== undefined) ({ network: $network, subnetwork: $subnetwork } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -680,12 +710,14 @@ function read$ExistingNetworkConfig(p: number, end: number, depth: number, m: Ex
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.network = r.string(p, (p += n)); break;
-      case 18: m.subnetwork = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $network = r.string(p, (p += n)); break;
+      case 18: $subnetwork = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ExistingNetworkConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", network: $network, subnetwork: $subnetwork };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -700,12 +732,11 @@ function write$ExistingNetworkConfig(p: number, tag: number, m: Unchecked, depth
   return w.leave(p, tag);
 }
 
-function new$StorageResource(): StorageResource {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageResource", reference: { case: undefined } };
-}
-
-function read$StorageResource(p: number, end: number, depth: number, m: StorageResource = new$StorageResource()): StorageResource {
+function read$StorageResource(p: number, end: number, depth: number, into?: StorageResource): StorageResource {
   r.enter(p, end, depth++);
+  let $reference: StorageResource["reference"] | undefined;
+  let $config: StorageResource["config"] | undefined;
+  if (into !== undefined) ({ reference: $reference, config: $config } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -714,14 +745,17 @@ function read$StorageResource(p: number, end: number, depth: number, m: StorageR
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "filestore" ? m.reference.value : undefined) }; break;
-      case 18: m.reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "bucket" ? m.reference.value : undefined) }; break;
-      case 26: m.reference = { case: "lustre", value: read$LustreReference(p, (p += n), depth, m.reference.case !== undefined && m.reference.case === "lustre" ? m.reference.value : undefined) }; break;
-      case 34: m.config = read$StorageResourceConfig(p, (p += n), depth, m.config); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "filestore" ? $reference.value : undefined) }; break;
+      case 18: $reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "bucket" ? $reference.value : undefined) }; break;
+      case 26: $reference = { case: "lustre", value: read$LustreReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "lustre" ? $reference.value : undefined) }; break;
+      case 34: $config = read$StorageResourceConfig(p, (p += n), depth, $config); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: StorageResource = { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageResource", reference: $reference ?? { case: undefined } };
+  if ($config !== undefined) m.config = $config;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -741,12 +775,10 @@ function write$StorageResource(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$FilestoreReference(): FilestoreReference {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.FilestoreReference", filestore: "" };
-}
-
-function read$FilestoreReference(p: number, end: number, depth: number, m: FilestoreReference = new$FilestoreReference()): FilestoreReference {
+function read$FilestoreReference(p: number, end: number, depth: number, into?: FilestoreReference): FilestoreReference {
   r.enter(p, end, depth++);
+  let $filestore: FilestoreReference["filestore"] = "";
+  if (into !== undefined) ({ filestore: $filestore } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -755,11 +787,13 @@ function read$FilestoreReference(p: number, end: number, depth: number, m: Files
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.filestore = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $filestore = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FilestoreReference = { $typeName: "google.cloud.hypercomputecluster.v1beta.FilestoreReference", filestore: $filestore };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -773,12 +807,10 @@ function write$FilestoreReference(p: number, tag: number, m: Unchecked, depth: n
   return w.leave(p, tag);
 }
 
-function new$BucketReference(): BucketReference {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.BucketReference", bucket: "" };
-}
-
-function read$BucketReference(p: number, end: number, depth: number, m: BucketReference = new$BucketReference()): BucketReference {
+function read$BucketReference(p: number, end: number, depth: number, into?: BucketReference): BucketReference {
   r.enter(p, end, depth++);
+  let $bucket: BucketReference["bucket"] = "";
+  if (into !== undefined) ({ bucket: $bucket } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -787,11 +819,13 @@ function read$BucketReference(p: number, end: number, depth: number, m: BucketRe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.bucket = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $bucket = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: BucketReference = { $typeName: "google.cloud.hypercomputecluster.v1beta.BucketReference", bucket: $bucket };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -805,12 +839,10 @@ function write$BucketReference(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$LustreReference(): LustreReference {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.LustreReference", lustre: "" };
-}
-
-function read$LustreReference(p: number, end: number, depth: number, m: LustreReference = new$LustreReference()): LustreReference {
+function read$LustreReference(p: number, end: number, depth: number, into?: LustreReference): LustreReference {
   r.enter(p, end, depth++);
+  let $lustre: LustreReference["lustre"] = "";
+  if (into !== undefined) ({ lustre: $lustre } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -819,11 +851,13 @@ function read$LustreReference(p: number, end: number, depth: number, m: LustreRe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.lustre = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $lustre = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: LustreReference = { $typeName: "google.cloud.hypercomputecluster.v1beta.LustreReference", lustre: $lustre };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -837,12 +871,10 @@ function write$LustreReference(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$StorageResourceConfig(): StorageResourceConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", config: { case: undefined } };
-}
-
-function read$StorageResourceConfig(p: number, end: number, depth: number, m: StorageResourceConfig = new$StorageResourceConfig()): StorageResourceConfig {
+function read$StorageResourceConfig(p: number, end: number, depth: number, into?: StorageResourceConfig): StorageResourceConfig {
   r.enter(p, end, depth++);
+  let $config: StorageResourceConfig["config"] | undefined;
+  if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -851,16 +883,18 @@ function read$StorageResourceConfig(p: number, end: number, depth: number, m: St
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newFilestore" ? m.config.value : undefined) }; break;
-      case 18: m.config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingFilestore" ? m.config.value : undefined) }; break;
-      case 26: m.config = { case: "newBucket", value: read$NewBucketConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newBucket" ? m.config.value : undefined) }; break;
-      case 34: m.config = { case: "existingBucket", value: read$ExistingBucketConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingBucket" ? m.config.value : undefined) }; break;
-      case 42: m.config = { case: "newLustre", value: read$NewLustreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newLustre" ? m.config.value : undefined) }; break;
-      case 50: m.config = { case: "existingLustre", value: read$ExistingLustreConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "existingLustre" ? m.config.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newFilestore" ? $config.value : undefined) }; break;
+      case 18: $config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "existingFilestore" ? $config.value : undefined) }; break;
+      case 26: $config = { case: "newBucket", value: read$NewBucketConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newBucket" ? $config.value : undefined) }; break;
+      case 34: $config = { case: "existingBucket", value: read$ExistingBucketConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "existingBucket" ? $config.value : undefined) }; break;
+      case 42: $config = { case: "newLustre", value: read$NewLustreConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newLustre" ? $config.value : undefined) }; break;
+      case 50: $config = { case: "existingLustre", value: read$ExistingLustreConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "existingLustre" ? $config.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: StorageResourceConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", config: $config ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -882,12 +916,14 @@ function write$StorageResourceConfig(p: number, tag: number, m: Unchecked, depth
   return w.leave(p, tag);
 }
 
-function new$NewFilestoreConfig(): NewFilestoreConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", filestore: "", description: "", fileShares: [], tier: 0, protocol: 0 };
-}
-
-function read$NewFilestoreConfig(p: number, end: number, depth: number, m: NewFilestoreConfig = new$NewFilestoreConfig()): NewFilestoreConfig {
+function read$NewFilestoreConfig(p: number, end: number, depth: number, into?: NewFilestoreConfig): NewFilestoreConfig {
   r.enter(p, end, depth++);
+  let $filestore: NewFilestoreConfig["filestore"] = "";
+  let $description: NewFilestoreConfig["description"] = "";
+  let $file_shares: NewFilestoreConfig["fileShares"] | undefined;
+  let $tier: NewFilestoreConfig["tier"] = 0;
+  let $protocol: NewFilestoreConfig["protocol"] = 0;
+  if (into !== undefined) ({ filestore: $filestore, description: $description, fileShares: $file_shares, tier: $tier, protocol: $protocol } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -896,15 +932,17 @@ function read$NewFilestoreConfig(p: number, end: number, depth: number, m: NewFi
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.filestore = r.string(p, (p += n)); break;
-      case 34: m.description = r.string(p, (p += n)); break;
-      case 18: m.fileShares = r.add(m.fileShares, read$FileShareConfig(p, (p += n), depth)); break;
-      case 24: m.tier = n as never; break;
-      case 40: m.protocol = n as never; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $filestore = r.string(p, (p += n)); break;
+      case 34: $description = r.string(p, (p += n)); break;
+      case 18: $file_shares = r.add($file_shares, read$FileShareConfig(p, (p += n), depth)); break;
+      case 24: $tier = n as never; break;
+      case 40: $protocol = n as never; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewFilestoreConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", filestore: $filestore, description: $description, fileShares: $file_shares ?? [], tier: $tier, protocol: $protocol };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -923,12 +961,11 @@ function write$NewFilestoreConfig(p: number, tag: number, m: Unchecked, depth: n
   return w.leave(p, tag);
 }
 
-function new$FileShareConfig(): FileShareConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.FileShareConfig", capacityGb: 0n, fileShare: "" };
-}
-
-function read$FileShareConfig(p: number, end: number, depth: number, m: FileShareConfig = new$FileShareConfig()): FileShareConfig {
+function read$FileShareConfig(p: number, end: number, depth: number, into?: FileShareConfig): FileShareConfig {
   r.enter(p, end, depth++);
+  let $capacity_gb: FileShareConfig["capacityGb"] = 0n;
+  let $file_share: FileShareConfig["fileShare"] = "";
+  if (into !== undefined) ({ capacityGb: $capacity_gb, fileShare: $file_share } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -937,12 +974,14 @@ function read$FileShareConfig(p: number, end: number, depth: number, m: FileShar
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.capacityGb = r.int64(n, p - start); break;
-      case 18: m.fileShare = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $capacity_gb = r.int64(n, p - start); break;
+      case 18: $file_share = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FileShareConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.FileShareConfig", capacityGb: $capacity_gb, fileShare: $file_share };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -957,12 +996,10 @@ function write$FileShareConfig(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$ExistingFilestoreConfig(): ExistingFilestoreConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", filestore: "" };
-}
-
-function read$ExistingFilestoreConfig(p: number, end: number, depth: number, m: ExistingFilestoreConfig = new$ExistingFilestoreConfig()): ExistingFilestoreConfig {
+function read$ExistingFilestoreConfig(p: number, end: number, depth: number, into?: ExistingFilestoreConfig): ExistingFilestoreConfig {
   r.enter(p, end, depth++);
+  let $filestore: ExistingFilestoreConfig["filestore"] = "";
+  if (into !== undefined) ({ filestore: $filestore } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -971,11 +1008,13 @@ function read$ExistingFilestoreConfig(p: number, end: number, depth: number, m: 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.filestore = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $filestore = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ExistingFilestoreConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", filestore: $filestore };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -989,12 +1028,12 @@ function write$ExistingFilestoreConfig(p: number, tag: number, m: Unchecked, dep
   return w.leave(p, tag);
 }
 
-function new$NewBucketConfig(): NewBucketConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", option: { case: undefined }, bucket: "" };
-}
-
-function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucketConfig = new$NewBucketConfig()): NewBucketConfig {
+function read$NewBucketConfig(p: number, end: number, depth: number, into?: NewBucketConfig): NewBucketConfig {
   r.enter(p, end, depth++);
+  let $option: NewBucketConfig["option"] | undefined;
+  let $bucket: NewBucketConfig["bucket"] = "";
+  let $hierarchical_namespace: NewBucketConfig["hierarchicalNamespace"] | undefined;
+  if (into !== undefined) ({ option: $option, bucket: $bucket, hierarchicalNamespace: $hierarchical_namespace } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1003,14 +1042,17 @@ function read$NewBucketConfig(p: number, end: number, depth: number, m: NewBucke
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 18: m.option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, m.option.case !== undefined && m.option.case === "autoclass" ? m.option.value : undefined) }; break;
-      case 24: m.option = { case: "storageClass", value: n as never }; break;
-      case 10: m.bucket = r.string(p, (p += n)); break;
-      case 34: m.hierarchicalNamespace = read$GcsHierarchicalNamespaceConfig(p, (p += n), depth, m.hierarchicalNamespace); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 18: $option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, $option?.case !== undefined && $option.case === "autoclass" ? $option.value : undefined) }; break;
+      case 24: $option = { case: "storageClass", value: n as never }; break;
+      case 10: $bucket = r.string(p, (p += n)); break;
+      case 34: $hierarchical_namespace = read$GcsHierarchicalNamespaceConfig(p, (p += n), depth, $hierarchical_namespace); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewBucketConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewBucketConfig", option: $option ?? { case: undefined }, bucket: $bucket };
+  if ($hierarchical_namespace !== undefined) m.hierarchicalNamespace = $hierarchical_namespace;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1030,12 +1072,11 @@ function write$NewBucketConfig(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$GcsAutoclassConfig(): GcsAutoclassConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", enabled: false, terminalStorageClass: 0 };
-}
-
-function read$GcsAutoclassConfig(p: number, end: number, depth: number, m: GcsAutoclassConfig = new$GcsAutoclassConfig()): GcsAutoclassConfig {
+function read$GcsAutoclassConfig(p: number, end: number, depth: number, into?: GcsAutoclassConfig): GcsAutoclassConfig {
   r.enter(p, end, depth++);
+  let $enabled: GcsAutoclassConfig["enabled"] = false;
+  let $terminal_storage_class: GcsAutoclassConfig["terminalStorageClass"] = 0;
+  if (into !== undefined) ({ enabled: $enabled, terminalStorageClass: $terminal_storage_class } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1044,12 +1085,14 @@ function read$GcsAutoclassConfig(p: number, end: number, depth: number, m: GcsAu
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.enabled = r.bool(n, p - start); break;
-      case 16: m.terminalStorageClass = n as never; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $enabled = r.bool(n, p - start); break;
+      case 16: $terminal_storage_class = n as never; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: GcsAutoclassConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", enabled: $enabled, terminalStorageClass: $terminal_storage_class };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1064,12 +1107,10 @@ function write$GcsAutoclassConfig(p: number, tag: number, m: Unchecked, depth: n
   return w.leave(p, tag);
 }
 
-function new$GcsHierarchicalNamespaceConfig(): GcsHierarchicalNamespaceConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", enabled: false };
-}
-
-function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: number, m: GcsHierarchicalNamespaceConfig = new$GcsHierarchicalNamespaceConfig()): GcsHierarchicalNamespaceConfig {
+function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: number, into?: GcsHierarchicalNamespaceConfig): GcsHierarchicalNamespaceConfig {
   r.enter(p, end, depth++);
+  let $enabled: GcsHierarchicalNamespaceConfig["enabled"] = false;
+  if (into !== undefined) ({ enabled: $enabled } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1078,11 +1119,13 @@ function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: numb
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.enabled = r.bool(n, p - start); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $enabled = r.bool(n, p - start); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: GcsHierarchicalNamespaceConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", enabled: $enabled };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1096,12 +1139,10 @@ function write$GcsHierarchicalNamespaceConfig(p: number, tag: number, m: Uncheck
   return w.leave(p, tag);
 }
 
-function new$ExistingBucketConfig(): ExistingBucketConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", bucket: "" };
-}
-
-function read$ExistingBucketConfig(p: number, end: number, depth: number, m: ExistingBucketConfig = new$ExistingBucketConfig()): ExistingBucketConfig {
+function read$ExistingBucketConfig(p: number, end: number, depth: number, into?: ExistingBucketConfig): ExistingBucketConfig {
   r.enter(p, end, depth++);
+  let $bucket: ExistingBucketConfig["bucket"] = "";
+  if (into !== undefined) ({ bucket: $bucket } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1110,11 +1151,13 @@ function read$ExistingBucketConfig(p: number, end: number, depth: number, m: Exi
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.bucket = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $bucket = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ExistingBucketConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", bucket: $bucket };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1128,12 +1171,13 @@ function write$ExistingBucketConfig(p: number, tag: number, m: Unchecked, depth:
   return w.leave(p, tag);
 }
 
-function new$NewLustreConfig(): NewLustreConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", lustre: "", description: "", filesystem: "", capacityGb: 0n };
-}
-
-function read$NewLustreConfig(p: number, end: number, depth: number, m: NewLustreConfig = new$NewLustreConfig()): NewLustreConfig {
+function read$NewLustreConfig(p: number, end: number, depth: number, into?: NewLustreConfig): NewLustreConfig {
   r.enter(p, end, depth++);
+  let $lustre: NewLustreConfig["lustre"] = "";
+  let $description: NewLustreConfig["description"] = "";
+  let $filesystem: NewLustreConfig["filesystem"] = "";
+  let $capacity_gb: NewLustreConfig["capacityGb"] = 0n;
+  if (into !== undefined) ({ lustre: $lustre, description: $description, filesystem: $filesystem, capacityGb: $capacity_gb } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1142,14 +1186,16 @@ function read$NewLustreConfig(p: number, end: number, depth: number, m: NewLustr
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.lustre = r.string(p, (p += n)); break;
-      case 18: m.description = r.string(p, (p += n)); break;
-      case 26: m.filesystem = r.string(p, (p += n)); break;
-      case 32: m.capacityGb = r.int64(n, p - start); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $lustre = r.string(p, (p += n)); break;
+      case 18: $description = r.string(p, (p += n)); break;
+      case 26: $filesystem = r.string(p, (p += n)); break;
+      case 32: $capacity_gb = r.int64(n, p - start); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewLustreConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewLustreConfig", lustre: $lustre, description: $description, filesystem: $filesystem, capacityGb: $capacity_gb };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1166,12 +1212,10 @@ function write$NewLustreConfig(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$ExistingLustreConfig(): ExistingLustreConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", lustre: "" };
-}
-
-function read$ExistingLustreConfig(p: number, end: number, depth: number, m: ExistingLustreConfig = new$ExistingLustreConfig()): ExistingLustreConfig {
+function read$ExistingLustreConfig(p: number, end: number, depth: number, into?: ExistingLustreConfig): ExistingLustreConfig {
   r.enter(p, end, depth++);
+  let $lustre: ExistingLustreConfig["lustre"] = "";
+  if (into !== undefined) ({ lustre: $lustre } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1180,11 +1224,13 @@ function read$ExistingLustreConfig(p: number, end: number, depth: number, m: Exi
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.lustre = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $lustre = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ExistingLustreConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", lustre: $lustre };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1198,12 +1244,10 @@ function write$ExistingLustreConfig(p: number, tag: number, m: Unchecked, depth:
   return w.leave(p, tag);
 }
 
-function new$ComputeResource(): ComputeResource {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeResource" };
-}
-
-function read$ComputeResource(p: number, end: number, depth: number, m: ComputeResource = new$ComputeResource()): ComputeResource {
+function read$ComputeResource(p: number, end: number, depth: number, into?: ComputeResource): ComputeResource {
   r.enter(p, end, depth++);
+  let $config: ComputeResource["config"] | undefined;
+  if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1212,11 +1256,14 @@ function read$ComputeResource(p: number, end: number, depth: number, m: ComputeR
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 50: m.config = read$ComputeResourceConfig(p, (p += n), depth, m.config); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 50: $config = read$ComputeResourceConfig(p, (p += n), depth, $config); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ComputeResource = { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeResource" };
+  if ($config !== undefined) m.config = $config;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1230,12 +1277,10 @@ function write$ComputeResource(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$ComputeResourceConfig(): ComputeResourceConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", config: { case: undefined } };
-}
-
-function read$ComputeResourceConfig(p: number, end: number, depth: number, m: ComputeResourceConfig = new$ComputeResourceConfig()): ComputeResourceConfig {
+function read$ComputeResourceConfig(p: number, end: number, depth: number, into?: ComputeResourceConfig): ComputeResourceConfig {
   r.enter(p, end, depth++);
+  let $config: ComputeResourceConfig["config"] | undefined;
+  if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1244,14 +1289,16 @@ function read$ComputeResourceConfig(p: number, end: number, depth: number, m: Co
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newOnDemandInstances" ? m.config.value : undefined) }; break;
-      case 18: m.config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newSpotInstances" ? m.config.value : undefined) }; break;
-      case 26: m.config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newReservedInstances" ? m.config.value : undefined) }; break;
-      case 42: m.config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(p, (p += n), depth, m.config.case !== undefined && m.config.case === "newFlexStartInstances" ? m.config.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newOnDemandInstances" ? $config.value : undefined) }; break;
+      case 18: $config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newSpotInstances" ? $config.value : undefined) }; break;
+      case 26: $config = { case: "newReservedInstances", value: read$NewReservedInstancesConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newReservedInstances" ? $config.value : undefined) }; break;
+      case 42: $config = { case: "newFlexStartInstances", value: read$NewFlexStartInstancesConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newFlexStartInstances" ? $config.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ComputeResourceConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", config: $config ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1271,12 +1318,11 @@ function write$ComputeResourceConfig(p: number, tag: number, m: Unchecked, depth
   return w.leave(p, tag);
 }
 
-function new$NewOnDemandInstancesConfig(): NewOnDemandInstancesConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", zone: "", machineType: "" };
-}
-
-function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, m: NewOnDemandInstancesConfig = new$NewOnDemandInstancesConfig()): NewOnDemandInstancesConfig {
+function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, into?: NewOnDemandInstancesConfig): NewOnDemandInstancesConfig {
   r.enter(p, end, depth++);
+  let $zone: NewOnDemandInstancesConfig["zone"] = "";
+  let $machine_type: NewOnDemandInstancesConfig["machineType"] = "";
+  if (into !== undefined) ({ zone: $zone, machineType: $machine_type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1285,12 +1331,14 @@ function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.zone = r.string(p, (p += n)); break;
-      case 18: m.machineType = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $zone = r.string(p, (p += n)); break;
+      case 18: $machine_type = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewOnDemandInstancesConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", zone: $zone, machineType: $machine_type };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1305,12 +1353,11 @@ function write$NewOnDemandInstancesConfig(p: number, tag: number, m: Unchecked, 
   return w.leave(p, tag);
 }
 
-function new$NewSpotInstancesConfig(): NewSpotInstancesConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", zone: "", machineType: "" };
-}
-
-function read$NewSpotInstancesConfig(p: number, end: number, depth: number, m: NewSpotInstancesConfig = new$NewSpotInstancesConfig()): NewSpotInstancesConfig {
+function read$NewSpotInstancesConfig(p: number, end: number, depth: number, into?: NewSpotInstancesConfig): NewSpotInstancesConfig {
   r.enter(p, end, depth++);
+  let $zone: NewSpotInstancesConfig["zone"] = "";
+  let $machine_type: NewSpotInstancesConfig["machineType"] = "";
+  if (into !== undefined) ({ zone: $zone, machineType: $machine_type } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1319,12 +1366,14 @@ function read$NewSpotInstancesConfig(p: number, end: number, depth: number, m: N
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.zone = r.string(p, (p += n)); break;
-      case 18: m.machineType = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $zone = r.string(p, (p += n)); break;
+      case 18: $machine_type = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewSpotInstancesConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", zone: $zone, machineType: $machine_type };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1339,12 +1388,10 @@ function write$NewSpotInstancesConfig(p: number, tag: number, m: Unchecked, dept
   return w.leave(p, tag);
 }
 
-function new$NewReservedInstancesConfig(): NewReservedInstancesConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", source: { case: undefined } };
-}
-
-function read$NewReservedInstancesConfig(p: number, end: number, depth: number, m: NewReservedInstancesConfig = new$NewReservedInstancesConfig()): NewReservedInstancesConfig {
+function read$NewReservedInstancesConfig(p: number, end: number, depth: number, into?: NewReservedInstancesConfig): NewReservedInstancesConfig {
   r.enter(p, end, depth++);
+  let $source: NewReservedInstancesConfig["source"] | undefined;
+  if (into !== undefined) ({ source: $source } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1353,11 +1400,13 @@ function read$NewReservedInstancesConfig(p: number, end: number, depth: number, 
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.source = { case: "reservation", value: r.string(p, (p += n)) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $source = { case: "reservation", value: r.string(p, (p += n)) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewReservedInstancesConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", source: $source ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1374,12 +1423,12 @@ function write$NewReservedInstancesConfig(p: number, tag: number, m: Unchecked, 
   return w.leave(p, tag);
 }
 
-function new$NewFlexStartInstancesConfig(): NewFlexStartInstancesConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", zone: "", machineType: "" };
-}
-
-function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number, m: NewFlexStartInstancesConfig = new$NewFlexStartInstancesConfig()): NewFlexStartInstancesConfig {
+function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number, into?: NewFlexStartInstancesConfig): NewFlexStartInstancesConfig {
   r.enter(p, end, depth++);
+  let $zone: NewFlexStartInstancesConfig["zone"] = "";
+  let $machine_type: NewFlexStartInstancesConfig["machineType"] = "";
+  let $max_duration: NewFlexStartInstancesConfig["maxDuration"] | undefined;
+  if (into !== undefined) ({ zone: $zone, machineType: $machine_type, maxDuration: $max_duration } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1388,13 +1437,16 @@ function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number,
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.zone = r.string(p, (p += n)); break;
-      case 18: m.machineType = r.string(p, (p += n)); break;
-      case 26: m.maxDuration = read$Duration(p, (p += n), depth, m.maxDuration); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $zone = r.string(p, (p += n)); break;
+      case 18: $machine_type = r.string(p, (p += n)); break;
+      case 26: $max_duration = read$Duration(p, (p += n), depth, $max_duration); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: NewFlexStartInstancesConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", zone: $zone, machineType: $machine_type };
+  if ($max_duration !== undefined) m.maxDuration = $max_duration;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1410,12 +1462,11 @@ function write$NewFlexStartInstancesConfig(p: number, tag: number, m: Unchecked,
   return w.leave(p, tag);
 }
 
-function new$BootDisk(): BootDisk {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.BootDisk", type: "", sizeGb: 0n };
-}
-
-function read$BootDisk(p: number, end: number, depth: number, m: BootDisk = new$BootDisk()): BootDisk {
+function read$BootDisk(p: number, end: number, depth: number, into?: BootDisk): BootDisk {
   r.enter(p, end, depth++);
+  let $type: BootDisk["type"] = "";
+  let $size_gb: BootDisk["sizeGb"] = 0n;
+  if (into !== undefined) ({ type: $type, sizeGb: $size_gb } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1424,12 +1475,14 @@ function read$BootDisk(p: number, end: number, depth: number, m: BootDisk = new$
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.type = r.string(p, (p += n)); break;
-      case 16: m.sizeGb = r.int64(n, p - start); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $type = r.string(p, (p += n)); break;
+      case 16: $size_gb = r.int64(n, p - start); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: BootDisk = { $typeName: "google.cloud.hypercomputecluster.v1beta.BootDisk", type: $type, sizeGb: $size_gb };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1444,12 +1497,10 @@ function write$BootDisk(p: number, tag: number, m: Unchecked, depth: number): nu
   return w.leave(p, tag);
 }
 
-function new$Orchestrator(): Orchestrator {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.Orchestrator", option: { case: undefined } };
-}
-
-function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrator = new$Orchestrator()): Orchestrator {
+function read$Orchestrator(p: number, end: number, depth: number, into?: Orchestrator): Orchestrator {
   r.enter(p, end, depth++);
+  let $option: Orchestrator["option"] | undefined;
+  if (into !== undefined) ({ option: $option } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1458,11 +1509,13 @@ function read$Orchestrator(p: number, end: number, depth: number, m: Orchestrato
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, m.option.case !== undefined && m.option.case === "slurm" ? m.option.value : undefined) }; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, $option?.case !== undefined && $option.case === "slurm" ? $option.value : undefined) }; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Orchestrator = { $typeName: "google.cloud.hypercomputecluster.v1beta.Orchestrator", option: $option ?? { case: undefined } };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1479,12 +1532,15 @@ function write$Orchestrator(p: number, tag: number, m: Unchecked, depth: number)
   return w.leave(p, tag);
 }
 
-function new$SlurmOrchestrator(): SlurmOrchestrator {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", nodeSets: [], partitions: [], defaultPartition: "", prologBashScripts: [], epilogBashScripts: [] };
-}
-
-function read$SlurmOrchestrator(p: number, end: number, depth: number, m: SlurmOrchestrator = new$SlurmOrchestrator()): SlurmOrchestrator {
+function read$SlurmOrchestrator(p: number, end: number, depth: number, into?: SlurmOrchestrator): SlurmOrchestrator {
   r.enter(p, end, depth++);
+  let $login_nodes: SlurmOrchestrator["loginNodes"] | undefined;
+  let $node_sets: SlurmOrchestrator["nodeSets"] | undefined;
+  let $partitions: SlurmOrchestrator["partitions"] | undefined;
+  let $default_partition: SlurmOrchestrator["defaultPartition"] = "";
+  let $prolog_bash_scripts: SlurmOrchestrator["prologBashScripts"] | undefined;
+  let $epilog_bash_scripts: SlurmOrchestrator["epilogBashScripts"] | undefined;
+  if (into !== undefined) ({ loginNodes: $login_nodes, nodeSets: $node_sets, partitions: $partitions, defaultPartition: $default_partition, prologBashScripts: $prolog_bash_scripts, epilogBashScripts: $epilog_bash_scripts } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1493,16 +1549,19 @@ function read$SlurmOrchestrator(p: number, end: number, depth: number, m: SlurmO
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 50: m.loginNodes = read$SlurmLoginNodes(p, (p += n), depth, m.loginNodes); break;
-      case 10: m.nodeSets = r.add(m.nodeSets, read$SlurmNodeSet(p, (p += n), depth)); break;
-      case 18: m.partitions = r.add(m.partitions, read$SlurmPartition(p, (p += n), depth)); break;
-      case 26: m.defaultPartition = r.string(p, (p += n)); break;
-      case 34: m.prologBashScripts = r.add(m.prologBashScripts, r.string(p, (p += n))); break;
-      case 42: m.epilogBashScripts = r.add(m.epilogBashScripts, r.string(p, (p += n))); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 50: $login_nodes = read$SlurmLoginNodes(p, (p += n), depth, $login_nodes); break;
+      case 10: $node_sets = r.add($node_sets, read$SlurmNodeSet(p, (p += n), depth)); break;
+      case 18: $partitions = r.add($partitions, read$SlurmPartition(p, (p += n), depth)); break;
+      case 26: $default_partition = r.string(p, (p += n)); break;
+      case 34: $prolog_bash_scripts = r.add($prolog_bash_scripts, r.string(p, (p += n))); break;
+      case 42: $epilog_bash_scripts = r.add($epilog_bash_scripts, r.string(p, (p += n))); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: SlurmOrchestrator = { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", nodeSets: $node_sets ?? [], partitions: $partitions ?? [], defaultPartition: $default_partition, prologBashScripts: $prolog_bash_scripts ?? [], epilogBashScripts: $epilog_bash_scripts ?? [] };
+  if ($login_nodes !== undefined) m.loginNodes = $login_nodes;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1525,12 +1584,15 @@ function write$SlurmOrchestrator(p: number, tag: number, m: Unchecked, depth: nu
   return w.leave(p, tag);
 }
 
-function new$SlurmNodeSet(): SlurmNodeSet {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", type: { case: undefined }, id: "", computeId: "", storageConfigs: [], staticNodeCount: 0n, maxDynamicNodeCount: 0n };
-}
-
-function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSet = new$SlurmNodeSet()): SlurmNodeSet {
+function read$SlurmNodeSet(p: number, end: number, depth: number, into?: SlurmNodeSet): SlurmNodeSet {
   r.enter(p, end, depth++);
+  let $type: SlurmNodeSet["type"] | undefined;
+  let $id: SlurmNodeSet["id"] = "";
+  let $compute_id: SlurmNodeSet["computeId"] = "";
+  let $storage_configs: SlurmNodeSet["storageConfigs"] | undefined;
+  let $static_node_count: SlurmNodeSet["staticNodeCount"] = 0n;
+  let $max_dynamic_node_count: SlurmNodeSet["maxDynamicNodeCount"] = 0n;
+  if (into !== undefined) ({ type: $type, id: $id, computeId: $compute_id, storageConfigs: $storage_configs, staticNodeCount: $static_node_count, maxDynamicNodeCount: $max_dynamic_node_count } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1539,16 +1601,18 @@ function read$SlurmNodeSet(p: number, end: number, depth: number, m: SlurmNodeSe
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 138: m.type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, m.type.case !== undefined && m.type.case === "computeInstance" ? m.type.value : undefined) }; break;
-      case 10: m.id = r.string(p, (p += n)); break;
-      case 130: m.computeId = r.string(p, (p += n)); break;
-      case 26: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(p, (p += n), depth)); break;
-      case 32: m.staticNodeCount = r.int64(n, p - start); break;
-      case 40: m.maxDynamicNodeCount = r.int64(n, p - start); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 138: $type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, $type?.case !== undefined && $type.case === "computeInstance" ? $type.value : undefined) }; break;
+      case 10: $id = r.string(p, (p += n)); break;
+      case 130: $compute_id = r.string(p, (p += n)); break;
+      case 26: $storage_configs = r.add($storage_configs, read$StorageConfig(p, (p += n), depth)); break;
+      case 32: $static_node_count = r.int64(n, p - start); break;
+      case 40: $max_dynamic_node_count = r.int64(n, p - start); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: SlurmNodeSet = { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", type: $type ?? { case: undefined }, id: $id, computeId: $compute_id, storageConfigs: $storage_configs ?? [], staticNodeCount: $static_node_count, maxDynamicNodeCount: $max_dynamic_node_count };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1571,12 +1635,12 @@ function write$SlurmNodeSet(p: number, tag: number, m: Unchecked, depth: number)
   return w.leave(p, tag);
 }
 
-function new$ComputeInstanceSlurmNodeSet(): ComputeInstanceSlurmNodeSet {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", startupScript: "", labels: {} };
-}
-
-function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number, m: ComputeInstanceSlurmNodeSet = new$ComputeInstanceSlurmNodeSet()): ComputeInstanceSlurmNodeSet {
+function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number, into?: ComputeInstanceSlurmNodeSet): ComputeInstanceSlurmNodeSet {
   r.enter(p, end, depth++);
+  let $startup_script: ComputeInstanceSlurmNodeSet["startupScript"] = "";
+  let $labels: ComputeInstanceSlurmNodeSet["labels"] | undefined;
+  let $boot_disk: ComputeInstanceSlurmNodeSet["bootDisk"] | undefined;
+  if (into !== undefined) ({ startupScript: $startup_script, labels: $labels, bootDisk: $boot_disk } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1585,13 +1649,16 @@ function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number,
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.startupScript = r.string(p, (p += n)); break;
-      case 18: if (!read$ComputeInstanceSlurmNodeSet$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
-      case 26: m.bootDisk = read$BootDisk(p, (p += n), depth, m.bootDisk); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $startup_script = r.string(p, (p += n)); break;
+      case 18: if (!read$ComputeInstanceSlurmNodeSet$labels(p, (p += n), depth, ($labels ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 26: $boot_disk = read$BootDisk(p, (p += n), depth, $boot_disk); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ComputeInstanceSlurmNodeSet = { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", startupScript: $startup_script, labels: $labels ?? {} };
+  if ($boot_disk !== undefined) m.bootDisk = $boot_disk;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1634,12 +1701,11 @@ function write$ComputeInstanceSlurmNodeSet(p: number, tag: number, m: Unchecked,
   return w.leave(p, tag);
 }
 
-function new$SlurmPartition(): SlurmPartition {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmPartition", id: "", nodeSetIds: [] };
-}
-
-function read$SlurmPartition(p: number, end: number, depth: number, m: SlurmPartition = new$SlurmPartition()): SlurmPartition {
+function read$SlurmPartition(p: number, end: number, depth: number, into?: SlurmPartition): SlurmPartition {
   r.enter(p, end, depth++);
+  let $id: SlurmPartition["id"] = "";
+  let $node_set_ids: SlurmPartition["nodeSetIds"] | undefined;
+  if (into !== undefined) ({ id: $id, nodeSetIds: $node_set_ids } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1648,12 +1714,14 @@ function read$SlurmPartition(p: number, end: number, depth: number, m: SlurmPart
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.id = r.string(p, (p += n)); break;
-      case 18: m.nodeSetIds = r.add(m.nodeSetIds, r.string(p, (p += n))); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $id = r.string(p, (p += n)); break;
+      case 18: $node_set_ids = r.add($node_set_ids, r.string(p, (p += n))); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: SlurmPartition = { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmPartition", id: $id, nodeSetIds: $node_set_ids ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1669,12 +1737,19 @@ function write$SlurmPartition(p: number, tag: number, m: Unchecked, depth: numbe
   return w.leave(p, tag);
 }
 
-function new$SlurmLoginNodes(): SlurmLoginNodes {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", count: 0n, zone: "", machineType: "", startupScript: "", enableOsLogin: false, enablePublicIps: false, labels: {}, storageConfigs: [], instances: [] };
-}
-
-function read$SlurmLoginNodes(p: number, end: number, depth: number, m: SlurmLoginNodes = new$SlurmLoginNodes()): SlurmLoginNodes {
+function read$SlurmLoginNodes(p: number, end: number, depth: number, into?: SlurmLoginNodes): SlurmLoginNodes {
   r.enter(p, end, depth++);
+  let $count: SlurmLoginNodes["count"] = 0n;
+  let $zone: SlurmLoginNodes["zone"] = "";
+  let $machine_type: SlurmLoginNodes["machineType"] = "";
+  let $startup_script: SlurmLoginNodes["startupScript"] = "";
+  let $enable_os_login: SlurmLoginNodes["enableOsLogin"] = false;
+  let $enable_public_ips: SlurmLoginNodes["enablePublicIps"] = false;
+  let $labels: SlurmLoginNodes["labels"] | undefined;
+  let $storage_configs: SlurmLoginNodes["storageConfigs"] | undefined;
+  let $instances: SlurmLoginNodes["instances"] | undefined;
+  let $boot_disk: SlurmLoginNodes["bootDisk"] | undefined;
+  if (into !== undefined) ({ count: $count, zone: $zone, machineType: $machine_type, startupScript: $startup_script, enableOsLogin: $enable_os_login, enablePublicIps: $enable_public_ips, labels: $labels, storageConfigs: $storage_configs, instances: $instances, bootDisk: $boot_disk } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1683,20 +1758,23 @@ function read$SlurmLoginNodes(p: number, end: number, depth: number, m: SlurmLog
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 24: m.count = r.int64(n, p - start); break;
-      case 18: m.zone = r.string(p, (p += n)); break;
-      case 10: m.machineType = r.string(p, (p += n)); break;
-      case 42: m.startupScript = r.string(p, (p += n)); break;
-      case 48: m.enableOsLogin = r.bool(n, p - start); break;
-      case 56: m.enablePublicIps = r.bool(n, p - start); break;
-      case 66: if (!read$SlurmLoginNodes$labels(p, (p += n), depth, m.labels)) r.keep(m, tag, start, p); break;
-      case 98: m.storageConfigs = r.add(m.storageConfigs, read$StorageConfig(p, (p += n), depth)); break;
-      case 82: m.instances = r.add(m.instances, read$ComputeInstance(p, (p += n), depth)); break;
-      case 106: m.bootDisk = read$BootDisk(p, (p += n), depth, m.bootDisk); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 24: $count = r.int64(n, p - start); break;
+      case 18: $zone = r.string(p, (p += n)); break;
+      case 10: $machine_type = r.string(p, (p += n)); break;
+      case 42: $startup_script = r.string(p, (p += n)); break;
+      case 48: $enable_os_login = r.bool(n, p - start); break;
+      case 56: $enable_public_ips = r.bool(n, p - start); break;
+      case 66: if (!read$SlurmLoginNodes$labels(p, (p += n), depth, ($labels ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
+      case 98: $storage_configs = r.add($storage_configs, read$StorageConfig(p, (p += n), depth)); break;
+      case 82: $instances = r.add($instances, read$ComputeInstance(p, (p += n), depth)); break;
+      case 106: $boot_disk = read$BootDisk(p, (p += n), depth, $boot_disk); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: SlurmLoginNodes = { $typeName: "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", count: $count, zone: $zone, machineType: $machine_type, startupScript: $startup_script, enableOsLogin: $enable_os_login, enablePublicIps: $enable_public_ips, labels: $labels ?? {}, storageConfigs: $storage_configs ?? [], instances: $instances ?? [] };
+  if ($boot_disk !== undefined) m.bootDisk = $boot_disk;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1748,12 +1826,11 @@ function write$SlurmLoginNodes(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$StorageConfig(): StorageConfig {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageConfig", id: "", localMount: "" };
-}
-
-function read$StorageConfig(p: number, end: number, depth: number, m: StorageConfig = new$StorageConfig()): StorageConfig {
+function read$StorageConfig(p: number, end: number, depth: number, into?: StorageConfig): StorageConfig {
   r.enter(p, end, depth++);
+  let $id: StorageConfig["id"] = "";
+  let $local_mount: StorageConfig["localMount"] = "";
+  if (into !== undefined) ({ id: $id, localMount: $local_mount } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1762,12 +1839,14 @@ function read$StorageConfig(p: number, end: number, depth: number, m: StorageCon
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.id = r.string(p, (p += n)); break;
-      case 18: m.localMount = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $id = r.string(p, (p += n)); break;
+      case 18: $local_mount = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: StorageConfig = { $typeName: "google.cloud.hypercomputecluster.v1beta.StorageConfig", id: $id, localMount: $local_mount };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1782,12 +1861,10 @@ function write$StorageConfig(p: number, tag: number, m: Unchecked, depth: number
   return w.leave(p, tag);
 }
 
-function new$ComputeInstance(): ComputeInstance {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeInstance", instance: "" };
-}
-
-function read$ComputeInstance(p: number, end: number, depth: number, m: ComputeInstance = new$ComputeInstance()): ComputeInstance {
+function read$ComputeInstance(p: number, end: number, depth: number, into?: ComputeInstance): ComputeInstance {
   r.enter(p, end, depth++);
+  let $instance: ComputeInstance["instance"] = "";
+  if (into !== undefined) ({ instance: $instance } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1796,11 +1873,13 @@ function read$ComputeInstance(p: number, end: number, depth: number, m: ComputeI
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.instance = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $instance = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: ComputeInstance = { $typeName: "google.cloud.hypercomputecluster.v1beta.ComputeInstance", instance: $instance };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1814,12 +1893,11 @@ function write$ComputeInstance(p: number, tag: number, m: Unchecked, depth: numb
   return w.leave(p, tag);
 }
 
-function new$Timestamp(): Timestamp {
-  return { $typeName: "google.protobuf.Timestamp", seconds: 0n, nanos: 0 };
-}
-
-function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
+function read$Timestamp(p: number, end: number, depth: number, into?: Timestamp): Timestamp {
   r.enter(p, end, depth++);
+  let $seconds: Timestamp["seconds"] = 0n;
+  let $nanos: Timestamp["nanos"] = 0;
+  if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1828,12 +1906,14 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.seconds = r.int64(n, p - start); break;
-      case 16: m.nanos = n; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $seconds = r.int64(n, p - start); break;
+      case 16: $nanos = n; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Timestamp = { $typeName: "google.protobuf.Timestamp", seconds: $seconds, nanos: $nanos };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1848,12 +1928,10 @@ function write$Timestamp(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$FieldMask(): FieldMask {
-  return { $typeName: "google.protobuf.FieldMask", paths: [] };
-}
-
-function read$FieldMask(p: number, end: number, depth: number, m: FieldMask = new$FieldMask()): FieldMask {
+function read$FieldMask(p: number, end: number, depth: number, into?: FieldMask): FieldMask {
   r.enter(p, end, depth++);
+  let $paths: FieldMask["paths"] | undefined;
+  if (into !== undefined) ({ paths: $paths } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1862,11 +1940,13 @@ function read$FieldMask(p: number, end: number, depth: number, m: FieldMask = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.paths = r.add(m.paths, r.string(p, (p += n))); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $paths = r.add($paths, r.string(p, (p += n))); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: FieldMask = { $typeName: "google.protobuf.FieldMask", paths: $paths ?? [] };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -1881,12 +1961,11 @@ function write$FieldMask(p: number, tag: number, m: Unchecked, depth: number): n
   return w.leave(p, tag);
 }
 
-function new$Duration(): Duration {
-  return { $typeName: "google.protobuf.Duration", seconds: 0n, nanos: 0 };
-}
-
-function read$Duration(p: number, end: number, depth: number, m: Duration = new$Duration()): Duration {
+function read$Duration(p: number, end: number, depth: number, into?: Duration): Duration {
   r.enter(p, end, depth++);
+  let $seconds: Duration["seconds"] = 0n;
+  let $nanos: Duration["nanos"] = 0;
+  if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -1895,12 +1974,14 @@ function read$Duration(p: number, end: number, depth: number, m: Duration = new$
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.seconds = r.int64(n, p - start); break;
-      case 16: m.nanos = n; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $seconds = r.int64(n, p - start); break;
+      case 16: $nanos = n; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Duration = { $typeName: "google.protobuf.Duration", seconds: $seconds, nanos: $nanos };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 

@@ -15,12 +15,15 @@ export const OperationMetadataCodec: Codec<typeof OperationMetadataSchema> = /*@
 const r = reader;
 const w = writer;
 
-function new$OperationMetadata(): OperationMetadata {
-  return { $typeName: "google.cloud.hypercomputecluster.v1beta.OperationMetadata", target: "", verb: "", requestedCancellation: false, apiVersion: "" };
-}
-
-function read$OperationMetadata(p: number, end: number, depth: number, m: OperationMetadata = new$OperationMetadata()): OperationMetadata {
+function read$OperationMetadata(p: number, end: number, depth: number, into?: OperationMetadata): OperationMetadata {
   r.enter(p, end, depth++);
+  let $create_time: OperationMetadata["createTime"] | undefined;
+  let $end_time: OperationMetadata["endTime"] | undefined;
+  let $target: OperationMetadata["target"] = "";
+  let $verb: OperationMetadata["verb"] = "";
+  let $requested_cancellation: OperationMetadata["requestedCancellation"] = false;
+  let $api_version: OperationMetadata["apiVersion"] = "";
+  if (into !== undefined) ({ createTime: $create_time, endTime: $end_time, target: $target, verb: $verb, requestedCancellation: $requested_cancellation, apiVersion: $api_version } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -29,16 +32,20 @@ function read$OperationMetadata(p: number, end: number, depth: number, m: Operat
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 10: m.createTime = read$Timestamp(p, (p += n), depth, m.createTime); break;
-      case 18: m.endTime = read$Timestamp(p, (p += n), depth, m.endTime); break;
-      case 26: m.target = r.string(p, (p += n)); break;
-      case 34: m.verb = r.string(p, (p += n)); break;
-      case 40: m.requestedCancellation = r.bool(n, p - start); break;
-      case 50: m.apiVersion = r.string(p, (p += n)); break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 10: $create_time = read$Timestamp(p, (p += n), depth, $create_time); break;
+      case 18: $end_time = read$Timestamp(p, (p += n), depth, $end_time); break;
+      case 26: $target = r.string(p, (p += n)); break;
+      case 34: $verb = r.string(p, (p += n)); break;
+      case 40: $requested_cancellation = r.bool(n, p - start); break;
+      case 50: $api_version = r.string(p, (p += n)); break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: OperationMetadata = { $typeName: "google.cloud.hypercomputecluster.v1beta.OperationMetadata", target: $target, verb: $verb, requestedCancellation: $requested_cancellation, apiVersion: $api_version };
+  if ($create_time !== undefined) m.createTime = $create_time;
+  if ($end_time !== undefined) m.endTime = $end_time;
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
@@ -57,12 +64,11 @@ function write$OperationMetadata(p: number, tag: number, m: Unchecked, depth: nu
   return w.leave(p, tag);
 }
 
-function new$Timestamp(): Timestamp {
-  return { $typeName: "google.protobuf.Timestamp", seconds: 0n, nanos: 0 };
-}
-
-function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = new$Timestamp()): Timestamp {
+function read$Timestamp(p: number, end: number, depth: number, into?: Timestamp): Timestamp {
   r.enter(p, end, depth++);
+  let $seconds: Timestamp["seconds"] = 0n;
+  let $nanos: Timestamp["nanos"] = 0;
+  if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
   while (p < end) {
     let tag = b[p++] ?? 255;
@@ -71,12 +77,14 @@ function read$Timestamp(p: number, end: number, depth: number, m: Timestamp = ne
     let n = b[p++] ?? 255;
     if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
     switch (tag) {
-      case 8: m.seconds = r.int64(n, p - start); break;
-      case 16: m.nanos = n; break;
-      default: p = r.other(m, tag, start, end, depth);
+      case 8: $seconds = r.int64(n, p - start); break;
+      case 16: $nanos = n; break;
+      default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
     }
   }
   if (p !== end) r.overrun(end);
+  const m: Timestamp = { $typeName: "google.protobuf.Timestamp", seconds: $seconds, nanos: $nanos };
+  if (into?.$unknown !== undefined) m.$unknown = into.$unknown;
   return m;
 }
 
