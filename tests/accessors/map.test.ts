@@ -1,9 +1,10 @@
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
 import { mapView } from "../../src/accessors/index.js";
+import { stock } from "../support/stock.js";
 import { coded, Kinds, Part } from "./schema.js";
 
-const overTheWire = (message) => fromBinary(Kinds, toBinary(Kinds, message));
+const overTheWire = (message) => stock.fromBinary(Kinds, stock.toBinary(Kinds, message));
 
 test.each([
   ["tasks", [-(2 ** 31), 0, 7], create(Part, { id: "a" })],

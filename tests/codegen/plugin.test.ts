@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
 import { root, scratchFolder } from "../support/compile.js";
+import { isOldRuntime } from "../support/stock.js";
 import { schemas } from "../wire/schemas.js";
 import { generate } from "./generate.js";
 
@@ -159,7 +160,8 @@ test("TypeScript and declarations pass the strictest checks, with no types of No
     "import_extension=js",
     "json_types=true",
     "valid_types=legacy_required",
-    "erasable_syntax=true",
+    // With this option, protoc-gen-es imports a type that an old runtime lacks.
+    `erasable_syntax=${!isOldRuntime}`,
   ]);
   // protoc-gen-es forgets the quotes around a property that starts with a digit.
   for (const path of ["ts/names_pb.ts", "js/names_pb.d.ts"]) {

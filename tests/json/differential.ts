@@ -1,13 +1,6 @@
 // Seeded comparisons with the stock runtime. Jest runs a few seeds, and sweep.ts many.
 import assert from "node:assert/strict";
-import {
-  createRegistry,
-  fromJsonString,
-  setExtension,
-  toBinary,
-  toJson,
-  toJsonString,
-} from "@bufbuild/protobuf";
+import { createRegistry } from "@bufbuild/protobuf";
 import {
   DurationSchema,
   EmptySchema,
@@ -17,13 +10,21 @@ import {
 } from "@bufbuild/protobuf/wkt";
 import { readJson } from "../../src/json/runtime/index.js";
 import { compileFiles } from "../support/compile.js";
+import { assertSameMessage, stock, stockRegistry } from "../support/stock.js";
 import { schemas } from "../wire/schemas.js";
 import { RandomJson } from "./random.js";
 import { jsonCodecFor } from "./support.js";
 
+const { setExtension, toBinary } = stock;
 const compiled = compileFiles(schemas);
 const PACKABLE = [DurationSchema, EmptySchema, FieldMaskSchema, Int64ValueSchema, ValueSchema];
 const registry = createRegistry(compiled, ...PACKABLE);
+
+const described = stockRegistry([...compiled.files, ...PACKABLE.map(({ file }) => file)]);
+const [fromJsonString, toJson, toJsonString] = [stock.fromJsonString, stock.toJson, stock.toJsonString].map(
+  (convert) => (schema, value, options) =>
+    convert(described.getMessage(schema.typeName), value, { ...options, registry: described }),
+);
 
 /** A codec for a message with every kind of field, in each syntax. */
 export const codecs = ["three", "two", "edition"].map((name) =>
@@ -57,9 +58,9 @@ export function readsTheSameMessage(codec, seed) {
   const json = toJson(codec.schema, message, options);
   for (const text of [JSON.stringify(json), random.spell(json)]) {
     const expected = fromJsonString(codec.schema, text, { registry });
-    assert.deepEqual(codec.fromJsonString(text, { registry }), expected);
-    assert.deepEqual(codec.fromJsonBytes(Buffer.from(text), { registry }), expected);
-    assert.deepEqual(readJson(codec.schema, text, { registry }), expected);
+    assertSameMessage(codec.fromJsonString(text, { registry }), expected);
+    assertSameMessage(codec.fromJsonBytes(Buffer.from(text), { registry }), expected);
+    assertSameMessage(readJson(codec.schema, text, { registry }), expected);
   }
 }
 

@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { anyPack, ValueSchema } from "@bufbuild/protobuf/wkt";
+import { isOldRuntime } from "../support/stock.js";
 import { Random } from "../wire/random.js";
 
 const SPACES = ["", "", "", " ", "\n", "\r\n\t", "\n        "];
@@ -41,6 +42,12 @@ export class RandomJson extends Random {
       default:
         return super.message(schema, depth);
     }
+  }
+
+  /** The contents of an Any or an extension go through the installed protobuf-es, and an old one loses these. */
+  text() {
+    const text = super.text();
+    return isOldRuntime ? text.replace(/^(\ufeff+|__proto__)/, "") : text;
   }
 
   kind(depth) {

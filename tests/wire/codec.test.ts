@@ -2,14 +2,16 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 import { describe, expect, test } from "@jest/globals";
 import { createCodec } from "../../src/wire/runtime/index.js";
 import { bufBuild, compileFiles, root } from "../support/compile.js";
+import { assertSameMessage, stock } from "../support/stock.js";
 import { Random } from "./random.js";
 import { schemas } from "./schemas.js";
 import { codecFor, field, hex, thrownBy, unhex } from "./support.js";
 
+const { fromBinary, toBinary } = stock;
 const registry = compileFiles(schemas);
 const codecs = await Promise.all(
   ["three", "two", "edition"].map((name) => codecFor(registry.getMessage(`${name}.All`))),
@@ -24,7 +26,7 @@ describe.each(codecs.map((codec) => [codec.schema.typeName, codec]))("%s", (_, c
       const message = new Random(seed).message(schema);
       const bytes = toBinary(schema, message);
       assert.equal(hex(codec.toBinary(message)), hex(bytes), `seed ${seed}`);
-      assert.deepEqual(codec.fromBinary(bytes), fromBinary(schema, bytes), `seed ${seed}`);
+      assertSameMessage(codec.fromBinary(bytes), fromBinary(schema, bytes), `seed ${seed}`);
     }
   });
 
@@ -34,7 +36,7 @@ describe.each(codecs.map((codec) => [codec.schema.typeName, codec]))("%s", (_, c
       const bytes = Uint8Array.from(
         Buffer.concat(random.some(8, () => toBinary(schema, random.message(schema)))),
       );
-      assert.deepEqual(codec.fromBinary(bytes), fromBinary(schema, bytes), `seed ${seed}`);
+      assertSameMessage(codec.fromBinary(bytes), fromBinary(schema, bytes), `seed ${seed}`);
     }
   });
 

@@ -1,5 +1,5 @@
-import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { fromOciJson, toOciJson } from "fieldwise/oci";
+import { stock } from "../../support/stock.js";
 
 export const shape = { shapeName: "VM.Standard3.Flex", ocpus: 8, memoryInGBs: 96, diskSizeInGBs: 0 };
 export const fleet = {
@@ -28,5 +28,5 @@ export const execution = {
 
 /** Reads `json`, sends it over the protobuf wire, and writes it. */
 export function roundTrip(schema, json) {
-  return toOciJson(schema, fromBinary(schema, toBinary(schema, fromOciJson(schema, json))));
+  return toOciJson(schema, stock.fromBinary(schema, stock.toBinary(schema, fromOciJson(schema, json))));
 }

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { create, toBinary } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
 import { compileFiles } from "../../../support/compile.js";
+import { stock } from "../../../support/stock.js";
 import { Random } from "../../random.js";
 import { schemas } from "../../schemas.js";
 import { codecFor, hex, thrownBy } from "../../support.js";
 
+const { create, toBinary } = stock;
 const registry = compileFiles(schemas);
 const codecs = await Promise.all(
   ["three", "two", "edition"].map((name) => codecFor(registry.getMessage(`${name}.All`))),
