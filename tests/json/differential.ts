@@ -10,7 +10,7 @@ import {
 } from "@bufbuild/protobuf/wkt";
 import { readJson } from "../../src/json/runtime/index.js";
 import { compileFiles } from "../support/compile.js";
-import { assertSameMessage, stock, stockRegistry } from "../support/stock.js";
+import { assertSameMessage, isOldRuntime, stock, stockRegistry } from "../support/stock.js";
 import { schemas } from "../wire/schemas.js";
 import { RandomJson } from "./random.js";
 import { jsonCodecFor } from "./support.js";
@@ -20,7 +20,9 @@ const compiled = compileFiles(schemas);
 const PACKABLE = [DurationSchema, EmptySchema, FieldMaskSchema, Int64ValueSchema, ValueSchema];
 const registry = createRegistry(compiled, ...PACKABLE);
 
-const described = stockRegistry([...compiled.files, ...PACKABLE.map(({ file }) => file)]);
+const described = isOldRuntime
+  ? stockRegistry([...compiled.files, ...PACKABLE.map(({ file }) => file)])
+  : registry;
 const [fromJsonString, toJson, toJsonString] = [stock.fromJsonString, stock.toJson, stock.toJsonString].map(
   (convert) => (schema, value, options) =>
     convert(described.getMessage(schema.typeName), value, { ...options, registry: described }),
