@@ -7,7 +7,7 @@ import { emitNew } from "../new-message.js";
 import { unchecked } from "../presence.js";
 import { slotOf } from "../slots.js";
 import { indent, literal, propertyOf } from "../source.js";
-import { isExtendable, type JsonScope, keysFor, slotFunction } from "./scope.js";
+import { hasPlainKey, isExtendable, type JsonScope, keysFor, slotFunction, viewOf } from "./scope.js";
 
 /** The variables with a bit for each field and oneof that was read. A wider message is left to the loop over keys. */
 const SEEN_WORDS = ["seen", "seenNext"];
@@ -85,12 +85,6 @@ function readUsual(scope: JsonScope, message: DescMessage): { lines: string[]; f
   };
 }
 
-/** Whether a field's JSON name needs no escapes and stands for that field. In proto2, two fields may share one. */
-function hasPlainKey(field: DescField): boolean {
-  const namesake = field.parent.fields.findLast(({ jsonName }) => jsonName === field.jsonName);
-  return /^\w+$/.test(field.jsonName) && namesake === field;
-}
-
 /** The character that a field's value usually starts with, if there is one. */
 function openerOf(field: DescField): string {
   if (field.fieldKind === "list") return "[";
@@ -100,7 +94,7 @@ function openerOf(field: DescField): string {
 
 /** Tests that at least four bytes of ASCII are at `p`. They compare eight at a time, as doubles, where they can. */
 function bytesAre(ascii: string): string[] {
-  const view = new DataView(Uint8Array.from(ascii, (character) => character.charCodeAt(0)).buffer);
+  const view = viewOf(ascii);
   const [size, method] = ascii.length >= 8 ? ([8, "getFloat64"] as const) : ([4, "getInt32"] as const);
   return Array.from({ length: Math.ceil(ascii.length / size) }, (_, index) => {
     const at = Math.min(size * index, ascii.length - size);

@@ -1,4 +1,4 @@
-import type { DescMessage } from "@bufbuild/protobuf";
+import type { DescField, DescMessage } from "@bufbuild/protobuf";
 import * as runtime from "../../json/runtime/index.js";
 import type { Scope } from "../scope.js";
 import { isJson, type Slot } from "../slots.js";
@@ -26,4 +26,15 @@ export function keysFor(scope: JsonScope, message: DescMessage): string {
 /** Whether other files may add fields to a message. */
 export function isExtendable(message: DescMessage): boolean {
   return message.proto.extensionRange.length > 0;
+}
+
+/** Whether a field's JSON name needs no escapes and stands for that field. In proto2, two fields may share one. */
+export function hasPlainKey(field: DescField): boolean {
+  const namesake = field.parent.fields.findLast(({ jsonName }) => jsonName === field.jsonName);
+  return /^\w+$/.test(field.jsonName) && namesake === field;
+}
+
+/** The bytes of ASCII, to be spelled as numbers. */
+export function viewOf(ascii: string): DataView {
+  return new DataView(Uint8Array.from(ascii, (character) => character.charCodeAt(0)).buffer);
 }

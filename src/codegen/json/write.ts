@@ -7,7 +7,7 @@ import { zeroValue } from "../new-message.js";
 import { gather, gatherable, MAX_FIELDS, ownTest, unchecked, variableOf } from "../presence.js";
 import { slotOf } from "../slots.js";
 import { indent, literal, propertyOf } from "../source.js";
-import { isExtendable, type JsonScope, keysFor, slotFunction } from "./scope.js";
+import { hasPlainKey, isExtendable, type JsonScope, keysFor, slotFunction, viewOf } from "./scope.js";
 
 /** The declarations that write a message, in the order of field numbers as the stock runtime does. */
 export function emitWrite(scope: JsonScope, message: DescMessage): string[] {
@@ -18,7 +18,8 @@ export function emitWrite(scope: JsonScope, message: DescMessage): string[] {
     return [`function ${signature} {`, ...indent(body), "}"];
   };
   const typeName = literal(message.typeName);
-  const check = `if (m?.$typeName !== ${typeName}) w.plain(${typeName}, m);`;
+  // The lookup compares addresses, where `!==` would compare the name that `create` gives letter by letter.
+  const check = `if ({ ${typeName}: true }[m?.$typeName${scope.host.types ? ` as ${typeName}` : ""}] !== true) w.plain(${typeName}, m);`;
   if (isWrapperDesc(message)) {
     const [inner] = message.fields;
     return declare(
@@ -73,6 +74,15 @@ function keyFor(field: DescField): string {
   return `k[${field.parent.fields.indexOf(field)}]`;
 }
 
+/** The call that writes a field's key. One of up to 16 bytes is spelled out here, as two doubles. */
+function writeKey(field: DescField): string {
+  const key = `"${field.jsonName}":`;
+  if (key.length > 16 || !hasPlainKey(field)) return `w.key(${keyFor(field)})`;
+  const view = viewOf(key.padEnd(16));
+  const doubles = [0, 8].map((at) => view.getFloat64(at, true));
+  return `w.shortKey(k, ${field.parent.fields.indexOf(field)}, ${key.length}, ${doubles.join(", ")})`;
+}
+
 function writeOneof(
   scope: JsonScope,
   oneof: DescOneof,
@@ -80,7 +90,7 @@ function writeOneof(
 ): string[] {
   const cases = members.map(
     (field) =>
-      `case ${literal(field.localName)}: ${writeValue(scope, field, `w.key(${keyFor(field)})`, "v.value")} break;`,
+      `case ${literal(field.localName)}: ${writeValue(scope, field, writeKey(field), "v.value")} break;`,
   );
   return [
     `switch ((v = ${load(oneof)})?.case) {`,
@@ -112,7 +122,7 @@ function writeField(scope: JsonScope, field: DescField, gathered: readonly DescF
   }
   const held = gathered.includes(field) ? variableOf(field) : "v";
   const test = held === "v" ? isSet(scope, field) : `${held} != null`;
-  const write = `if (${test}) ${writeValue(scope, unboxedField(field) ?? field, `w.key(${key})`, held)}`;
+  const write = `if (${test}) ${writeValue(scope, unboxedField(field) ?? field, writeKey(field), held)}`;
   return isLegacyRequired(field)
     ? [write, `else w.key(${key}).expected("a required value", undefined);`]
     : [write];

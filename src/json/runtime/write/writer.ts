@@ -101,6 +101,16 @@ export class Writer extends Output {
     return this.spelled(key.spelling);
   }
 
+  /** {@link key} for a field whose JSON name and colon are the first `length` bytes of two doubles. */
+  shortKey(keys: readonly Key[], index: number, length: number, head: number, second: number): this {
+    if (this.usesProtoNames) return this.key(keys[index] as Key);
+    const pos = this.reserve(0);
+    this.view.setFloat64(pos, head, true);
+    this.view.setFloat64(pos + 8, second, true);
+    this.pos = pos + length;
+    return this;
+  }
+
   /** Writes a key that is not a field's. */
   name(name: string): this {
     this.string(name, COLON);
