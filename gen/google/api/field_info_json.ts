@@ -43,10 +43,10 @@ function read$FieldInfo(r: Reader): FieldInfo {
 }
 
 function write$FieldInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.api.FieldInfo") w.plain("google.api.FieldInfo", m);
+  if ({ "google.api.FieldInfo": true }[m?.$typeName as "google.api.FieldInfo"] !== true) w.plain("google.api.FieldInfo", m);
   const k = w.enter(keys$FieldInfo ??= keysOf(FieldInfoSchema));
   let v: Unchecked;
-  if ((v = m.format ?? 0) !== 0 || w.emitsZeros) w.key(k[0]).enum(k[0], v);
+  if ((v = m.format ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 0, 9, 1.0445723452934185e-142, 6.013470016999103e-154).enum(k[0], v);
   if (w.list(k[1], (v = m.referencedTypes))) { for (let i = 0; i < v.length; i++) write$TypeReference(w, v[i]); w.endList(); }
   w.leave();
 }
@@ -76,9 +76,9 @@ function read$TypeReference(r: Reader): TypeReference {
 }
 
 function write$TypeReference(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.api.TypeReference") w.plain("google.api.TypeReference", m);
+  if ({ "google.api.TypeReference": true }[m?.$typeName as "google.api.TypeReference"] !== true) w.plain("google.api.TypeReference", m);
   const k = w.enter(keys$TypeReference ??= keysOf(TypeReferenceSchema));
   let v: Unchecked;
-  if ((v = m.typeName ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.typeName ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 11, 7.636414090255057e+218, 6.013470019257328e-154).string(v);
   w.leave();
 }

@@ -74,25 +74,25 @@ function read$HttpRule(r: Reader): HttpRule {
 }
 
 function write$HttpRule(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.api.HttpRule") w.plain("google.api.HttpRule", m);
+  if ({ "google.api.HttpRule": true }[m?.$typeName as "google.api.HttpRule"] !== true) w.plain("google.api.HttpRule", m);
   const k = w.enter(keys$HttpRule ??= keysOf(HttpRuleSchema));
   let v: Unchecked;
-  if ((v = m.selector ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.selector ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 11, 7.727820404510368e+228, 6.013470019257345e-154).string(v);
   switch ((v = m.pattern)?.case) {
-    case "get": w.key(k[1]).string(v.value); break;
-    case "put": w.key(k[2]).string(v.value); break;
-    case "post": w.key(k[3]).string(v.value); break;
-    case "delete": w.key(k[4]).string(v.value); break;
-    case "patch": w.key(k[5]).string(v.value); break;
+    case "get": w.shortKey(k, 1, 6, 6.051357657181954e-154, 6.013470016999068e-154).string(v.value); break;
+    case "put": w.shortKey(k, 2, 6, 6.051357658574231e-154, 6.013470016999068e-154).string(v.value); break;
+    case "post": w.shortKey(k, 3, 7, 1.9492067261529958e-153, 6.013470016999068e-154).string(v.value); break;
+    case "delete": w.shortKey(k, 4, 9, 5.498116777261182e-143, 6.013470016999103e-154).string(v.value); break;
+    case "patch": w.shortKey(k, 5, 8, 1.161693454245413e-28, 6.013470016999068e-154).string(v.value); break;
     default: w.otherCase(k[1], v);
   }
-  if ((v = m.body ?? "") !== "" || w.emitsZeros) w.key(k[7]).string(v);
+  if ((v = m.body ?? "") !== "" || w.emitsZeros) w.shortKey(k, 7, 7, 1.9492123497316823e-153, 6.013470016999068e-154).string(v);
   switch ((v = m.pattern)?.case) {
-    case "custom": write$CustomHttpPattern(w.key(k[6]), v.value); break;
+    case "custom": write$CustomHttpPattern(w.shortKey(k, 6, 9, 7.543303421646106e-143, 6.013470016999103e-154), v.value); break;
     default: w.otherCase(k[6], v);
   }
   if (w.list(k[9], (v = m.additionalBindings))) { for (let i = 0; i < v.length; i++) write$HttpRule(w, v[i]); w.endList(); }
-  if ((v = m.responseBody ?? "") !== "" || w.emitsZeros) w.key(k[8]).string(v);
+  if ((v = m.responseBody ?? "") !== "" || w.emitsZeros) w.shortKey(k, 8, 15, 1.0640062350125135e+248, 1.9492123497295294e-153).string(v);
   w.leave();
 }
 
@@ -125,10 +125,10 @@ function read$CustomHttpPattern(r: Reader): CustomHttpPattern {
 }
 
 function write$CustomHttpPattern(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.api.CustomHttpPattern") w.plain("google.api.CustomHttpPattern", m);
+  if ({ "google.api.CustomHttpPattern": true }[m?.$typeName as "google.api.CustomHttpPattern"] !== true) w.plain("google.api.CustomHttpPattern", m);
   const k = w.enter(keys$CustomHttpPattern ??= keysOf(CustomHttpPatternSchema));
   let v: Unchecked;
-  if ((v = m.kind ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.path ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.kind ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491884949812015e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.path ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 7, 1.9491930737256422e-153, 6.013470016999068e-154).string(v);
   w.leave();
 }

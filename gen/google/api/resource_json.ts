@@ -63,15 +63,15 @@ function read$ResourceDescriptor(r: Reader): ResourceDescriptor {
 }
 
 function write$ResourceDescriptor(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.api.ResourceDescriptor") w.plain("google.api.ResourceDescriptor", m);
+  if ({ "google.api.ResourceDescriptor": true }[m?.$typeName as "google.api.ResourceDescriptor"] !== true) w.plain("google.api.ResourceDescriptor", m);
   const k = w.enter(keys$ResourceDescriptor ??= keysOf(ResourceDescriptorSchema));
   let v: Unchecked;
-  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896422031716e-153, 6.013470016999068e-154).string(v);
   if (w.list(k[1], (v = m.pattern))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if ((v = m.nameField ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.history ?? 0) !== 0 || w.emitsZeros) w.key(k[3]).enum(k[3], v);
-  if ((v = m.plural ?? "") !== "" || w.emitsZeros) w.key(k[4]).string(v);
-  if ((v = m.singular ?? "") !== "" || w.emitsZeros) w.key(k[5]).string(v);
+  if ((v = m.nameField ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 12, 3.277467012918614e+180, 6.01347059511316e-154).string(v);
+  if ((v = m.history ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 3, 10, 1.0212401996751922e+277, 6.01347001700789e-154).enum(k[3], v);
+  if ((v = m.plural ?? "") !== "" || w.emitsZeros) w.shortKey(k, 4, 9, 7.27301441317469e-143, 6.013470016999103e-154).string(v);
+  if ((v = m.singular ?? "") !== "" || w.emitsZeros) w.shortKey(k, 5, 11, 2.000512981118691e+161, 6.013470019257345e-154).string(v);
   if (w.list(k[6], (v = m.style))) { for (let i = 0; i < v.length; i++) w.enum(k[6], v[i]); w.endList(); }
   w.leave();
 }
@@ -105,10 +105,10 @@ function read$ResourceReference(r: Reader): ResourceReference {
 }
 
 function write$ResourceReference(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.api.ResourceReference") w.plain("google.api.ResourceReference", m);
+  if ({ "google.api.ResourceReference": true }[m?.$typeName as "google.api.ResourceReference"] !== true) w.plain("google.api.ResourceReference", m);
   const k = w.enter(keys$ResourceReference ??= keysOf(ResourceReferenceSchema));
   let v: Unchecked;
-  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.childType ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896422031716e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.childType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 12, 2.824111284725433e+276, 6.013470595113505e-154).string(v);
   w.leave();
 }

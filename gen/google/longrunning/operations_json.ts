@@ -55,15 +55,15 @@ function read$Operation(r: Reader): Operation {
 }
 
 function write$Operation(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.longrunning.Operation") w.plain("google.longrunning.Operation", m);
+  if ({ "google.longrunning.Operation": true }[m?.$typeName as "google.longrunning.Operation"] !== true) w.plain("google.longrunning.Operation", m);
   const k = w.enter(keys$Operation ??= keysOf(OperationSchema));
   let v: Unchecked;
-  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.metadata) != null) writeAny(w.key(k[1]), v);
-  if ((v = m.done ?? false) !== false || w.emitsZeros) w.key(k[2]).bool(v);
+  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.metadata) != null) writeAny(w.shortKey(k, 1, 11, 3.984728205290424e+252, 6.013470019257322e-154), v);
+  if ((v = m.done ?? false) !== false || w.emitsZeros) w.shortKey(k, 2, 7, 1.9491896331373982e-153, 6.013470016999068e-154).bool(v);
   switch ((v = m.result)?.case) {
-    case "error": write$Status(w.key(k[3]), v.value); break;
-    case "response": writeAny(w.key(k[4]), v.value); break;
+    case "error": write$Status(w.shortKey(k, 3, 8, 1.1641701928798924e-28, 6.013470016999068e-154), v.value); break;
+    case "response": writeAny(w.shortKey(k, 4, 11, 1.0640062350125135e+248, 6.013470019257328e-154), v.value); break;
     default: w.otherCase(k[3], v);
   }
   w.leave();
@@ -98,11 +98,11 @@ function read$OperationInfo(r: Reader): OperationInfo {
 }
 
 function write$OperationInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.longrunning.OperationInfo") w.plain("google.longrunning.OperationInfo", m);
+  if ({ "google.longrunning.OperationInfo": true }[m?.$typeName as "google.longrunning.OperationInfo"] !== true) w.plain("google.longrunning.OperationInfo", m);
   const k = w.enter(keys$OperationInfo ??= keysOf(OperationInfoSchema));
   let v: Unchecked;
-  if ((v = m.responseType ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.metadataType ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.responseType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 15, 1.0640062350125135e+248, 1.9491896422010187e-153).string(v);
+  if ((v = m.metadataType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 15, 3.984728205290424e+252, 1.9491896422010176e-153).string(v);
   w.leave();
 }
 

@@ -83,11 +83,11 @@ function read$ErrorInfo(r: Reader): ErrorInfo {
 }
 
 function write$ErrorInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.ErrorInfo") w.plain("google.rpc.ErrorInfo", m);
+  if ({ "google.rpc.ErrorInfo": true }[m?.$typeName as "google.rpc.ErrorInfo"] !== true) w.plain("google.rpc.ErrorInfo", m);
   const k = w.enter(keys$ErrorInfo ??= keysOf(ErrorInfoSchema));
   let v: Unchecked;
-  if ((v = m.reason ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.domain ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.reason ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 7.799565871615554e-143, 6.013470016999103e-154).string(v);
+  if ((v = m.domain ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 9, 7.793489420485775e-143, 6.013470016999103e-154).string(v);
   w.map(k[2], m.metadata, (w, v) => { w.string(v); });
   w.leave();
 }
@@ -117,10 +117,10 @@ function read$RetryInfo(r: Reader): RetryInfo {
 }
 
 function write$RetryInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.RetryInfo") w.plain("google.rpc.RetryInfo", m);
+  if ({ "google.rpc.RetryInfo": true }[m?.$typeName as "google.rpc.RetryInfo"] !== true) w.plain("google.rpc.RetryInfo", m);
   const k = w.enter(keys$RetryInfo ??= keysOf(RetryInfoSchema));
   let v: Unchecked;
-  if ((v = m.retryDelay) != null) writeDuration(w.key(k[0]), v);
+  if ((v = m.retryDelay) != null) writeDuration(w.shortKey(k, 0, 13, 6.637410369101346e+179, 6.013618016026315e-154), v);
   w.leave();
 }
 
@@ -153,11 +153,11 @@ function read$DebugInfo(r: Reader): DebugInfo {
 }
 
 function write$DebugInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.DebugInfo") w.plain("google.rpc.DebugInfo", m);
+  if ({ "google.rpc.DebugInfo": true }[m?.$typeName as "google.rpc.DebugInfo"] !== true) w.plain("google.rpc.DebugInfo", m);
   const k = w.enter(keys$DebugInfo ??= keysOf(DebugInfoSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.stackEntries))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if ((v = m.detail ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.detail ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 9, 7.280956254445007e-143, 6.013470016999103e-154).string(v);
   w.leave();
 }
 
@@ -186,7 +186,7 @@ function read$QuotaFailure(r: Reader): QuotaFailure {
 }
 
 function write$QuotaFailure(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.QuotaFailure") w.plain("google.rpc.QuotaFailure", m);
+  if ({ "google.rpc.QuotaFailure": true }[m?.$typeName as "google.rpc.QuotaFailure"] !== true) w.plain("google.rpc.QuotaFailure", m);
   const k = w.enter(keys$QuotaFailure ??= keysOf(QuotaFailureSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.violations))) { for (let i = 0; i < v.length; i++) write$QuotaFailure_Violation(w, v[i]); w.endList(); }
@@ -247,16 +247,16 @@ function read$QuotaFailure_Violation(r: Reader): QuotaFailure_Violation {
 }
 
 function write$QuotaFailure_Violation(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.QuotaFailure.Violation") w.plain("google.rpc.QuotaFailure.Violation", m);
+  if ({ "google.rpc.QuotaFailure.Violation": true }[m?.$typeName as "google.rpc.QuotaFailure.Violation"] !== true) w.plain("google.rpc.QuotaFailure.Violation", m);
   const k = w.enter(keys$QuotaFailure_Violation ??= keysOf(QuotaFailure_ViolationSchema));
   let v: Unchecked;
-  if ((v = m.subject ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.apiService ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.quotaMetric ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
-  if ((v = m.quotaId ?? "") !== "" || w.emitsZeros) w.key(k[4]).string(v);
+  if ((v = m.subject ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 10, 4.443876852418106e+252, 6.01347001700789e-154).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
+  if ((v = m.apiService ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 13, 3.620387113286726e+262, 6.01361801429046e-154).string(v);
+  if ((v = m.quotaMetric ?? "") !== "" || w.emitsZeros) w.shortKey(k, 3, 14, 9.524656341547773e+179, 6.051357279664112e-154).string(v);
+  if ((v = m.quotaId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 4, 10, 1.2554828989063207e+175, 6.01347001700789e-154).string(v);
   w.map(k[5], m.quotaDimensions, (w, v) => { w.string(v); });
-  if ((v = m.quotaValue ?? 0n) !== 0n || w.emitsZeros) w.key(k[6]).int64(v);
+  if ((v = m.quotaValue ?? 0n) !== 0n || w.emitsZeros) w.shortKey(k, 6, 13, 7.866309616293122e+160, 6.013618014296568e-154).int64(v);
   if ((v = m.futureQuotaValue) != null) w.key(k[7]).int64(v);
   w.leave();
 }
@@ -286,7 +286,7 @@ function read$PreconditionFailure(r: Reader): PreconditionFailure {
 }
 
 function write$PreconditionFailure(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.PreconditionFailure") w.plain("google.rpc.PreconditionFailure", m);
+  if ({ "google.rpc.PreconditionFailure": true }[m?.$typeName as "google.rpc.PreconditionFailure"] !== true) w.plain("google.rpc.PreconditionFailure", m);
   const k = w.enter(keys$PreconditionFailure ??= keysOf(PreconditionFailureSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.violations))) { for (let i = 0; i < v.length; i++) write$PreconditionFailure_Violation(w, v[i]); w.endList(); }
@@ -326,12 +326,12 @@ function read$PreconditionFailure_Violation(r: Reader): PreconditionFailure_Viol
 }
 
 function write$PreconditionFailure_Violation(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.PreconditionFailure.Violation") w.plain("google.rpc.PreconditionFailure.Violation", m);
+  if ({ "google.rpc.PreconditionFailure.Violation": true }[m?.$typeName as "google.rpc.PreconditionFailure.Violation"] !== true) w.plain("google.rpc.PreconditionFailure.Violation", m);
   const k = w.enter(keys$PreconditionFailure_Violation ??= keysOf(PreconditionFailure_ViolationSchema));
   let v: Unchecked;
-  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.subject ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
+  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896422031716e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.subject ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 10, 4.443876852418106e+252, 6.01347001700789e-154).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
   w.leave();
 }
 
@@ -360,7 +360,7 @@ function read$BadRequest(r: Reader): BadRequest {
 }
 
 function write$BadRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.BadRequest") w.plain("google.rpc.BadRequest", m);
+  if ({ "google.rpc.BadRequest": true }[m?.$typeName as "google.rpc.BadRequest"] !== true) w.plain("google.rpc.BadRequest", m);
   const k = w.enter(keys$BadRequest ??= keysOf(BadRequestSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.fieldViolations))) { for (let i = 0; i < v.length; i++) write$BadRequest_FieldViolation(w, v[i]); w.endList(); }
@@ -404,12 +404,12 @@ function read$BadRequest_FieldViolation(r: Reader): BadRequest_FieldViolation {
 }
 
 function write$BadRequest_FieldViolation(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.BadRequest.FieldViolation") w.plain("google.rpc.BadRequest.FieldViolation", m);
+  if ({ "google.rpc.BadRequest.FieldViolation": true }[m?.$typeName as "google.rpc.BadRequest.FieldViolation"] !== true) w.plain("google.rpc.BadRequest.FieldViolation", m);
   const k = w.enter(keys$BadRequest_FieldViolation ??= keysOf(BadRequest_FieldViolationSchema));
   let v: Unchecked;
-  if ((v = m.field ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.reason ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
+  if ((v = m.field ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 8, 1.1607159884918832e-28, 6.013470016999068e-154).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
+  if ((v = m.reason ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 9, 7.799565871615554e-143, 6.013470016999103e-154).string(v);
   if ((v = m.localizedMessage) != null) write$LocalizedMessage(w.key(k[3]), v);
   w.leave();
 }
@@ -443,11 +443,11 @@ function read$RequestInfo(r: Reader): RequestInfo {
 }
 
 function write$RequestInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.RequestInfo") w.plain("google.rpc.RequestInfo", m);
+  if ({ "google.rpc.RequestInfo": true }[m?.$typeName as "google.rpc.RequestInfo"] !== true) w.plain("google.rpc.RequestInfo", m);
   const k = w.enter(keys$RequestInfo ??= keysOf(RequestInfoSchema));
   let v: Unchecked;
-  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.servingData ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 12, 8.887831023930513e+252, 6.013470595113114e-154).string(v);
+  if ((v = m.servingData ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 1.693759497266953e+190, 6.0513572361582e-154).string(v);
   w.leave();
 }
 
@@ -488,13 +488,13 @@ function read$ResourceInfo(r: Reader): ResourceInfo {
 }
 
 function write$ResourceInfo(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.ResourceInfo") w.plain("google.rpc.ResourceInfo", m);
+  if ({ "google.rpc.ResourceInfo": true }[m?.$typeName as "google.rpc.ResourceInfo"] !== true) w.plain("google.rpc.ResourceInfo", m);
   const k = w.enter(keys$ResourceInfo ??= keysOf(ResourceInfoSchema));
   let v: Unchecked;
-  if ((v = m.resourceType ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.resourceName ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.owner ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
+  if ((v = m.resourceType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 15, 1.1146009668139268e+171, 1.9491896422010187e-153).string(v);
+  if ((v = m.resourceName ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 15, 1.1146009668139268e+171, 1.949189628447292e-153).string(v);
+  if ((v = m.owner ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 8, 1.1641605482578851e-28, 6.013470016999068e-154).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 3, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
   w.leave();
 }
 
@@ -523,7 +523,7 @@ function read$Help(r: Reader): Help {
 }
 
 function write$Help(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.Help") w.plain("google.rpc.Help", m);
+  if ({ "google.rpc.Help": true }[m?.$typeName as "google.rpc.Help"] !== true) w.plain("google.rpc.Help", m);
   const k = w.enter(keys$Help ??= keysOf(HelpSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.links))) { for (let i = 0; i < v.length; i++) write$Help_Link(w, v[i]); w.endList(); }
@@ -559,11 +559,11 @@ function read$Help_Link(r: Reader): Help_Link {
 }
 
 function write$Help_Link(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.Help.Link") w.plain("google.rpc.Help.Link", m);
+  if ({ "google.rpc.Help.Link": true }[m?.$typeName as "google.rpc.Help.Link"] !== true) w.plain("google.rpc.Help.Link", m);
   const k = w.enter(keys$Help_Link ??= keysOf(Help_LinkSchema));
   let v: Unchecked;
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.url ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
+  if ((v = m.url ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 6, 6.051357480494747e-154, 6.013470016999068e-154).string(v);
   w.leave();
 }
 
@@ -596,10 +596,10 @@ function read$LocalizedMessage(r: Reader): LocalizedMessage {
 }
 
 function write$LocalizedMessage(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.LocalizedMessage") w.plain("google.rpc.LocalizedMessage", m);
+  if ({ "google.rpc.LocalizedMessage": true }[m?.$typeName as "google.rpc.LocalizedMessage"] !== true) w.plain("google.rpc.LocalizedMessage", m);
   const k = w.enter(keys$LocalizedMessage ??= keysOf(LocalizedMessageSchema));
   let v: Unchecked;
-  if ((v = m.locale ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.message ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.locale ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 5.490092666732664e-143, 6.013470016999103e-154).string(v);
+  if ((v = m.message ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 10, 3.0318264192434727e+180, 6.01347001700789e-154).string(v);
   w.leave();
 }

@@ -43,11 +43,11 @@ function read$Status(r: Reader): Status {
 }
 
 function write$Status(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.rpc.Status") w.plain("google.rpc.Status", m);
+  if ({ "google.rpc.Status": true }[m?.$typeName as "google.rpc.Status"] !== true) w.plain("google.rpc.Status", m);
   const k = w.enter(keys$Status ??= keysOf(StatusSchema));
   let v: Unchecked;
-  if ((v = m.code ?? 0) !== 0 || w.emitsZeros) w.key(k[0]).int32(v);
-  if ((v = m.message ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.code ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491895886821554e-153, 6.013470016999068e-154).int32(v);
+  if ((v = m.message ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 10, 3.0318264192434727e+180, 6.01347001700789e-154).string(v);
   if (w.list(k[2], (v = m.details))) { for (let i = 0; i < v.length; i++) writeAny(w, v[i]); w.endList(); }
   w.leave();
 }

@@ -49,7 +49,7 @@ function read$Spec(r: Reader): Spec {
 }
 
 function write$Spec(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "pluginrpc.v1.Spec") w.plain("pluginrpc.v1.Spec", m);
+  if ({ "pluginrpc.v1.Spec": true }[m?.$typeName as "pluginrpc.v1.Spec"] !== true) w.plain("pluginrpc.v1.Spec", m);
   const k = w.enter(keys$Spec ??= keysOf(SpecSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.procedures))) { for (let i = 0; i < v.length; i++) write$Procedure(w, v[i]); w.endList(); }
@@ -81,10 +81,10 @@ function read$Procedure(r: Reader): Procedure {
 }
 
 function write$Procedure(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "pluginrpc.v1.Procedure") w.plain("pluginrpc.v1.Procedure", m);
+  if ({ "pluginrpc.v1.Procedure": true }[m?.$typeName as "pluginrpc.v1.Procedure"] !== true) w.plain("pluginrpc.v1.Procedure", m);
   const k = w.enter(keys$Procedure ??= keysOf(ProcedureSchema));
   let v: Unchecked;
-  if ((v = m.path ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.path ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491930737256422e-153, 6.013470016999068e-154).string(v);
   w.leave();
 }
 
@@ -113,10 +113,10 @@ function read$Request(r: Reader): Request {
 }
 
 function write$Request(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "pluginrpc.v1.Request") w.plain("pluginrpc.v1.Request", m);
+  if ({ "pluginrpc.v1.Request": true }[m?.$typeName as "pluginrpc.v1.Request"] !== true) w.plain("pluginrpc.v1.Request", m);
   const k = w.enter(keys$Request ??= keysOf(RequestSchema));
   let v: Unchecked;
-  if ((v = m.value) != null) writeAny(w.key(k[0]), v);
+  if ((v = m.value) != null) writeAny(w.shortKey(k, 0, 8, 1.1609712004239569e-28, 6.013470016999068e-154), v);
   w.leave();
 }
 
@@ -149,11 +149,11 @@ function read$Response(r: Reader): Response {
 }
 
 function write$Response(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "pluginrpc.v1.Response") w.plain("pluginrpc.v1.Response", m);
+  if ({ "pluginrpc.v1.Response": true }[m?.$typeName as "pluginrpc.v1.Response"] !== true) w.plain("pluginrpc.v1.Response", m);
   const k = w.enter(keys$Response ??= keysOf(ResponseSchema));
   let v: Unchecked;
-  if ((v = m.value) != null) writeAny(w.key(k[0]), v);
-  if ((v = m.error) != null) write$Error(w.key(k[1]), v);
+  if ((v = m.value) != null) writeAny(w.shortKey(k, 0, 8, 1.1609712004239569e-28, 6.013470016999068e-154), v);
+  if ((v = m.error) != null) write$Error(w.shortKey(k, 1, 8, 1.1641701928798924e-28, 6.013470016999068e-154), v);
   w.leave();
 }
 
@@ -187,10 +187,10 @@ function read$Error(r: Reader): Error {
 }
 
 function write$Error(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "pluginrpc.v1.Error") w.plain("pluginrpc.v1.Error", m);
+  if ({ "pluginrpc.v1.Error": true }[m?.$typeName as "pluginrpc.v1.Error"] !== true) w.plain("pluginrpc.v1.Error", m);
   const k = w.enter(keys$Error ??= keysOf(ErrorSchema));
   let v: Unchecked;
-  if ((v = m.code ?? 0) !== 0 || w.emitsZeros) w.key(k[0]).enum(k[0], v);
-  if ((v = m.message ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.code ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491895886821554e-153, 6.013470016999068e-154).enum(k[0], v);
+  if ((v = m.message ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 10, 3.0318264192434727e+180, 6.01347001700789e-154).string(v);
   w.leave();
 }

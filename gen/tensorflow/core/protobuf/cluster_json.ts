@@ -45,10 +45,10 @@ function read$JobDef(r: Reader): JobDef {
 }
 
 function write$JobDef(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "tensorflow.JobDef") w.plain("tensorflow.JobDef", m);
+  if ({ "tensorflow.JobDef": true }[m?.$typeName as "tensorflow.JobDef"] !== true) w.plain("tensorflow.JobDef", m);
   const k = w.enter(keys$JobDef ??= keysOf(JobDefSchema));
   let v: Unchecked;
-  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
   w.map(k[1], m.tasks, (w, v) => { w.string(v); });
   w.leave();
 }
@@ -78,7 +78,7 @@ function read$ClusterDef(r: Reader): ClusterDef {
 }
 
 function write$ClusterDef(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "tensorflow.ClusterDef") w.plain("tensorflow.ClusterDef", m);
+  if ({ "tensorflow.ClusterDef": true }[m?.$typeName as "tensorflow.ClusterDef"] !== true) w.plain("tensorflow.ClusterDef", m);
   const k = w.enter(keys$ClusterDef ??= keysOf(ClusterDefSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.job))) { for (let i = 0; i < v.length; i++) write$JobDef(w, v[i]); w.endList(); }

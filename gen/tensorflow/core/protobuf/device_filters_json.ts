@@ -43,7 +43,7 @@ function read$TaskDeviceFilters(r: Reader): TaskDeviceFilters {
 }
 
 function write$TaskDeviceFilters(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "tensorflow.TaskDeviceFilters") w.plain("tensorflow.TaskDeviceFilters", m);
+  if ({ "tensorflow.TaskDeviceFilters": true }[m?.$typeName as "tensorflow.TaskDeviceFilters"] !== true) w.plain("tensorflow.TaskDeviceFilters", m);
   const k = w.enter(keys$TaskDeviceFilters ??= keysOf(TaskDeviceFiltersSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.deviceFilters))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
@@ -80,10 +80,10 @@ function read$JobDeviceFilters(r: Reader): JobDeviceFilters {
 }
 
 function write$JobDeviceFilters(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "tensorflow.JobDeviceFilters") w.plain("tensorflow.JobDeviceFilters", m);
+  if ({ "tensorflow.JobDeviceFilters": true }[m?.$typeName as "tensorflow.JobDeviceFilters"] !== true) w.plain("tensorflow.JobDeviceFilters", m);
   const k = w.enter(keys$JobDeviceFilters ??= keysOf(JobDeviceFiltersSchema));
   let v: Unchecked;
-  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
   w.map(k[1], m.tasks, write$TaskDeviceFilters);
   w.leave();
 }
@@ -113,7 +113,7 @@ function read$ClusterDeviceFilters(r: Reader): ClusterDeviceFilters {
 }
 
 function write$ClusterDeviceFilters(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "tensorflow.ClusterDeviceFilters") w.plain("tensorflow.ClusterDeviceFilters", m);
+  if ({ "tensorflow.ClusterDeviceFilters": true }[m?.$typeName as "tensorflow.ClusterDeviceFilters"] !== true) w.plain("tensorflow.ClusterDeviceFilters", m);
   const k = w.enter(keys$ClusterDeviceFilters ??= keysOf(ClusterDeviceFiltersSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.jobs))) { for (let i = 0; i < v.length; i++) write$JobDeviceFilters(w, v[i]); w.endList(); }

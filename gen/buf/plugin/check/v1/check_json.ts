@@ -83,7 +83,7 @@ function read$CheckRequest(r: Reader): CheckRequest {
 }
 
 function write$CheckRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.CheckRequest") w.plain("buf.plugin.check.v1.CheckRequest", m);
+  if ({ "buf.plugin.check.v1.CheckRequest": true }[m?.$typeName as "buf.plugin.check.v1.CheckRequest"] !== true) w.plain("buf.plugin.check.v1.CheckRequest", m);
   const k = w.enter(keys$CheckRequest ??= keysOf(CheckRequestSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.fileDescriptors))) { for (let i = 0; i < v.length; i++) write$FileDescriptor(w, v[i]); w.endList(); }
@@ -126,12 +126,12 @@ function read$FileDescriptor(r: Reader): FileDescriptor {
 }
 
 function write$FileDescriptor(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.FileDescriptor") w.plain("buf.plugin.check.v1.FileDescriptor", m);
+  if ({ "buf.plugin.check.v1.FileDescriptor": true }[m?.$typeName as "buf.plugin.check.v1.FileDescriptor"] !== true) w.plain("buf.plugin.check.v1.FileDescriptor", m);
   const k = w.enter(keys$FileDescriptor ??= keysOf(FileDescriptorSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   if ((v = m.fileDescriptorProto) != null) write$Declarations(w.key(k[0]), v);
-  if ((v = m.isImport) != null && (v !== false || w.has(m, "isImport", plain))) w.key(k[1]).bool(v);
+  if ((v = m.isImport) != null && (v !== false || w.has(m, "isImport", plain))) w.shortKey(k, 1, 11, 1.6770945857703733e+243, 6.013470019257347e-154).bool(v);
   w.leave();
 }
 
@@ -201,7 +201,7 @@ function read$Declarations(r: Reader): Declarations {
 }
 
 function write$Declarations(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Declarations") w.plain("buf.plugin.check.v1.Declarations", m);
+  if ({ "buf.plugin.check.v1.Declarations": true }[m?.$typeName as "buf.plugin.check.v1.Declarations"] !== true) w.plain("buf.plugin.check.v1.Declarations", m);
   const k = w.enter(keys$Declarations ??= keysOf(DeclarationsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -215,15 +215,15 @@ function write$Declarations(w: Writer, m: Unchecked): void {
       case "edition": $edition = m.edition; break;
     }
   }
-  if ($name != null) w.key(k[0]).string($name);
-  if ($package != null) w.key(k[1]).string($package);
+  if ($name != null) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string($name);
+  if ($package != null) w.shortKey(k, 1, 10, 3.0318104663121647e+180, 6.01347001700789e-154).string($package);
   if (w.list(k[2], (v = m.dependency))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
   if (w.list(k[3], (v = m.messageType))) { for (let i = 0; i < v.length; i++) write$DescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[4], (v = m.enumType))) { for (let i = 0; i < v.length; i++) write$EnumDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[5], (v = m.service))) { for (let i = 0; i < v.length; i++) write$ServiceDescriptorProto(w, v[i]); w.endList(); }
-  if ($options != null) write$FileOptions(w.key(k[6]), $options);
-  if ($syntax != null) w.key(k[7]).string($syntax);
-  if ($edition != null) w.key(k[8]).enum(k[8], $edition);
+  if ($options != null) write$FileOptions(w.shortKey(k, 6, 10, 1.0640025030976265e+248, 6.01347001700789e-154), $options);
+  if ($syntax != null) w.shortKey(k, 7, 9, 1.2495911165863254e-142, 6.013470016999103e-154).string($syntax);
+  if ($edition != null) w.shortKey(k, 8, 10, 9.083672165902098e+223, 6.01347001700789e-154).enum(k[8], $edition);
   w.leave();
 }
 
@@ -256,11 +256,11 @@ function read$Option(r: Reader): Option {
 }
 
 function write$Option(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Option") w.plain("buf.plugin.check.v1.Option", m);
+  if ({ "buf.plugin.check.v1.Option": true }[m?.$typeName as "buf.plugin.check.v1.Option"] !== true) w.plain("buf.plugin.check.v1.Option", m);
   const k = w.enter(keys$Option ??= keysOf(OptionSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.key) != null && (v !== "" || w.has(m, "key", plain))) w.key(k[0]).string(v);
+  if ((v = m.key) != null && (v !== "" || w.has(m, "key", plain))) w.shortKey(k, 0, 6, 6.051357768321248e-154, 6.013470016999068e-154).string(v);
   w.leave();
 }
 
@@ -289,7 +289,7 @@ function read$CheckResponse(r: Reader): CheckResponse {
 }
 
 function write$CheckResponse(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.CheckResponse") w.plain("buf.plugin.check.v1.CheckResponse", m);
+  if ({ "buf.plugin.check.v1.CheckResponse": true }[m?.$typeName as "buf.plugin.check.v1.CheckResponse"] !== true) w.plain("buf.plugin.check.v1.CheckResponse", m);
   const k = w.enter(keys$CheckResponse ??= keysOf(CheckResponseSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.annotations))) { for (let i = 0; i < v.length; i++) write$Annotation(w, v[i]); w.endList(); }
@@ -337,13 +337,13 @@ function read$Annotation(r: Reader): Annotation {
 }
 
 function write$Annotation(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Annotation") w.plain("buf.plugin.check.v1.Annotation", m);
+  if ({ "buf.plugin.check.v1.Annotation": true }[m?.$typeName as "buf.plugin.check.v1.Annotation"] !== true) w.plain("buf.plugin.check.v1.Annotation", m);
   const k = w.enter(keys$Annotation ??= keysOf(AnnotationSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.ruleId) != null && (v !== "" || w.has(m, "ruleId", plain))) w.key(k[0]).string(v);
-  if ((v = m.message) != null && (v !== "" || w.has(m, "message", plain))) w.key(k[1]).string(v);
-  if ((v = m.fileLocation) != null) write$FileLocation(w.key(k[2]), v);
+  if ((v = m.ruleId) != null && (v !== "" || w.has(m, "ruleId", plain))) w.shortKey(k, 0, 9, 5.198805355489239e-143, 6.013470016999103e-154).string(v);
+  if ((v = m.message) != null && (v !== "" || w.has(m, "message", plain))) w.shortKey(k, 1, 10, 3.0318264192434727e+180, 6.01347001700789e-154).string(v);
+  if ((v = m.fileLocation) != null) write$FileLocation(w.shortKey(k, 2, 15, 9.449525667747056e+170, 1.9491998799521436e-153), v);
   if ((v = m.againstFileLocation) != null) write$FileLocation(w.key(k[3]), v);
   w.leave();
 }
@@ -382,11 +382,11 @@ function read$FileLocation(r: Reader): FileLocation {
 }
 
 function write$FileLocation(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.FileLocation") w.plain("buf.plugin.check.v1.FileLocation", m);
+  if ({ "buf.plugin.check.v1.FileLocation": true }[m?.$typeName as "buf.plugin.check.v1.FileLocation"] !== true) w.plain("buf.plugin.check.v1.FileLocation", m);
   const k = w.enter(keys$FileLocation ??= keysOf(FileLocationSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.fileName) != null && (v !== "" || w.has(m, "fileName", plain))) w.key(k[0]).string(v);
+  if ((v = m.fileName) != null && (v !== "" || w.has(m, "fileName", plain))) w.shortKey(k, 0, 11, 7.636413983402928e+218, 6.013470019257328e-154).string(v);
   if (w.list(k[1], (v = m.sourcePath))) { for (let i = 0; i < v.length; i++) w.int32(v[i]); w.endList(); }
   w.leave();
 }
@@ -416,7 +416,7 @@ function read$ListRulesResponse(r: Reader): ListRulesResponse {
 }
 
 function write$ListRulesResponse(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.ListRulesResponse") w.plain("buf.plugin.check.v1.ListRulesResponse", m);
+  if ({ "buf.plugin.check.v1.ListRulesResponse": true }[m?.$typeName as "buf.plugin.check.v1.ListRulesResponse"] !== true) w.plain("buf.plugin.check.v1.ListRulesResponse", m);
   const k = w.enter(keys$ListRulesResponse ??= keysOf(ListRulesResponseSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.rules))) { for (let i = 0; i < v.length; i++) write$Rule(w, v[i]); w.endList(); }
@@ -470,7 +470,7 @@ function read$Rule(r: Reader): Rule {
 }
 
 function write$Rule(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Rule") w.plain("buf.plugin.check.v1.Rule", m);
+  if ({ "buf.plugin.check.v1.Rule": true }[m?.$typeName as "buf.plugin.check.v1.Rule"] !== true) w.plain("buf.plugin.check.v1.Rule", m);
   const k = w.enter(keys$Rule ??= keysOf(RuleSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -483,11 +483,11 @@ function write$Rule(w: Writer, m: Unchecked): void {
       case "type": $type = m.type; break;
     }
   }
-  if ($id != null) w.key(k[0]).string($id);
+  if ($id != null) w.shortKey(k, 0, 5, 6.013618014205574e-154, 6.013470016999068e-154).string($id);
   if (w.list(k[1], (v = m.categoryIds))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if ($default != null) w.key(k[2]).bool($default);
-  if ($purpose != null) w.key(k[3]).string($purpose);
-  if ($type != null) w.key(k[4]).enum(k[4], $type);
+  if ($default != null) w.shortKey(k, 2, 10, 6.520165976635725e+252, 6.01347001700789e-154).bool($default);
+  if ($purpose != null) w.shortKey(k, 3, 10, 5.040444974458192e+180, 6.01347001700789e-154).string($purpose);
+  if ($type != null) w.shortKey(k, 4, 7, 1.9491896422031716e-153, 6.013470016999068e-154).enum(k[4], $type);
   w.leave();
 }
 
@@ -516,7 +516,7 @@ function read$ListCategoriesResponse(r: Reader): ListCategoriesResponse {
 }
 
 function write$ListCategoriesResponse(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.ListCategoriesResponse") w.plain("buf.plugin.check.v1.ListCategoriesResponse", m);
+  if ({ "buf.plugin.check.v1.ListCategoriesResponse": true }[m?.$typeName as "buf.plugin.check.v1.ListCategoriesResponse"] !== true) w.plain("buf.plugin.check.v1.ListCategoriesResponse", m);
   const k = w.enter(keys$ListCategoriesResponse ??= keysOf(ListCategoriesResponseSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.categories))) { for (let i = 0; i < v.length; i++) write$Category(w, v[i]); w.endList(); }
@@ -556,12 +556,12 @@ function read$Category(r: Reader): Category {
 }
 
 function write$Category(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "buf.plugin.check.v1.Category") w.plain("buf.plugin.check.v1.Category", m);
+  if ({ "buf.plugin.check.v1.Category": true }[m?.$typeName as "buf.plugin.check.v1.Category"] !== true) w.plain("buf.plugin.check.v1.Category", m);
   const k = w.enter(keys$Category ??= keysOf(CategorySchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.id) != null && (v !== "" || w.has(m, "id", plain))) w.key(k[0]).string(v);
-  if ((v = m.purpose) != null && (v !== "" || w.has(m, "purpose", plain))) w.key(k[1]).string(v);
+  if ((v = m.id) != null && (v !== "" || w.has(m, "id", plain))) w.shortKey(k, 0, 5, 6.013618014205574e-154, 6.013470016999068e-154).string(v);
+  if ((v = m.purpose) != null && (v !== "" || w.has(m, "purpose", plain))) w.shortKey(k, 1, 10, 5.040444974458192e+180, 6.01347001700789e-154).string(v);
   w.leave();
 }
 
@@ -643,21 +643,21 @@ function read$DescriptorProto(r: Reader): DescriptorProto {
 }
 
 function write$DescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.DescriptorProto") w.plain("google.protobuf.DescriptorProto", m);
+  if ({ "google.protobuf.DescriptorProto": true }[m?.$typeName as "google.protobuf.DescriptorProto"] !== true) w.plain("google.protobuf.DescriptorProto", m);
   const k = w.enter(keys$DescriptorProto ??= keysOf(DescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
   if (w.list(k[1], (v = m.field))) { for (let i = 0; i < v.length; i++) write$FieldDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[3], (v = m.nestedType))) { for (let i = 0; i < v.length; i++) write$DescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[4], (v = m.enumType))) { for (let i = 0; i < v.length; i++) write$EnumDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[5], (v = m.extensionRange))) { for (let i = 0; i < v.length; i++) write$DescriptorProto_ExtensionRange(w, v[i]); w.endList(); }
   if (w.list(k[2], (v = m.extension))) { for (let i = 0; i < v.length; i++) write$FieldDescriptorProto(w, v[i]); w.endList(); }
-  if ((v = m.options) != null) write$MessageOptions(w.key(k[7]), v);
+  if ((v = m.options) != null) write$MessageOptions(w.shortKey(k, 7, 10, 1.0640025030976265e+248, 6.01347001700789e-154), v);
   if (w.list(k[6], (v = m.oneofDecl))) { for (let i = 0; i < v.length; i++) write$OneofDescriptorProto(w, v[i]); w.endList(); }
   if (w.list(k[8], (v = m.reservedRange))) { for (let i = 0; i < v.length; i++) write$DescriptorProto_ReservedRange(w, v[i]); w.endList(); }
   if (w.list(k[9], (v = m.reservedName))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if ((v = m.visibility) != null && (v !== 0 || w.has(m, "visibility", plain))) w.key(k[10]).enum(k[10], v);
+  if ((v = m.visibility) != null && (v !== 0 || w.has(m, "visibility", plain))) w.shortKey(k, 10, 13, 1.7091264914611177e+214, 6.013618016032756e-154).enum(k[10], v);
   w.leave();
 }
 
@@ -714,16 +714,16 @@ function read$EnumDescriptorProto(r: Reader): EnumDescriptorProto {
 }
 
 function write$EnumDescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.EnumDescriptorProto") w.plain("google.protobuf.EnumDescriptorProto", m);
+  if ({ "google.protobuf.EnumDescriptorProto": true }[m?.$typeName as "google.protobuf.EnumDescriptorProto"] !== true) w.plain("google.protobuf.EnumDescriptorProto", m);
   const k = w.enter(keys$EnumDescriptorProto ??= keysOf(EnumDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
   if (w.list(k[1], (v = m.value))) { for (let i = 0; i < v.length; i++) write$EnumValueDescriptorProto(w, v[i]); w.endList(); }
-  if ((v = m.options) != null) write$EnumOptions(w.key(k[2]), v);
+  if ((v = m.options) != null) write$EnumOptions(w.shortKey(k, 2, 10, 1.0640025030976265e+248, 6.01347001700789e-154), v);
   if (w.list(k[3], (v = m.reservedRange))) { for (let i = 0; i < v.length; i++) write$EnumDescriptorProto_EnumReservedRange(w, v[i]); w.endList(); }
   if (w.list(k[4], (v = m.reservedName))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if ((v = m.visibility) != null && (v !== 0 || w.has(m, "visibility", plain))) w.key(k[5]).enum(k[5], v);
+  if ((v = m.visibility) != null && (v !== 0 || w.has(m, "visibility", plain))) w.shortKey(k, 5, 13, 1.7091264914611177e+214, 6.013618016032756e-154).enum(k[5], v);
   w.leave();
 }
 
@@ -765,13 +765,13 @@ function read$ServiceDescriptorProto(r: Reader): ServiceDescriptorProto {
 }
 
 function write$ServiceDescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.ServiceDescriptorProto") w.plain("google.protobuf.ServiceDescriptorProto", m);
+  if ({ "google.protobuf.ServiceDescriptorProto": true }[m?.$typeName as "google.protobuf.ServiceDescriptorProto"] !== true) w.plain("google.protobuf.ServiceDescriptorProto", m);
   const k = w.enter(keys$ServiceDescriptorProto ??= keysOf(ServiceDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
   if (w.list(k[1], (v = m.method))) { for (let i = 0; i < v.length; i++) write$MethodDescriptorProto(w, v[i]); w.endList(); }
-  if ((v = m.options) != null) write$ServiceOptions(w.key(k[2]), v);
+  if ((v = m.options) != null) write$ServiceOptions(w.shortKey(k, 2, 10, 1.0640025030976265e+248, 6.01347001700789e-154), v);
   w.leave();
 }
 
@@ -887,7 +887,7 @@ function read$FileOptions(r: Reader): FileOptions {
 }
 
 function write$FileOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.FileOptions") w.plain("google.protobuf.FileOptions", m);
+  if ({ "google.protobuf.FileOptions": true }[m?.$typeName as "google.protobuf.FileOptions"] !== true) w.plain("google.protobuf.FileOptions", m);
   const k = w.enter(keys$FileOptions ??= keysOf(FileOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -916,26 +916,26 @@ function write$FileOptions(w: Writer, m: Unchecked): void {
       case "features": $features = m.features; break;
     }
   }
-  if ($java_package != null) w.key(k[0]).string($java_package);
+  if ($java_package != null) w.shortKey(k, 0, 14, 5.22738695682234e+170, 6.051357323939857e-154).string($java_package);
   if ($java_outer_classname != null) w.key(k[1]).string($java_outer_classname);
-  if ($optimize_for != null) w.key(k[5]).enum(k[5], $optimize_for);
+  if ($optimize_for != null) w.shortKey(k, 5, 14, 4.615595630919988e+281, 6.051357613583941e-154).enum(k[5], $optimize_for);
   if ($java_multiple_files != null) w.key(k[2]).bool($java_multiple_files);
-  if ($go_package != null) w.key(k[6]).string($go_package);
+  if ($go_package != null) w.shortKey(k, 6, 12, 1.9252682374150882e+161, 6.013470595113493e-154).string($go_package);
   if ($cc_generic_services != null) w.key(k[7]).bool($cc_generic_services);
   if ($java_generic_services != null) w.key(k[8]).bool($java_generic_services);
   if ($py_generic_services != null) w.key(k[9]).bool($py_generic_services);
   if ($java_generate_equals_and_hash != null) w.key(k[3]).bool($java_generate_equals_and_hash);
-  if ($deprecated != null) w.key(k[10]).bool($deprecated);
+  if ($deprecated != null) w.shortKey(k, 10, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool($deprecated);
   if ($java_string_check_utf8 != null) w.key(k[4]).bool($java_string_check_utf8);
   if ($cc_enable_arenas != null) w.key(k[11]).bool($cc_enable_arenas);
   if ($objc_class_prefix != null) w.key(k[12]).string($objc_class_prefix);
   if ($csharp_namespace != null) w.key(k[13]).string($csharp_namespace);
-  if ($swift_prefix != null) w.key(k[14]).string($swift_prefix);
+  if ($swift_prefix != null) w.shortKey(k, 14, 14, 4.388803798293266e+242, 6.05135774643936e-154).string($swift_prefix);
   if ($php_class_prefix != null) w.key(k[15]).string($php_class_prefix);
-  if ($php_namespace != null) w.key(k[16]).string($php_namespace);
+  if ($php_namespace != null) w.shortKey(k, 16, 15, 3.8097873555135266e+180, 1.949189583994427e-153).string($php_namespace);
   if ($php_metadata_namespace != null) w.key(k[17]).string($php_metadata_namespace);
-  if ($ruby_package != null) w.key(k[18]).string($ruby_package);
-  if ($features != null) write$FeatureSet(w.key(k[19]), $features);
+  if ($ruby_package != null) w.shortKey(k, 18, 14, 5.227497163622758e+170, 6.051357323939857e-154).string($ruby_package);
+  if ($features != null) write$FeatureSet(w.shortKey(k, 19, 11, 4.7871942087383825e+180, 6.013470019257346e-154), $features);
   if (w.list(k[20], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, FileOptionsSchema, m);
   w.leave();
@@ -1011,7 +1011,7 @@ function read$FieldDescriptorProto(r: Reader): FieldDescriptorProto {
 }
 
 function write$FieldDescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.FieldDescriptorProto") w.plain("google.protobuf.FieldDescriptorProto", m);
+  if ({ "google.protobuf.FieldDescriptorProto": true }[m?.$typeName as "google.protobuf.FieldDescriptorProto"] !== true) w.plain("google.protobuf.FieldDescriptorProto", m);
   const k = w.enter(keys$FieldDescriptorProto ??= keysOf(FieldDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let $name: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $extendee: Unchecked, $default_value: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $options: Unchecked, $proto3_optional: Unchecked;
@@ -1030,16 +1030,16 @@ function write$FieldDescriptorProto(w: Writer, m: Unchecked): void {
       case "proto3Optional": $proto3_optional = m.proto3Optional; break;
     }
   }
-  if ($name != null) w.key(k[0]).string($name);
-  if ($extendee != null) w.key(k[5]).string($extendee);
-  if ($number != null) w.key(k[1]).int32($number);
-  if ($label != null) w.key(k[2]).enum(k[2], $label);
-  if ($type != null) w.key(k[3]).enum(k[3], $type);
-  if ($type_name != null) w.key(k[4]).string($type_name);
-  if ($default_value != null) w.key(k[6]).string($default_value);
-  if ($options != null) write$FieldOptions(w.key(k[9]), $options);
-  if ($oneof_index != null) w.key(k[7]).int32($oneof_index);
-  if ($json_name != null) w.key(k[8]).string($json_name);
+  if ($name != null) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string($name);
+  if ($extendee != null) w.shortKey(k, 5, 11, 2.6493665665665084e+180, 6.013470019257328e-154).string($extendee);
+  if ($number != null) w.shortKey(k, 1, 9, 9.428579061546085e-143, 6.013470016999103e-154).int32($number);
+  if ($label != null) w.shortKey(k, 2, 8, 1.1626813885981795e-28, 6.013470016999068e-154).enum(k[2], $label);
+  if ($type != null) w.shortKey(k, 3, 7, 1.9491896422031716e-153, 6.013470016999068e-154).enum(k[3], $type);
+  if ($type_name != null) w.shortKey(k, 4, 11, 7.636414090255057e+218, 6.013470019257328e-154).string($type_name);
+  if ($default_value != null) w.shortKey(k, 6, 15, 6.520165976635725e+252, 1.949189664203735e-153).string($default_value);
+  if ($options != null) write$FieldOptions(w.shortKey(k, 9, 10, 1.0640025030976265e+248, 6.01347001700789e-154), $options);
+  if ($oneof_index != null) w.shortKey(k, 7, 13, 1.8362967605106353e+223, 6.013618015940835e-154).int32($oneof_index);
+  if ($json_name != null) w.shortKey(k, 8, 11, 7.636474660099528e+218, 6.013470019257328e-154).string($json_name);
   if ($proto3_optional != null) w.key(k[10]).bool($proto3_optional);
   w.leave();
 }
@@ -1081,13 +1081,13 @@ function read$DescriptorProto_ExtensionRange(r: Reader): DescriptorProto_Extensi
 }
 
 function write$DescriptorProto_ExtensionRange(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.DescriptorProto.ExtensionRange") w.plain("google.protobuf.DescriptorProto.ExtensionRange", m);
+  if ({ "google.protobuf.DescriptorProto.ExtensionRange": true }[m?.$typeName as "google.protobuf.DescriptorProto.ExtensionRange"] !== true) w.plain("google.protobuf.DescriptorProto.ExtensionRange", m);
   const k = w.enter(keys$DescriptorProto_ExtensionRange ??= keysOf(DescriptorProto_ExtensionRangeSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.key(k[0]).int32(v);
-  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.key(k[1]).int32(v);
-  if ((v = m.options) != null) write$ExtensionRangeOptions(w.key(k[2]), v);
+  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.shortKey(k, 0, 8, 1.1646660559238704e-28, 6.013470016999068e-154).int32(v);
+  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.shortKey(k, 1, 6, 6.051357302321315e-154, 6.013470016999068e-154).int32(v);
+  if ((v = m.options) != null) write$ExtensionRangeOptions(w.shortKey(k, 2, 10, 1.0640025030976265e+248, 6.01347001700789e-154), v);
   w.leave();
 }
 
@@ -1124,12 +1124,12 @@ function read$OneofDescriptorProto(r: Reader): OneofDescriptorProto {
 }
 
 function write$OneofDescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.OneofDescriptorProto") w.plain("google.protobuf.OneofDescriptorProto", m);
+  if ({ "google.protobuf.OneofDescriptorProto": true }[m?.$typeName as "google.protobuf.OneofDescriptorProto"] !== true) w.plain("google.protobuf.OneofDescriptorProto", m);
   const k = w.enter(keys$OneofDescriptorProto ??= keysOf(OneofDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
-  if ((v = m.options) != null) write$OneofOptions(w.key(k[1]), v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.options) != null) write$OneofOptions(w.shortKey(k, 1, 10, 1.0640025030976265e+248, 6.01347001700789e-154), v);
   w.leave();
 }
 
@@ -1188,7 +1188,7 @@ function read$MessageOptions(r: Reader): MessageOptions {
 }
 
 function write$MessageOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.MessageOptions") w.plain("google.protobuf.MessageOptions", m);
+  if ({ "google.protobuf.MessageOptions": true }[m?.$typeName as "google.protobuf.MessageOptions"] !== true) w.plain("google.protobuf.MessageOptions", m);
   const k = w.enter(keys$MessageOptions ??= keysOf(MessageOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -1205,10 +1205,10 @@ function write$MessageOptions(w: Writer, m: Unchecked): void {
   }
   if ($message_set_wire_format != null) w.key(k[0]).bool($message_set_wire_format);
   if ($no_standard_descriptor_accessor != null) w.key(k[1]).bool($no_standard_descriptor_accessor);
-  if ($deprecated != null) w.key(k[2]).bool($deprecated);
-  if ($map_entry != null) w.key(k[3]).bool($map_entry);
+  if ($deprecated != null) w.shortKey(k, 2, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool($deprecated);
+  if ($map_entry != null) w.shortKey(k, 3, 11, 2.1797202597800493e+243, 6.013470019257354e-154).bool($map_entry);
   if ($deprecated_legacy_json_field_conflicts != null) w.key(k[4]).bool($deprecated_legacy_json_field_conflicts);
-  if ($features != null) write$FeatureSet(w.key(k[5]), $features);
+  if ($features != null) write$FeatureSet(w.shortKey(k, 5, 11, 4.7871942087383825e+180, 6.013470019257346e-154), $features);
   if (w.list(k[6], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, MessageOptionsSchema, m);
   w.leave();
@@ -1247,12 +1247,12 @@ function read$DescriptorProto_ReservedRange(r: Reader): DescriptorProto_Reserved
 }
 
 function write$DescriptorProto_ReservedRange(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.DescriptorProto.ReservedRange") w.plain("google.protobuf.DescriptorProto.ReservedRange", m);
+  if ({ "google.protobuf.DescriptorProto.ReservedRange": true }[m?.$typeName as "google.protobuf.DescriptorProto.ReservedRange"] !== true) w.plain("google.protobuf.DescriptorProto.ReservedRange", m);
   const k = w.enter(keys$DescriptorProto_ReservedRange ??= keysOf(DescriptorProto_ReservedRangeSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.key(k[0]).int32(v);
-  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.key(k[1]).int32(v);
+  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.shortKey(k, 0, 8, 1.1646660559238704e-28, 6.013470016999068e-154).int32(v);
+  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.shortKey(k, 1, 6, 6.051357302321315e-154, 6.013470016999068e-154).int32(v);
   w.leave();
 }
 
@@ -1293,13 +1293,13 @@ function read$EnumValueDescriptorProto(r: Reader): EnumValueDescriptorProto {
 }
 
 function write$EnumValueDescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.EnumValueDescriptorProto") w.plain("google.protobuf.EnumValueDescriptorProto", m);
+  if ({ "google.protobuf.EnumValueDescriptorProto": true }[m?.$typeName as "google.protobuf.EnumValueDescriptorProto"] !== true) w.plain("google.protobuf.EnumValueDescriptorProto", m);
   const k = w.enter(keys$EnumValueDescriptorProto ??= keysOf(EnumValueDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.key(k[0]).string(v);
-  if ((v = m.number) != null && (v !== 0 || w.has(m, "number", plain))) w.key(k[1]).int32(v);
-  if ((v = m.options) != null) write$EnumValueOptions(w.key(k[2]), v);
+  if ((v = m.name) != null && (v !== "" || w.has(m, "name", plain))) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.number) != null && (v !== 0 || w.has(m, "number", plain))) w.shortKey(k, 1, 9, 9.428579061546085e-143, 6.013470016999103e-154).int32(v);
+  if ((v = m.options) != null) write$EnumValueOptions(w.shortKey(k, 2, 10, 1.0640025030976265e+248, 6.01347001700789e-154), v);
   w.leave();
 }
 
@@ -1350,7 +1350,7 @@ function read$EnumOptions(r: Reader): EnumOptions {
 }
 
 function write$EnumOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.EnumOptions") w.plain("google.protobuf.EnumOptions", m);
+  if ({ "google.protobuf.EnumOptions": true }[m?.$typeName as "google.protobuf.EnumOptions"] !== true) w.plain("google.protobuf.EnumOptions", m);
   const k = w.enter(keys$EnumOptions ??= keysOf(EnumOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -1363,10 +1363,10 @@ function write$EnumOptions(w: Writer, m: Unchecked): void {
       case "features": $features = m.features; break;
     }
   }
-  if ($allow_alias != null) w.key(k[0]).bool($allow_alias);
-  if ($deprecated != null) w.key(k[1]).bool($deprecated);
+  if ($allow_alias != null) w.shortKey(k, 0, 13, 2.9400446350363414e+213, 6.013618015505352e-154).bool($allow_alias);
+  if ($deprecated != null) w.shortKey(k, 1, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool($deprecated);
   if ($deprecated_legacy_json_field_conflicts != null) w.key(k[2]).bool($deprecated_legacy_json_field_conflicts);
-  if ($features != null) write$FeatureSet(w.key(k[3]), $features);
+  if ($features != null) write$FeatureSet(w.shortKey(k, 3, 11, 4.7871942087383825e+180, 6.013470019257346e-154), $features);
   if (w.list(k[4], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, EnumOptionsSchema, m);
   w.leave();
@@ -1405,12 +1405,12 @@ function read$EnumDescriptorProto_EnumReservedRange(r: Reader): EnumDescriptorPr
 }
 
 function write$EnumDescriptorProto_EnumReservedRange(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.EnumDescriptorProto.EnumReservedRange") w.plain("google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
+  if ({ "google.protobuf.EnumDescriptorProto.EnumReservedRange": true }[m?.$typeName as "google.protobuf.EnumDescriptorProto.EnumReservedRange"] !== true) w.plain("google.protobuf.EnumDescriptorProto.EnumReservedRange", m);
   const k = w.enter(keys$EnumDescriptorProto_EnumReservedRange ??= keysOf(EnumDescriptorProto_EnumReservedRangeSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.key(k[0]).int32(v);
-  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.key(k[1]).int32(v);
+  if ((v = m.start) != null && (v !== 0 || w.has(m, "start", plain))) w.shortKey(k, 0, 8, 1.1646660559238704e-28, 6.013470016999068e-154).int32(v);
+  if ((v = m.end) != null && (v !== 0 || w.has(m, "end", plain))) w.shortKey(k, 1, 6, 6.051357302321315e-154, 6.013470016999068e-154).int32(v);
   w.leave();
 }
 
@@ -1463,7 +1463,7 @@ function read$MethodDescriptorProto(r: Reader): MethodDescriptorProto {
 }
 
 function write$MethodDescriptorProto(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.MethodDescriptorProto") w.plain("google.protobuf.MethodDescriptorProto", m);
+  if ({ "google.protobuf.MethodDescriptorProto": true }[m?.$typeName as "google.protobuf.MethodDescriptorProto"] !== true) w.plain("google.protobuf.MethodDescriptorProto", m);
   const k = w.enter(keys$MethodDescriptorProto ??= keysOf(MethodDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked;
@@ -1477,10 +1477,10 @@ function write$MethodDescriptorProto(w: Writer, m: Unchecked): void {
       case "serverStreaming": $server_streaming = m.serverStreaming; break;
     }
   }
-  if ($name != null) w.key(k[0]).string($name);
-  if ($input_type != null) w.key(k[1]).string($input_type);
-  if ($output_type != null) w.key(k[2]).string($output_type);
-  if ($options != null) write$MethodOptions(w.key(k[3]), $options);
+  if ($name != null) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string($name);
+  if ($input_type != null) w.shortKey(k, 1, 12, 2.832785938903118e+276, 6.013470595113505e-154).string($input_type);
+  if ($output_type != null) w.shortKey(k, 2, 13, 6.99193899820993e+98, 6.01361801429489e-154).string($output_type);
+  if ($options != null) write$MethodOptions(w.shortKey(k, 3, 10, 1.0640025030976265e+248, 6.01347001700789e-154), $options);
   if ($client_streaming != null) w.key(k[4]).bool($client_streaming);
   if ($server_streaming != null) w.key(k[5]).bool($server_streaming);
   w.leave();
@@ -1525,12 +1525,12 @@ function read$ServiceOptions(r: Reader): ServiceOptions {
 }
 
 function write$ServiceOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.ServiceOptions") w.plain("google.protobuf.ServiceOptions", m);
+  if ({ "google.protobuf.ServiceOptions": true }[m?.$typeName as "google.protobuf.ServiceOptions"] !== true) w.plain("google.protobuf.ServiceOptions", m);
   const k = w.enter(keys$ServiceOptions ??= keysOf(ServiceOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.key(k[1]).bool(v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[0]), v);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.shortKey(k, 1, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool(v);
+  if ((v = m.features) != null) write$FeatureSet(w.shortKey(k, 0, 11, 4.7871942087383825e+180, 6.013470019257346e-154), v);
   if (w.list(k[2], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, ServiceOptionsSchema, m);
   w.leave();
@@ -1599,7 +1599,7 @@ function read$FeatureSet(r: Reader): FeatureSet {
 }
 
 function write$FeatureSet(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.FeatureSet") w.plain("google.protobuf.FeatureSet", m);
+  if ({ "google.protobuf.FeatureSet": true }[m?.$typeName as "google.protobuf.FeatureSet"] !== true) w.plain("google.protobuf.FeatureSet", m);
   const k = w.enter(keys$FeatureSet ??= keysOf(FeatureSetSchema));
   const plain = m.$typeName === undefined;
   let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked;
@@ -1616,12 +1616,12 @@ function write$FeatureSet(w: Writer, m: Unchecked): void {
       case "enforceProtoLimits": $enforce_proto_limits = m.enforceProtoLimits; break;
     }
   }
-  if ($field_presence != null) w.key(k[0]).enum(k[0], $field_presence);
-  if ($enum_type != null) w.key(k[1]).enum(k[1], $enum_type);
+  if ($field_presence != null) w.shortKey(k, 0, 16, 4.372158116745529e+242, 1.1609538746362388e-28).enum(k[0], $field_presence);
+  if ($enum_type != null) w.shortKey(k, 1, 11, 6.291994453415209e+233, 6.013470019257328e-154).enum(k[1], $enum_type);
   if ($repeated_field_encoding != null) w.key(k[2]).enum(k[2], $repeated_field_encoding);
   if ($utf8_validation != null) w.key(k[3]).enum(k[3], $utf8_validation);
   if ($message_encoding != null) w.key(k[4]).enum(k[4], $message_encoding);
-  if ($json_format != null) w.key(k[5]).enum(k[5], $json_format);
+  if ($json_format != null) w.shortKey(k, 5, 13, 1.6683437516170406e+243, 6.013618015592184e-154).enum(k[5], $json_format);
   if ($enforce_naming_style != null) w.key(k[6]).enum(k[6], $enforce_naming_style);
   if ($default_symbol_visibility != null) w.key(k[7]).enum(k[7], $default_symbol_visibility);
   if ($enforce_proto_limits != null) w.key(k[8]).enum(k[8], $enforce_proto_limits);
@@ -1683,7 +1683,7 @@ function read$UninterpretedOption(r: Reader): UninterpretedOption {
 }
 
 function write$UninterpretedOption(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.UninterpretedOption") w.plain("google.protobuf.UninterpretedOption", m);
+  if ({ "google.protobuf.UninterpretedOption": true }[m?.$typeName as "google.protobuf.UninterpretedOption"] !== true) w.plain("google.protobuf.UninterpretedOption", m);
   const k = w.enter(keys$UninterpretedOption ??= keysOf(UninterpretedOptionSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -1702,8 +1702,8 @@ function write$UninterpretedOption(w: Writer, m: Unchecked): void {
   if ($identifier_value != null) w.key(k[1]).string($identifier_value);
   if ($positive_int_value != null) w.key(k[2]).uint64($positive_int_value);
   if ($negative_int_value != null) w.key(k[3]).int64($negative_int_value);
-  if ($double_value != null) w.key(k[4]).double($double_value);
-  if ($string_value != null) w.key(k[5]).base64($string_value);
+  if ($double_value != null) w.shortKey(k, 4, 14, 1.5723035624736706e+108, 6.051357325159145e-154).double($double_value);
+  if ($string_value != null) w.shortKey(k, 5, 14, 1.7196686746205667e+108, 6.051357325159145e-154).base64($string_value);
   if ($aggregate_value != null) w.key(k[6]).string($aggregate_value);
   w.leave();
 }
@@ -1794,7 +1794,7 @@ function read$FieldOptions(r: Reader): FieldOptions {
 }
 
 function write$FieldOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.FieldOptions") w.plain("google.protobuf.FieldOptions", m);
+  if ({ "google.protobuf.FieldOptions": true }[m?.$typeName as "google.protobuf.FieldOptions"] !== true) w.plain("google.protobuf.FieldOptions", m);
   const k = w.enter(keys$FieldOptions ??= keysOf(FieldOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
@@ -1814,18 +1814,18 @@ function write$FieldOptions(w: Writer, m: Unchecked): void {
       case "featureSupport": $feature_support = m.featureSupport; break;
     }
   }
-  if ($ctype != null) w.key(k[0]).enum(k[0], $ctype);
-  if ($packed != null) w.key(k[1]).bool($packed);
-  if ($deprecated != null) w.key(k[5]).bool($deprecated);
-  if ($lazy != null) w.key(k[3]).bool($lazy);
-  if ($jstype != null) w.key(k[2]).enum(k[2], $jstype);
-  if ($weak != null) w.key(k[6]).bool($weak);
+  if ($ctype != null) w.shortKey(k, 0, 8, 1.1609664347777503e-28, 6.013470016999068e-154).enum(k[0], $ctype);
+  if ($packed != null) w.shortKey(k, 1, 9, 5.226857842067137e-143, 6.013470016999103e-154).bool($packed);
+  if ($deprecated != null) w.shortKey(k, 5, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool($deprecated);
+  if ($lazy != null) w.shortKey(k, 3, 7, 1.9492124472906314e-153, 6.013470016999068e-154).bool($lazy);
+  if ($jstype != null) w.shortKey(k, 2, 9, 5.494190940475909e-143, 6.013470016999103e-154).enum(k[2], $jstype);
+  if ($weak != null) w.shortKey(k, 6, 7, 1.949196403488185e-153, 6.013470016999068e-154).bool($weak);
   if ($unverified_lazy != null) w.key(k[4]).bool($unverified_lazy);
-  if ($debug_redact != null) w.key(k[7]).bool($debug_redact);
-  if ($retention != null) w.key(k[8]).enum(k[8], $retention);
+  if ($debug_redact != null) w.shortKey(k, 7, 14, 1.1932538167351027e+180, 6.051357657006354e-154).bool($debug_redact);
+  if ($retention != null) w.shortKey(k, 8, 12, 9.774437400068282e+199, 6.013470595116556e-154).enum(k[8], $retention);
   if (w.list(k[9], (v = m.targets))) { for (let i = 0; i < v.length; i++) w.enum(k[9], v[i]); w.endList(); }
   if (w.list(k[10], (v = m.editionDefaults))) { for (let i = 0; i < v.length; i++) write$FieldOptions_EditionDefault(w, v[i]); w.endList(); }
-  if ($features != null) write$FeatureSet(w.key(k[11]), $features);
+  if ($features != null) write$FeatureSet(w.shortKey(k, 11, 11, 4.7871942087383825e+180, 6.013470019257346e-154), $features);
   if ($feature_support != null) write$FieldOptions_FeatureSupport(w.key(k[12]), $feature_support);
   if (w.list(k[13], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, FieldOptionsSchema, m);
@@ -1877,13 +1877,13 @@ function read$ExtensionRangeOptions(r: Reader): ExtensionRangeOptions {
 }
 
 function write$ExtensionRangeOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions") w.plain("google.protobuf.ExtensionRangeOptions", m);
+  if ({ "google.protobuf.ExtensionRangeOptions": true }[m?.$typeName as "google.protobuf.ExtensionRangeOptions"] !== true) w.plain("google.protobuf.ExtensionRangeOptions", m);
   const k = w.enter(keys$ExtensionRangeOptions ??= keysOf(ExtensionRangeOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   if (w.list(k[1], (v = m.declaration))) { for (let i = 0; i < v.length; i++) write$ExtensionRangeOptions_Declaration(w, v[i]); w.endList(); }
-  if ((v = m.verification) != null && w.has(m, "verification", plain)) w.key(k[3]).enum(k[3], v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[2]), v);
+  if ((v = m.verification) != null && w.has(m, "verification", plain)) w.shortKey(k, 3, 15, 7.668705683782436e+170, 1.9491998799521436e-153).enum(k[3], v);
+  if ((v = m.features) != null) write$FeatureSet(w.shortKey(k, 2, 11, 4.7871942087383825e+180, 6.013470019257346e-154), v);
   if (w.list(k[0], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, ExtensionRangeOptionsSchema, m);
   w.leave();
@@ -1924,10 +1924,10 @@ function read$OneofOptions(r: Reader): OneofOptions {
 }
 
 function write$OneofOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.OneofOptions") w.plain("google.protobuf.OneofOptions", m);
+  if ({ "google.protobuf.OneofOptions": true }[m?.$typeName as "google.protobuf.OneofOptions"] !== true) w.plain("google.protobuf.OneofOptions", m);
   const k = w.enter(keys$OneofOptions ??= keysOf(OneofOptionsSchema));
   let v: Unchecked;
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[0]), v);
+  if ((v = m.features) != null) write$FeatureSet(w.shortKey(k, 0, 11, 4.7871942087383825e+180, 6.013470019257346e-154), v);
   if (w.list(k[1], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, OneofOptionsSchema, m);
   w.leave();
@@ -1980,13 +1980,13 @@ function read$EnumValueOptions(r: Reader): EnumValueOptions {
 }
 
 function write$EnumValueOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.EnumValueOptions") w.plain("google.protobuf.EnumValueOptions", m);
+  if ({ "google.protobuf.EnumValueOptions": true }[m?.$typeName as "google.protobuf.EnumValueOptions"] !== true) w.plain("google.protobuf.EnumValueOptions", m);
   const k = w.enter(keys$EnumValueOptions ??= keysOf(EnumValueOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.key(k[0]).bool(v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[1]), v);
-  if ((v = m.debugRedact) != null && w.has(m, "debugRedact", plain)) w.key(k[2]).bool(v);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.shortKey(k, 0, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool(v);
+  if ((v = m.features) != null) write$FeatureSet(w.shortKey(k, 1, 11, 4.7871942087383825e+180, 6.013470019257346e-154), v);
+  if ((v = m.debugRedact) != null && w.has(m, "debugRedact", plain)) w.shortKey(k, 2, 14, 1.1932538167351027e+180, 6.051357657006354e-154).bool(v);
   if ((v = m.featureSupport) != null) write$FieldOptions_FeatureSupport(w.key(k[3]), v);
   if (w.list(k[4], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, EnumValueOptionsSchema, m);
@@ -2037,13 +2037,13 @@ function read$MethodOptions(r: Reader): MethodOptions {
 }
 
 function write$MethodOptions(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.MethodOptions") w.plain("google.protobuf.MethodOptions", m);
+  if ({ "google.protobuf.MethodOptions": true }[m?.$typeName as "google.protobuf.MethodOptions"] !== true) w.plain("google.protobuf.MethodOptions", m);
   const k = w.enter(keys$MethodOptions ??= keysOf(MethodOptionsSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.key(k[0]).bool(v);
+  if ((v = m.deprecated) != null && w.has(m, "deprecated", plain)) w.shortKey(k, 0, 13, 1.3634715654430018e+161, 6.013618014204326e-154).bool(v);
   if ((v = m.idempotencyLevel) != null && w.has(m, "idempotencyLevel", plain)) w.key(k[1]).enum(k[1], v);
-  if ((v = m.features) != null) write$FeatureSet(w.key(k[2]), v);
+  if ((v = m.features) != null) write$FeatureSet(w.shortKey(k, 2, 11, 4.7871942087383825e+180, 6.013470019257346e-154), v);
   if (w.list(k[3], (v = m.uninterpretedOption))) { for (let i = 0; i < v.length; i++) write$UninterpretedOption(w, v[i]); w.endList(); }
   writeExtensions(w, MethodOptionsSchema, m);
   w.leave();
@@ -2082,13 +2082,13 @@ function read$UninterpretedOption_NamePart(r: Reader): UninterpretedOption_NameP
 }
 
 function write$UninterpretedOption_NamePart(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.UninterpretedOption.NamePart") w.plain("google.protobuf.UninterpretedOption.NamePart", m);
+  if ({ "google.protobuf.UninterpretedOption.NamePart": true }[m?.$typeName as "google.protobuf.UninterpretedOption.NamePart"] !== true) w.plain("google.protobuf.UninterpretedOption.NamePart", m);
   const k = w.enter(keys$UninterpretedOption_NamePart ??= keysOf(UninterpretedOption_NamePartSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.namePart) != null && (v !== "" || w.has(m, "namePart", plain))) w.key(k[0]).string(v);
+  if ((v = m.namePart) != null && (v !== "" || w.has(m, "namePart", plain))) w.shortKey(k, 0, 11, 9.23602557362839e+242, 6.013470019257347e-154).string(v);
   else w.key(k[0]).expected("a required value", undefined);
-  if ((v = m.isExtension) != null && (v !== false || w.has(m, "isExtension", plain))) w.key(k[1]).bool(v);
+  if ((v = m.isExtension) != null && (v !== false || w.has(m, "isExtension", plain))) w.shortKey(k, 1, 14, 6.20432456419056e+223, 6.05135752468548e-154).bool(v);
   else w.key(k[1]).expected("a required value", undefined);
   w.leave();
 }
@@ -2127,12 +2127,12 @@ function read$FieldOptions_EditionDefault(r: Reader): FieldOptions_EditionDefaul
 }
 
 function write$FieldOptions_EditionDefault(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.FieldOptions.EditionDefault") w.plain("google.protobuf.FieldOptions.EditionDefault", m);
+  if ({ "google.protobuf.FieldOptions.EditionDefault": true }[m?.$typeName as "google.protobuf.FieldOptions.EditionDefault"] !== true) w.plain("google.protobuf.FieldOptions.EditionDefault", m);
   const k = w.enter(keys$FieldOptions_EditionDefault ??= keysOf(FieldOptions_EditionDefaultSchema));
   const plain = m.$typeName === undefined;
   let v: Unchecked;
-  if ((v = m.value) != null && (v !== "" || w.has(m, "value", plain))) w.key(k[1]).string(v);
-  if ((v = m.edition) != null && (v !== 0 || w.has(m, "edition", plain))) w.key(k[0]).enum(k[0], v);
+  if ((v = m.value) != null && (v !== "" || w.has(m, "value", plain))) w.shortKey(k, 1, 8, 1.1609712004239569e-28, 6.013470016999068e-154).string(v);
+  if ((v = m.edition) != null && (v !== 0 || w.has(m, "edition", plain))) w.shortKey(k, 0, 10, 9.083672165902098e+223, 6.01347001700789e-154).enum(k[0], v);
   w.leave();
 }
 
@@ -2182,7 +2182,7 @@ function read$FieldOptions_FeatureSupport(r: Reader): FieldOptions_FeatureSuppor
 }
 
 function write$FieldOptions_FeatureSupport(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.FieldOptions.FeatureSupport") w.plain("google.protobuf.FieldOptions.FeatureSupport", m);
+  if ({ "google.protobuf.FieldOptions.FeatureSupport": true }[m?.$typeName as "google.protobuf.FieldOptions.FeatureSupport"] !== true) w.plain("google.protobuf.FieldOptions.FeatureSupport", m);
   const k = w.enter(keys$FieldOptions_FeatureSupport ??= keysOf(FieldOptions_FeatureSupportSchema));
   const plain = m.$typeName === undefined;
   let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked;
@@ -2199,7 +2199,7 @@ function write$FieldOptions_FeatureSupport(w: Writer, m: Unchecked): void {
   if ($edition_deprecated != null) w.key(k[1]).enum(k[1], $edition_deprecated);
   if ($deprecation_warning != null) w.key(k[2]).string($deprecation_warning);
   if ($edition_removed != null) w.key(k[3]).enum(k[3], $edition_removed);
-  if ($removal_error != null) w.key(k[4]).string($removal_error);
+  if ($removal_error != null) w.shortKey(k, 4, 15, 1.1757548511239304e+214, 1.9492044323182071e-153).string($removal_error);
   w.leave();
 }
 
@@ -2248,7 +2248,7 @@ function read$ExtensionRangeOptions_Declaration(r: Reader): ExtensionRangeOption
 }
 
 function write$ExtensionRangeOptions_Declaration(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.protobuf.ExtensionRangeOptions.Declaration") w.plain("google.protobuf.ExtensionRangeOptions.Declaration", m);
+  if ({ "google.protobuf.ExtensionRangeOptions.Declaration": true }[m?.$typeName as "google.protobuf.ExtensionRangeOptions.Declaration"] !== true) w.plain("google.protobuf.ExtensionRangeOptions.Declaration", m);
   const k = w.enter(keys$ExtensionRangeOptions_Declaration ??= keysOf(ExtensionRangeOptions_DeclarationSchema));
   const plain = m.$typeName === undefined;
   let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked;
@@ -2261,10 +2261,10 @@ function write$ExtensionRangeOptions_Declaration(w: Writer, m: Unchecked): void 
       case "repeated": $repeated = m.repeated; break;
     }
   }
-  if ($number != null) w.key(k[0]).int32($number);
-  if ($full_name != null) w.key(k[1]).string($full_name);
-  if ($type != null) w.key(k[2]).string($type);
-  if ($reserved != null) w.key(k[3]).bool($reserved);
-  if ($repeated != null) w.key(k[4]).bool($repeated);
+  if ($number != null) w.shortKey(k, 0, 9, 9.428579061546085e-143, 6.013470016999103e-154).int32($number);
+  if ($full_name != null) w.shortKey(k, 1, 11, 7.63646111545345e+218, 6.013470019257328e-154).string($full_name);
+  if ($type != null) w.shortKey(k, 2, 7, 1.9491896422031716e-153, 6.013470016999068e-154).string($type);
+  if ($reserved != null) w.shortKey(k, 3, 11, 5.821474823938508e+180, 6.013470019257326e-154).bool($reserved);
+  if ($repeated != null) w.shortKey(k, 4, 11, 5.285563220938558e+180, 6.013470019257326e-154).bool($repeated);
   w.leave();
 }

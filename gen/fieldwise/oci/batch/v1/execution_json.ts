@@ -53,7 +53,7 @@ function read$BatchTaskExecutionDetails(r: Reader): BatchTaskExecutionDetails {
 }
 
 function write$BatchTaskExecutionDetails(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.BatchTaskExecutionDetails") w.plain("fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
+  if ({ "fieldwise.oci.batch.v1.BatchTaskExecutionDetails": true }[m?.$typeName as "fieldwise.oci.batch.v1.BatchTaskExecutionDetails"] !== true) w.plain("fieldwise.oci.batch.v1.BatchTaskExecutionDetails", m);
   const k = w.enter(keys$BatchTaskExecutionDetails ??= keysOf(BatchTaskExecutionDetailsSchema));
   let v: Unchecked;
   switch ((v = m.type)?.case) {
@@ -121,15 +121,15 @@ function read$ComputeTaskExecutionDetails(r: Reader): ComputeTaskExecutionDetail
 }
 
 function write$ComputeTaskExecutionDetails(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails") w.plain("fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
+  if ({ "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails": true }[m?.$typeName as "fieldwise.oci.batch.v1.ComputeTaskExecutionDetails"] !== true) w.plain("fieldwise.oci.batch.v1.ComputeTaskExecutionDetails", m);
   const k = w.enter(keys$ComputeTaskExecutionDetails ??= keysOf(ComputeTaskExecutionDetailsSchema));
   let v: Unchecked;
-  if ((v = m.executionId) != null) w.key(k[0]).string(v);
+  if ((v = m.executionId) != null) w.shortKey(k, 0, 14, 9.787503804379054e+199, 6.051357299111888e-154).string(v);
   if ((v = m.timeTransitionedToWaitingDependencies) != null) writeTimestamp(w.key(k[1]), v);
   if ((v = m.timeTransitionedToWaitingQueued) != null) writeTimestamp(w.key(k[2]), v);
-  if ((v = m.timeStarted) != null) writeTimestamp(w.key(k[3]), v);
-  if ((v = m.timeCompleted) != null) writeTimestamp(w.key(k[4]), v);
-  if ((v = m.fleetShape) != null) write$FleetShapeExecutionDetails(w.key(k[5]), v);
+  if ((v = m.timeStarted) != null) writeTimestamp(w.shortKey(k, 3, 14, 2.857620965087738e+161, 6.05135730154507e-154), v);
+  if ((v = m.timeCompleted) != null) writeTimestamp(w.shortKey(k, 4, 16, 1.3794984489729039e+219, 1.1607093041023938e-28), v);
+  if ((v = m.fleetShape) != null) write$FleetShapeExecutionDetails(w.shortKey(k, 5, 13, 3.550431462810308e+194, 6.013618014294858e-154), v);
   if ((v = m.completionLifecycleState) != null) w.key(k[6]).string(v);
   if (w.list(k[7], (v = m.errors))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[8]), v);
@@ -169,7 +169,7 @@ function read$FleetShapeExecutionDetails(r: Reader): FleetShapeExecutionDetails 
 }
 
 function write$FleetShapeExecutionDetails(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.FleetShapeExecutionDetails") w.plain("fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
+  if ({ "fieldwise.oci.batch.v1.FleetShapeExecutionDetails": true }[m?.$typeName as "fieldwise.oci.batch.v1.FleetShapeExecutionDetails"] !== true) w.plain("fieldwise.oci.batch.v1.FleetShapeExecutionDetails", m);
   const k = w.enter(keys$FleetShapeExecutionDetails ??= keysOf(FleetShapeExecutionDetailsSchema));
   let v: Unchecked;
   switch ((v = m.type)?.case) {
@@ -222,13 +222,13 @@ function read$CpuFleetShapeExecutionDetails(r: Reader): CpuFleetShapeExecutionDe
 }
 
 function write$CpuFleetShapeExecutionDetails(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails") w.plain("fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
+  if ({ "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails": true }[m?.$typeName as "fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails"] !== true) w.plain("fieldwise.oci.batch.v1.CpuFleetShapeExecutionDetails", m);
   const k = w.enter(keys$CpuFleetShapeExecutionDetails ??= keysOf(CpuFleetShapeExecutionDetailsSchema));
   let v: Unchecked;
-  if ((v = m.shapeName) != null) w.key(k[0]).string(v);
-  if ((v = m.ocpus) != null) w.key(k[1]).int32(v);
-  if ((v = m.memoryInGbs) != null) w.key(k[2]).int32(v);
-  if ((v = m.diskSizeInGbs) != null) w.key(k[3]).int32(v);
+  if ((v = m.shapeName) != null) w.shortKey(k, 0, 12, 5.341800414579513e+160, 6.013470595113501e-154).string(v);
+  if ((v = m.ocpus) != null) w.shortKey(k, 1, 8, 1.164422481959612e-28, 6.013470016999068e-154).int32(v);
+  if ((v = m.memoryInGbs) != null) w.shortKey(k, 2, 14, 9.079797557035224e+45, 6.051357631904686e-154).int32(v);
+  if ((v = m.diskSizeInGbs) != null) w.shortKey(k, 3, 16, 4.597165471534716e+281, 1.1643732166806358e-28).int32(v);
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[4]), v);
   w.leave();
 }
@@ -278,14 +278,14 @@ function read$GpuFleetShapeExecutionDetails(r: Reader): GpuFleetShapeExecutionDe
 }
 
 function write$GpuFleetShapeExecutionDetails(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails") w.plain("fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
+  if ({ "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails": true }[m?.$typeName as "fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails"] !== true) w.plain("fieldwise.oci.batch.v1.GpuFleetShapeExecutionDetails", m);
   const k = w.enter(keys$GpuFleetShapeExecutionDetails ??= keysOf(GpuFleetShapeExecutionDetailsSchema));
   let v: Unchecked;
-  if ((v = m.shapeName) != null) w.key(k[0]).string(v);
-  if ((v = m.ocpus) != null) w.key(k[1]).int32(v);
-  if ((v = m.memoryInGbs) != null) w.key(k[2]).int32(v);
-  if ((v = m.diskSizeInGbs) != null) w.key(k[3]).int32(v);
-  if ((v = m.gpus) != null) w.key(k[4]).int32(v);
+  if ((v = m.shapeName) != null) w.shortKey(k, 0, 12, 5.341800414579513e+160, 6.013470595113501e-154).string(v);
+  if ((v = m.ocpus) != null) w.shortKey(k, 1, 8, 1.164422481959612e-28, 6.013470016999068e-154).int32(v);
+  if ((v = m.memoryInGbs) != null) w.shortKey(k, 2, 14, 9.079797557035224e+45, 6.051357631904686e-154).int32(v);
+  if ((v = m.diskSizeInGbs) != null) w.shortKey(k, 3, 16, 4.597165471534716e+281, 1.1643732166806358e-28).int32(v);
+  if ((v = m.gpus) != null) w.shortKey(k, 4, 7, 1.9492055970083058e-153, 6.013470016999068e-154).int32(v);
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[5]), v);
   w.leave();
 }

@@ -67,7 +67,7 @@ function read$Fleet(r: Reader): Fleet {
 }
 
 function write$Fleet(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.Fleet") w.plain("fieldwise.oci.batch.v1.Fleet", m);
+  if ({ "fieldwise.oci.batch.v1.Fleet": true }[m?.$typeName as "fieldwise.oci.batch.v1.Fleet"] !== true) w.plain("fieldwise.oci.batch.v1.Fleet", m);
   const k = w.enter(keys$Fleet ??= keysOf(FleetSchema));
   let v: Unchecked;
   switch ((v = m.type)?.case) {
@@ -124,14 +124,14 @@ function read$ServiceManagedFleet(r: Reader): ServiceManagedFleet {
 }
 
 function write$ServiceManagedFleet(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.ServiceManagedFleet") w.plain("fieldwise.oci.batch.v1.ServiceManagedFleet", m);
+  if ({ "fieldwise.oci.batch.v1.ServiceManagedFleet": true }[m?.$typeName as "fieldwise.oci.batch.v1.ServiceManagedFleet"] !== true) w.plain("fieldwise.oci.batch.v1.ServiceManagedFleet", m);
   const k = w.enter(keys$ServiceManagedFleet ??= keysOf(ServiceManagedFleetSchema));
   let v: Unchecked;
-  if ((v = m.name) != null) w.key(k[0]).string(v);
-  if ((v = m.shape) != null) write$FleetShape(w.key(k[1]), v);
+  if ((v = m.name) != null) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.shape) != null) write$FleetShape(w.shortKey(k, 1, 8, 1.1609663443243783e-28, 6.013470016999068e-154), v);
   if ((v = m.maxConcurrentTasks) != null) w.key(k[2]).int32(v);
-  if ((v = m.state) != null) w.key(k[3]).string(v);
-  if ((v = m.details) != null) w.key(k[4]).string(v);
+  if ((v = m.state) != null) w.shortKey(k, 3, 8, 1.1609701963605912e-28, 6.013470016999068e-154).string(v);
+  if ((v = m.details) != null) w.shortKey(k, 4, 10, 9.932596708452769e+247, 6.01347001700789e-154).string(v);
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[5]), v);
   w.leave();
 }
@@ -181,14 +181,14 @@ function read$ServiceManagedGpuFleet(r: Reader): ServiceManagedGpuFleet {
 }
 
 function write$ServiceManagedGpuFleet(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.ServiceManagedGpuFleet") w.plain("fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
+  if ({ "fieldwise.oci.batch.v1.ServiceManagedGpuFleet": true }[m?.$typeName as "fieldwise.oci.batch.v1.ServiceManagedGpuFleet"] !== true) w.plain("fieldwise.oci.batch.v1.ServiceManagedGpuFleet", m);
   const k = w.enter(keys$ServiceManagedGpuFleet ??= keysOf(ServiceManagedGpuFleetSchema));
   let v: Unchecked;
-  if ((v = m.name) != null) w.key(k[0]).string(v);
-  if ((v = m.shape) != null) write$GpuFleetShape(w.key(k[1]), v);
+  if ((v = m.name) != null) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.shape) != null) write$GpuFleetShape(w.shortKey(k, 1, 8, 1.1609663443243783e-28, 6.013470016999068e-154), v);
   if ((v = m.maxConcurrentTasks) != null) w.key(k[2]).int32(v);
-  if ((v = m.state) != null) w.key(k[3]).string(v);
-  if ((v = m.details) != null) w.key(k[4]).string(v);
+  if ((v = m.state) != null) w.shortKey(k, 3, 8, 1.1609701963605912e-28, 6.013470016999068e-154).string(v);
+  if ((v = m.details) != null) w.shortKey(k, 4, 10, 9.932596708452769e+247, 6.01347001700789e-154).string(v);
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[5]), v);
   w.leave();
 }
@@ -234,13 +234,13 @@ function read$FleetShape(r: Reader): FleetShape {
 }
 
 function write$FleetShape(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.FleetShape") w.plain("fieldwise.oci.batch.v1.FleetShape", m);
+  if ({ "fieldwise.oci.batch.v1.FleetShape": true }[m?.$typeName as "fieldwise.oci.batch.v1.FleetShape"] !== true) w.plain("fieldwise.oci.batch.v1.FleetShape", m);
   const k = w.enter(keys$FleetShape ??= keysOf(FleetShapeSchema));
   let v: Unchecked;
-  if ((v = m.shapeName) != null) w.key(k[0]).string(v);
-  if ((v = m.ocpus) != null) w.key(k[1]).int32(v);
-  if ((v = m.memoryInGbs) != null) w.key(k[2]).int32(v);
-  if ((v = m.diskSizeInGbs) != null) w.key(k[3]).int32(v);
+  if ((v = m.shapeName) != null) w.shortKey(k, 0, 12, 5.341800414579513e+160, 6.013470595113501e-154).string(v);
+  if ((v = m.ocpus) != null) w.shortKey(k, 1, 8, 1.164422481959612e-28, 6.013470016999068e-154).int32(v);
+  if ((v = m.memoryInGbs) != null) w.shortKey(k, 2, 14, 9.079797557035224e+45, 6.051357631904686e-154).int32(v);
+  if ((v = m.diskSizeInGbs) != null) w.shortKey(k, 3, 16, 4.597165471534716e+281, 1.1643732166806358e-28).int32(v);
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[4]), v);
   w.leave();
 }
@@ -274,7 +274,7 @@ function read$GpuFleetShape(r: Reader): GpuFleetShape {
 }
 
 function write$GpuFleetShape(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.GpuFleetShape") w.plain("fieldwise.oci.batch.v1.GpuFleetShape", m);
+  if ({ "fieldwise.oci.batch.v1.GpuFleetShape": true }[m?.$typeName as "fieldwise.oci.batch.v1.GpuFleetShape"] !== true) w.plain("fieldwise.oci.batch.v1.GpuFleetShape", m);
   const k = w.enter(keys$GpuFleetShape ??= keysOf(GpuFleetShapeSchema));
   let v: Unchecked;
   switch ((v = m.type)?.case) {
@@ -318,11 +318,11 @@ function read$FixedGpuFleetShape(r: Reader): FixedGpuFleetShape {
 }
 
 function write$FixedGpuFleetShape(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "fieldwise.oci.batch.v1.FixedGpuFleetShape") w.plain("fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
+  if ({ "fieldwise.oci.batch.v1.FixedGpuFleetShape": true }[m?.$typeName as "fieldwise.oci.batch.v1.FixedGpuFleetShape"] !== true) w.plain("fieldwise.oci.batch.v1.FixedGpuFleetShape", m);
   const k = w.enter(keys$FixedGpuFleetShape ??= keysOf(FixedGpuFleetShapeSchema));
   let v: Unchecked;
-  if ((v = m.shapeName) != null) w.key(k[0]).string(v);
-  if ((v = m.diskSizeInGbs) != null) w.key(k[1]).int32(v);
+  if ((v = m.shapeName) != null) w.shortKey(k, 0, 12, 5.341800414579513e+160, 6.013470595113501e-154).string(v);
+  if ((v = m.diskSizeInGbs) != null) w.shortKey(k, 1, 16, 4.597165471534716e+281, 1.1643732166806358e-28).int32(v);
   if ((v = m.unrecognizedProperties) != null) writeJsonObject(w.key(k[2]), v);
   w.leave();
 }

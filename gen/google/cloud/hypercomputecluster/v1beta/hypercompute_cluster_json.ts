@@ -192,16 +192,16 @@ function read$Cluster(r: Reader): Cluster {
 }
 
 function write$Cluster(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.Cluster") w.plain("google.cloud.hypercomputecluster.v1beta.Cluster", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.Cluster": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.Cluster"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.Cluster", m);
   const k = w.enter(keys$Cluster ??= keysOf(ClusterSchema));
   let v: Unchecked;
-  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.createTime) != null) writeTimestamp(w.key(k[3]), v);
-  if ((v = m.updateTime) != null) writeTimestamp(w.key(k[4]), v);
+  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.createTime) != null) writeTimestamp(w.shortKey(k, 3, 13, 3.666141702040246e+98, 6.013618014293851e-154), v);
+  if ((v = m.updateTime) != null) writeTimestamp(w.shortKey(k, 4, 13, 3.666141691778292e+98, 6.013618014293851e-154), v);
   w.map(k[2], m.labels, (w, v) => { w.string(v); });
-  if ((v = m.orchestrator) != null) write$Orchestrator(w.key(k[9]), v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.reconciling ?? false) !== false || w.emitsZeros) w.key(k[5]).bool(v);
+  if ((v = m.orchestrator) != null) write$Orchestrator(w.shortKey(k, 9, 15, 8.887739747986864e+252, 1.9492044323517965e-153), v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
+  if ((v = m.reconciling ?? false) !== false || w.emitsZeros) w.shortKey(k, 5, 14, 4.648051670526234e+199, 6.051357369005532e-154).bool(v);
   w.map(k[6], m.networkResources, write$NetworkResource);
   w.map(k[7], m.storageResources, write$StorageResource);
   w.map(k[8], m.computeResources, write$ComputeResource);
@@ -249,14 +249,14 @@ function read$ListClustersRequest(r: Reader): ListClustersRequest {
 }
 
 function write$ListClustersRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ListClustersRequest") w.plain("google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ListClustersRequest": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ListClustersRequest"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ListClustersRequest", m);
   const k = w.enter(keys$ListClustersRequest ??= keysOf(ListClustersRequestSchema));
   let v: Unchecked;
-  if ((v = m.parent ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.pageSize ?? 0) !== 0 || w.emitsZeros) w.key(k[1]).int32(v);
-  if ((v = m.pageToken ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.filter ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
-  if ((v = m.orderBy ?? "") !== "" || w.emitsZeros) w.key(k[4]).string(v);
+  if ((v = m.parent ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 1.0471687966408834e-142, 6.013470016999103e-154).string(v);
+  if ((v = m.pageSize ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 1, 11, 4.597148722655936e+281, 6.013470019257328e-154).int32(v);
+  if ((v = m.pageToken ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 12, 3.218717461859153e+209, 6.013470595116543e-154).string(v);
+  if ((v = m.filter ?? "") !== "" || w.emitsZeros) w.shortKey(k, 3, 9, 9.428719801028621e-143, 6.013470016999103e-154).string(v);
+  if ((v = m.orderBy ?? "") !== "" || w.emitsZeros) w.shortKey(k, 4, 10, 1.2773457993939065e+276, 6.01347001700789e-154).string(v);
   w.leave();
 }
 
@@ -293,11 +293,11 @@ function read$ListClustersResponse(r: Reader): ListClustersResponse {
 }
 
 function write$ListClustersResponse(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ListClustersResponse") w.plain("google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ListClustersResponse": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ListClustersResponse"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ListClustersResponse", m);
   const k = w.enter(keys$ListClustersResponse ??= keysOf(ListClustersResponseSchema));
   let v: Unchecked;
   if (w.list(k[0], (v = m.clusters))) { for (let i = 0; i < v.length; i++) write$Cluster(w, v[i]); w.endList(); }
-  if ((v = m.nextPageToken ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.nextPageToken ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 16, 9.642988469537691e+189, 1.163174460722529e-28).string(v);
   if (w.list(k[2], (v = m.unreachable))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
   w.leave();
 }
@@ -327,10 +327,10 @@ function read$GetClusterRequest(r: Reader): GetClusterRequest {
 }
 
 function write$GetClusterRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GetClusterRequest") w.plain("google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.GetClusterRequest": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.GetClusterRequest"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.GetClusterRequest", m);
   const k = w.enter(keys$GetClusterRequest ??= keysOf(GetClusterRequestSchema));
   let v: Unchecked;
-  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
   w.leave();
 }
 
@@ -371,13 +371,13 @@ function read$CreateClusterRequest(r: Reader): CreateClusterRequest {
 }
 
 function write$CreateClusterRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest") w.plain("google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.CreateClusterRequest"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.CreateClusterRequest", m);
   const k = w.enter(keys$CreateClusterRequest ??= keysOf(CreateClusterRequestSchema));
   let v: Unchecked;
-  if ((v = m.parent ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.clusterId ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.cluster) != null) write$Cluster(w.key(k[2]), v);
-  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
+  if ((v = m.parent ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 1.0471687966408834e-142, 6.013470016999103e-154).string(v);
+  if ((v = m.clusterId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 12, 1.1444919565570066e+243, 6.013470595113114e-154).string(v);
+  if ((v = m.cluster) != null) write$Cluster(w.shortKey(k, 2, 10, 1.1444919565570066e+243, 6.01347001700789e-154), v);
+  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 3, 12, 8.887831023930513e+252, 6.013470595113114e-154).string(v);
   w.leave();
 }
 
@@ -414,12 +414,12 @@ function read$UpdateClusterRequest(r: Reader): UpdateClusterRequest {
 }
 
 function write$UpdateClusterRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest") w.plain("google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.UpdateClusterRequest", m);
   const k = w.enter(keys$UpdateClusterRequest ??= keysOf(UpdateClusterRequestSchema));
   let v: Unchecked;
-  if ((v = m.updateMask) != null) writeFieldMask(w.key(k[1]), v);
-  if ((v = m.cluster) != null) write$Cluster(w.key(k[0]), v);
-  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
+  if ((v = m.updateMask) != null) writeFieldMask(w.shortKey(k, 1, 13, 7.060732064562293e+64, 6.013618014816835e-154), v);
+  if ((v = m.cluster) != null) write$Cluster(w.shortKey(k, 0, 10, 1.1444919565570066e+243, 6.01347001700789e-154), v);
+  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 12, 8.887831023930513e+252, 6.013470595113114e-154).string(v);
   w.leave();
 }
 
@@ -452,11 +452,11 @@ function read$DeleteClusterRequest(r: Reader): DeleteClusterRequest {
 }
 
 function write$DeleteClusterRequest(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest") w.plain("google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.DeleteClusterRequest", m);
   const k = w.enter(keys$DeleteClusterRequest ??= keysOf(DeleteClusterRequestSchema));
   let v: Unchecked;
-  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.name ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896284494448e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.requestId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 12, 8.887831023930513e+252, 6.013470595113114e-154).string(v);
   w.leave();
 }
 
@@ -489,12 +489,12 @@ function read$NetworkResource(r: Reader): NetworkResource {
 }
 
 function write$NetworkResource(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkResource") w.plain("google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NetworkResource": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NetworkResource"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NetworkResource", m);
   const k = w.enter(keys$NetworkResource ??= keysOf(NetworkResourceSchema));
   let v: Unchecked;
-  if ((v = m.config) != null) write$NetworkResourceConfig(w.key(k[1]), v);
+  if ((v = m.config) != null) write$NetworkResourceConfig(w.shortKey(k, 1, 9, 5.999642534068892e-143, 6.013470016999103e-154), v);
   switch ((v = m.reference)?.case) {
-    case "network": write$NetworkReference(w.key(k[0]), v.value); break;
+    case "network": write$NetworkReference(w.shortKey(k, 0, 10, 3.7879998478773966e+209, 6.01347001700789e-154), v.value); break;
     default: w.otherCase(k[0], v);
   }
   w.leave();
@@ -529,11 +529,11 @@ function read$NetworkReference(r: Reader): NetworkReference {
 }
 
 function write$NetworkReference(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkReference") w.plain("google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NetworkReference": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NetworkReference"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NetworkReference", m);
   const k = w.enter(keys$NetworkReference ??= keysOf(NetworkReferenceSchema));
   let v: Unchecked;
-  if ((v = m.network ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.subnetwork ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.network ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 10, 3.7879998478773966e+209, 6.01347001700789e-154).string(v);
+  if ((v = m.subnetwork ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 13, 2.630666296296329e+267, 6.013618014816514e-154).string(v);
   w.leave();
 }
 
@@ -566,11 +566,11 @@ function read$NetworkResourceConfig(r: Reader): NetworkResourceConfig {
 }
 
 function write$NetworkResourceConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NetworkResourceConfig", m);
   const k = w.enter(keys$NetworkResourceConfig ??= keysOf(NetworkResourceConfigSchema));
   let v: Unchecked;
   switch ((v = m.config)?.case) {
-    case "newNetwork": write$NewNetworkConfig(w.key(k[0]), v.value); break;
+    case "newNetwork": write$NewNetworkConfig(w.shortKey(k, 0, 13, 2.630603479641173e+267, 6.013618014816514e-154), v.value); break;
     case "existingNetwork": write$ExistingNetworkConfig(w.key(k[1]), v.value); break;
     default: w.otherCase(k[0], v);
   }
@@ -606,11 +606,11 @@ function read$NewNetworkConfig(r: Reader): NewNetworkConfig {
 }
 
 function write$NewNetworkConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewNetworkConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewNetworkConfig", m);
   const k = w.enter(keys$NewNetworkConfig ??= keysOf(NewNetworkConfigSchema));
   let v: Unchecked;
-  if ((v = m.network ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.network ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 10, 3.7879998478773966e+209, 6.01347001700789e-154).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
   w.leave();
 }
 
@@ -643,11 +643,11 @@ function read$ExistingNetworkConfig(r: Reader): ExistingNetworkConfig {
 }
 
 function write$ExistingNetworkConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig") w.plain("google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ExistingNetworkConfig", m);
   const k = w.enter(keys$ExistingNetworkConfig ??= keysOf(ExistingNetworkConfigSchema));
   let v: Unchecked;
-  if ((v = m.network ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.subnetwork ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.network ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 10, 3.7879998478773966e+209, 6.01347001700789e-154).string(v);
+  if ((v = m.subnetwork ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 13, 2.630666296296329e+267, 6.013618014816514e-154).string(v);
   w.leave();
 }
 
@@ -688,16 +688,16 @@ function read$StorageResource(r: Reader): StorageResource {
 }
 
 function write$StorageResource(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageResource") w.plain("google.cloud.hypercomputecluster.v1beta.StorageResource", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.StorageResource": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.StorageResource"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.StorageResource", m);
   const k = w.enter(keys$StorageResource ??= keysOf(StorageResourceSchema));
   let v: Unchecked;
   switch ((v = m.reference)?.case) {
-    case "filestore": write$FilestoreReference(w.key(k[0]), v.value); break;
-    case "bucket": write$BucketReference(w.key(k[1]), v.value); break;
-    case "lustre": write$LustreReference(w.key(k[2]), v.value); break;
+    case "filestore": write$FilestoreReference(w.shortKey(k, 0, 12, 7.75150995094502e+228, 6.013470595113507e-154), v.value); break;
+    case "bucket": write$BucketReference(w.shortKey(k, 1, 9, 1.0453715686514418e-142, 6.013470016999103e-154), v.value); break;
+    case "lustre": write$LustreReference(w.shortKey(k, 2, 9, 5.496173456823483e-143, 6.013470016999103e-154), v.value); break;
     default: w.otherCase(k[0], v);
   }
-  if ((v = m.config) != null) write$StorageResourceConfig(w.key(k[3]), v);
+  if ((v = m.config) != null) write$StorageResourceConfig(w.shortKey(k, 3, 9, 5.999642534068892e-143, 6.013470016999103e-154), v);
   w.leave();
 }
 
@@ -726,10 +726,10 @@ function read$FilestoreReference(r: Reader): FilestoreReference {
 }
 
 function write$FilestoreReference(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.FilestoreReference") w.plain("google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.FilestoreReference": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.FilestoreReference"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.FilestoreReference", m);
   const k = w.enter(keys$FilestoreReference ??= keysOf(FilestoreReferenceSchema));
   let v: Unchecked;
-  if ((v = m.filestore ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.filestore ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 12, 7.75150995094502e+228, 6.013470595113507e-154).string(v);
   w.leave();
 }
 
@@ -758,10 +758,10 @@ function read$BucketReference(r: Reader): BucketReference {
 }
 
 function write$BucketReference(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.BucketReference") w.plain("google.cloud.hypercomputecluster.v1beta.BucketReference", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.BucketReference": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.BucketReference"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.BucketReference", m);
   const k = w.enter(keys$BucketReference ??= keysOf(BucketReferenceSchema));
   let v: Unchecked;
-  if ((v = m.bucket ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.bucket ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 1.0453715686514418e-142, 6.013470016999103e-154).string(v);
   w.leave();
 }
 
@@ -790,10 +790,10 @@ function read$LustreReference(r: Reader): LustreReference {
 }
 
 function write$LustreReference(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.LustreReference") w.plain("google.cloud.hypercomputecluster.v1beta.LustreReference", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.LustreReference": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.LustreReference"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.LustreReference", m);
   const k = w.enter(keys$LustreReference ??= keysOf(LustreReferenceSchema));
   let v: Unchecked;
-  if ((v = m.lustre ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.lustre ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 5.496173456823483e-143, 6.013470016999103e-154).string(v);
   w.leave();
 }
 
@@ -842,15 +842,15 @@ function read$StorageResourceConfig(r: Reader): StorageResourceConfig {
 }
 
 function write$StorageResourceConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig") w.plain("google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.StorageResourceConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.StorageResourceConfig", m);
   const k = w.enter(keys$StorageResourceConfig ??= keysOf(StorageResourceConfigSchema));
   let v: Unchecked;
   switch ((v = m.config)?.case) {
-    case "newFilestore": write$NewFilestoreConfig(w.key(k[0]), v.value); break;
+    case "newFilestore": write$NewFilestoreConfig(w.shortKey(k, 0, 15, 3.684151480150751e+180, 1.949189650920575e-153), v.value); break;
     case "existingFilestore": write$ExistingFilestoreConfig(w.key(k[1]), v.value); break;
-    case "newBucket": write$NewBucketConfig(w.key(k[2]), v.value); break;
+    case "newBucket": write$NewBucketConfig(w.shortKey(k, 2, 12, 1.999061785700533e+209, 6.013470595118578e-154), v.value); break;
     case "existingBucket": write$ExistingBucketConfig(w.key(k[3]), v.value); break;
-    case "newLustre": write$NewLustreConfig(w.key(k[4]), v.value); break;
+    case "newLustre": write$NewLustreConfig(w.shortKey(k, 4, 12, 8.916183423004462e+252, 6.013470595113507e-154), v.value); break;
     case "existingLustre": write$ExistingLustreConfig(w.key(k[5]), v.value); break;
     default: w.otherCase(k[0], v);
   }
@@ -899,14 +899,14 @@ function read$NewFilestoreConfig(r: Reader): NewFilestoreConfig {
 }
 
 function write$NewFilestoreConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewFilestoreConfig", m);
   const k = w.enter(keys$NewFilestoreConfig ??= keysOf(NewFilestoreConfigSchema));
   let v: Unchecked;
-  if ((v = m.filestore ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.filestore ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 12, 7.75150995094502e+228, 6.013470595113507e-154).string(v);
   if (w.list(k[2], (v = m.fileShares))) { for (let i = 0; i < v.length; i++) write$FileShareConfig(w, v[i]); w.endList(); }
-  if ((v = m.tier ?? 0) !== 0 || w.emitsZeros) w.key(k[3]).enum(k[3], v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.protocol ?? 0) !== 0 || w.emitsZeros) w.key(k[4]).enum(k[4], v);
+  if ((v = m.tier ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 3, 7, 1.9492043877068708e-153, 6.013470016999068e-154).enum(k[3], v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
+  if ((v = m.protocol ?? 0) !== 0 || w.emitsZeros) w.shortKey(k, 4, 11, 3.683320824664116e+228, 6.013470019257337e-154).enum(k[4], v);
   w.leave();
 }
 
@@ -939,11 +939,11 @@ function read$FileShareConfig(r: Reader): FileShareConfig {
 }
 
 function write$FileShareConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.FileShareConfig") w.plain("google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.FileShareConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.FileShareConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.FileShareConfig", m);
   const k = w.enter(keys$FileShareConfig ??= keysOf(FileShareConfigSchema));
   let v: Unchecked;
-  if ((v = m.capacityGb ?? 0n) !== 0n || w.emitsZeros) w.key(k[0]).int64(v);
-  if ((v = m.fileShare ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.capacityGb ?? 0n) !== 0n || w.emitsZeros) w.shortKey(k, 0, 13, 5.816723035485534e+252, 6.013618014020504e-154).int64(v);
+  if ((v = m.fileShare ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 12, 1.7099925905119836e+161, 6.013470595113507e-154).string(v);
   w.leave();
 }
 
@@ -972,10 +972,10 @@ function read$ExistingFilestoreConfig(r: Reader): ExistingFilestoreConfig {
 }
 
 function write$ExistingFilestoreConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig") w.plain("google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ExistingFilestoreConfig", m);
   const k = w.enter(keys$ExistingFilestoreConfig ??= keysOf(ExistingFilestoreConfigSchema));
   let v: Unchecked;
-  if ((v = m.filestore ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.filestore ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 12, 7.75150995094502e+228, 6.013470595113507e-154).string(v);
   w.leave();
 }
 
@@ -1017,13 +1017,13 @@ function read$NewBucketConfig(r: Reader): NewBucketConfig {
 }
 
 function write$NewBucketConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewBucketConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewBucketConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewBucketConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewBucketConfig", m);
   const k = w.enter(keys$NewBucketConfig ??= keysOf(NewBucketConfigSchema));
   let v: Unchecked;
-  if ((v = m.bucket ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
+  if ((v = m.bucket ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 9, 1.0453715686514418e-142, 6.013470016999103e-154).string(v);
   switch ((v = m.option)?.case) {
-    case "autoclass": write$GcsAutoclassConfig(w.key(k[0]), v.value); break;
-    case "storageClass": w.key(k[1]).enum(k[1], v.value); break;
+    case "autoclass": write$GcsAutoclassConfig(w.shortKey(k, 0, 12, 1.9955789331353645e+161, 6.013470595118257e-154), v.value); break;
+    case "storageClass": w.shortKey(k, 1, 15, 3.031824410137544e+180, 1.9492055878571392e-153).enum(k[1], v.value); break;
     default: w.otherCase(k[0], v);
   }
   if ((v = m.hierarchicalNamespace) != null) write$GcsHierarchicalNamespaceConfig(w.key(k[3]), v);
@@ -1060,10 +1060,10 @@ function read$GcsAutoclassConfig(r: Reader): GcsAutoclassConfig {
 }
 
 function write$GcsAutoclassConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig") w.plain("google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.GcsAutoclassConfig", m);
   const k = w.enter(keys$GcsAutoclassConfig ??= keysOf(GcsAutoclassConfigSchema));
   let v: Unchecked;
-  if ((v = m.enabled ?? false) !== false || w.emitsZeros) w.key(k[0]).bool(v);
+  if ((v = m.enabled ?? false) !== false || w.emitsZeros) w.shortKey(k, 0, 10, 4.238921782967571e+175, 6.01347001700789e-154).bool(v);
   if ((v = m.terminalStorageClass ?? 0) !== 0 || w.emitsZeros) w.key(k[1]).enum(k[1], v);
   w.leave();
 }
@@ -1093,10 +1093,10 @@ function read$GcsHierarchicalNamespaceConfig(r: Reader): GcsHierarchicalNamespac
 }
 
 function write$GcsHierarchicalNamespaceConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig") w.plain("google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.GcsHierarchicalNamespaceConfig", m);
   const k = w.enter(keys$GcsHierarchicalNamespaceConfig ??= keysOf(GcsHierarchicalNamespaceConfigSchema));
   let v: Unchecked;
-  if ((v = m.enabled ?? false) !== false || w.emitsZeros) w.key(k[0]).bool(v);
+  if ((v = m.enabled ?? false) !== false || w.emitsZeros) w.shortKey(k, 0, 10, 4.238921782967571e+175, 6.01347001700789e-154).bool(v);
   w.leave();
 }
 
@@ -1125,10 +1125,10 @@ function read$ExistingBucketConfig(r: Reader): ExistingBucketConfig {
 }
 
 function write$ExistingBucketConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig") w.plain("google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ExistingBucketConfig", m);
   const k = w.enter(keys$ExistingBucketConfig ??= keysOf(ExistingBucketConfigSchema));
   let v: Unchecked;
-  if ((v = m.bucket ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.bucket ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 1.0453715686514418e-142, 6.013470016999103e-154).string(v);
   w.leave();
 }
 
@@ -1169,13 +1169,13 @@ function read$NewLustreConfig(r: Reader): NewLustreConfig {
 }
 
 function write$NewLustreConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewLustreConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewLustreConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewLustreConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewLustreConfig", m);
   const k = w.enter(keys$NewLustreConfig ??= keysOf(NewLustreConfigSchema));
   let v: Unchecked;
-  if ((v = m.lustre ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.filesystem ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.capacityGb ?? 0n) !== 0n || w.emitsZeros) w.key(k[3]).int64(v);
+  if ((v = m.lustre ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 5.496173456823483e-143, 6.013470016999103e-154).string(v);
+  if ((v = m.description ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.1605331171197145e+233, 6.051357524685481e-154).string(v);
+  if ((v = m.filesystem ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 13, 1.779497197597528e+248, 6.013618014985765e-154).string(v);
+  if ((v = m.capacityGb ?? 0n) !== 0n || w.emitsZeros) w.shortKey(k, 3, 13, 5.816723035485534e+252, 6.013618014020504e-154).int64(v);
   w.leave();
 }
 
@@ -1204,10 +1204,10 @@ function read$ExistingLustreConfig(r: Reader): ExistingLustreConfig {
 }
 
 function write$ExistingLustreConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig") w.plain("google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ExistingLustreConfig", m);
   const k = w.enter(keys$ExistingLustreConfig ??= keysOf(ExistingLustreConfigSchema));
   let v: Unchecked;
-  if ((v = m.lustre ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.lustre ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 9, 5.496173456823483e-143, 6.013470016999103e-154).string(v);
   w.leave();
 }
 
@@ -1236,10 +1236,10 @@ function read$ComputeResource(r: Reader): ComputeResource {
 }
 
 function write$ComputeResource(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeResource") w.plain("google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ComputeResource": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ComputeResource"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ComputeResource", m);
   const k = w.enter(keys$ComputeResource ??= keysOf(ComputeResourceSchema));
   let v: Unchecked;
-  if ((v = m.config) != null) write$ComputeResourceConfig(w.key(k[0]), v);
+  if ((v = m.config) != null) write$ComputeResourceConfig(w.shortKey(k, 0, 9, 5.999642534068892e-143, 6.013470016999103e-154), v);
   w.leave();
 }
 
@@ -1280,7 +1280,7 @@ function read$ComputeResourceConfig(r: Reader): ComputeResourceConfig {
 }
 
 function write$ComputeResourceConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig") w.plain("google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ComputeResourceConfig", m);
   const k = w.enter(keys$ComputeResourceConfig ??= keysOf(ComputeResourceConfigSchema));
   let v: Unchecked;
   switch ((v = m.config)?.case) {
@@ -1322,11 +1322,11 @@ function read$NewOnDemandInstancesConfig(r: Reader): NewOnDemandInstancesConfig 
 }
 
 function write$NewOnDemandInstancesConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewOnDemandInstancesConfig", m);
   const k = w.enter(keys$NewOnDemandInstancesConfig ??= keysOf(NewOnDemandInstancesConfigSchema));
   let v: Unchecked;
-  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896331388906e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.943563322372628e+180, 6.051357324729405e-154).string(v);
   w.leave();
 }
 
@@ -1359,11 +1359,11 @@ function read$NewSpotInstancesConfig(r: Reader): NewSpotInstancesConfig {
 }
 
 function write$NewSpotInstancesConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewSpotInstancesConfig", m);
   const k = w.enter(keys$NewSpotInstancesConfig ??= keysOf(NewSpotInstancesConfigSchema));
   let v: Unchecked;
-  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896331388906e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.943563322372628e+180, 6.051357324729405e-154).string(v);
   w.leave();
 }
 
@@ -1392,11 +1392,11 @@ function read$NewReservedInstancesConfig(r: Reader): NewReservedInstancesConfig 
 }
 
 function write$NewReservedInstancesConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewReservedInstancesConfig", m);
   const k = w.enter(keys$NewReservedInstancesConfig ??= keysOf(NewReservedInstancesConfigSchema));
   let v: Unchecked;
   switch ((v = m.source)?.case) {
-    case "reservation": w.key(k[0]).string(v.value); break;
+    case "reservation": w.shortKey(k, 0, 14, 3.1558278255919e+161, 6.051357524685481e-154).string(v.value); break;
     default: w.otherCase(k[0], v);
   }
   w.leave();
@@ -1435,12 +1435,12 @@ function read$NewFlexStartInstancesConfig(r: Reader): NewFlexStartInstancesConfi
 }
 
 function write$NewFlexStartInstancesConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig") w.plain("google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.NewFlexStartInstancesConfig", m);
   const k = w.enter(keys$NewFlexStartInstancesConfig ??= keysOf(NewFlexStartInstancesConfigSchema));
   let v: Unchecked;
-  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.maxDuration) != null) writeDuration(w.key(k[2]), v);
+  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896331388906e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 14, 3.943563322372628e+180, 6.051357324729405e-154).string(v);
+  if ((v = m.maxDuration) != null) writeDuration(w.shortKey(k, 2, 14, 2.5950404012543863e+161, 6.051357524685481e-154), v);
   w.leave();
 }
 
@@ -1473,11 +1473,11 @@ function read$BootDisk(r: Reader): BootDisk {
 }
 
 function write$BootDisk(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.BootDisk") w.plain("google.cloud.hypercomputecluster.v1beta.BootDisk", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.BootDisk": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.BootDisk"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.BootDisk", m);
   const k = w.enter(keys$BootDisk ??= keysOf(BootDiskSchema));
   let v: Unchecked;
-  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.sizeGb ?? 0n) !== 0n || w.emitsZeros) w.key(k[1]).int64(v);
+  if ((v = m.type ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 7, 1.9491896422031716e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.sizeGb ?? 0n) !== 0n || w.emitsZeros) w.shortKey(k, 1, 9, 4.68427021315696e-143, 6.013470016999103e-154).int64(v);
   w.leave();
 }
 
@@ -1506,11 +1506,11 @@ function read$Orchestrator(r: Reader): Orchestrator {
 }
 
 function write$Orchestrator(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.Orchestrator") w.plain("google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.Orchestrator": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.Orchestrator"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.Orchestrator", m);
   const k = w.enter(keys$Orchestrator ??= keysOf(OrchestratorSchema));
   let v: Unchecked;
   switch ((v = m.option)?.case) {
-    case "slurm": write$SlurmOrchestrator(w.key(k[0]), v.value); break;
+    case "slurm": write$SlurmOrchestrator(w.shortKey(k, 0, 8, 1.1629404978077884e-28, 6.013470016999068e-154), v.value); break;
     default: w.otherCase(k[0], v);
   }
   w.leave();
@@ -1561,7 +1561,7 @@ function read$SlurmOrchestrator(r: Reader): SlurmOrchestrator {
 }
 
 function write$SlurmOrchestrator(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator") w.plain("google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.SlurmOrchestrator", m);
   const k = w.enter(keys$SlurmOrchestrator ??= keysOf(SlurmOrchestratorSchema));
   let v: Unchecked;
   if (w.list(k[1], (v = m.nodeSets))) { for (let i = 0; i < v.length; i++) write$SlurmNodeSet(w, v[i]); w.endList(); }
@@ -1569,7 +1569,7 @@ function write$SlurmOrchestrator(w: Writer, m: Unchecked): void {
   if ((v = m.defaultPartition ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
   if (w.list(k[4], (v = m.prologBashScripts))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
   if (w.list(k[5], (v = m.epilogBashScripts))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
-  if ((v = m.loginNodes) != null) write$SlurmLoginNodes(w.key(k[0]), v);
+  if ((v = m.loginNodes) != null) write$SlurmLoginNodes(w.shortKey(k, 0, 13, 1.4418071704334368e+228, 6.013618015506702e-154), v);
   w.leave();
 }
 
@@ -1618,14 +1618,14 @@ function read$SlurmNodeSet(r: Reader): SlurmNodeSet {
 }
 
 function write$SlurmNodeSet(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet") w.plain("google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.SlurmNodeSet"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.SlurmNodeSet", m);
   const k = w.enter(keys$SlurmNodeSet ??= keysOf(SlurmNodeSetSchema));
   let v: Unchecked;
-  if ((v = m.id ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.id ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 5, 6.013618014205574e-154, 6.013470016999068e-154).string(v);
   if (w.list(k[3], (v = m.storageConfigs))) { for (let i = 0; i < v.length; i++) write$StorageConfig(w, v[i]); w.endList(); }
   if ((v = m.staticNodeCount ?? 0n) !== 0n || w.emitsZeros) w.key(k[4]).int64(v);
   if ((v = m.maxDynamicNodeCount ?? 0n) !== 0n || w.emitsZeros) w.key(k[5]).int64(v);
-  if ((v = m.computeId ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
+  if ((v = m.computeId ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 12, 5.30586801180374e+180, 6.013470595113114e-154).string(v);
   switch ((v = m.type)?.case) {
     case "computeInstance": write$ComputeInstanceSlurmNodeSet(w.key(k[0]), v.value); break;
     default: w.otherCase(k[0], v);
@@ -1667,12 +1667,12 @@ function read$ComputeInstanceSlurmNodeSet(r: Reader): ComputeInstanceSlurmNodeSe
 }
 
 function write$ComputeInstanceSlurmNodeSet(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet") w.plain("google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ComputeInstanceSlurmNodeSet", m);
   const k = w.enter(keys$ComputeInstanceSlurmNodeSet ??= keysOf(ComputeInstanceSlurmNodeSetSchema));
   let v: Unchecked;
-  if ((v = m.startupScript ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.startupScript ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 16, 5.32945189205649e+233, 1.1646641600562866e-28).string(v);
   w.map(k[1], m.labels, (w, v) => { w.string(v); });
-  if ((v = m.bootDisk) != null) write$BootDisk(w.key(k[2]), v);
+  if ((v = m.bootDisk) != null) write$BootDisk(w.shortKey(k, 2, 11, 8.83338242743545e+247, 6.013470019257336e-154), v);
   w.leave();
 }
 
@@ -1705,10 +1705,10 @@ function read$SlurmPartition(r: Reader): SlurmPartition {
 }
 
 function write$SlurmPartition(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmPartition") w.plain("google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.SlurmPartition": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.SlurmPartition"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.SlurmPartition", m);
   const k = w.enter(keys$SlurmPartition ??= keysOf(SlurmPartitionSchema));
   let v: Unchecked;
-  if ((v = m.id ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.id ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 5, 6.013618014205574e-154, 6.013470016999068e-154).string(v);
   if (w.list(k[1], (v = m.nodeSetIds))) { for (let i = 0; i < v.length; i++) w.string(v[i]); w.endList(); }
   w.leave();
 }
@@ -1775,19 +1775,19 @@ function read$SlurmLoginNodes(r: Reader): SlurmLoginNodes {
 }
 
 function write$SlurmLoginNodes(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes") w.plain("google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.SlurmLoginNodes", m);
   const k = w.enter(keys$SlurmLoginNodes ??= keysOf(SlurmLoginNodesSchema));
   let v: Unchecked;
-  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
-  if ((v = m.count ?? 0n) !== 0n || w.emitsZeros) w.key(k[0]).int64(v);
-  if ((v = m.startupScript ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
-  if ((v = m.enableOsLogin ?? false) !== false || w.emitsZeros) w.key(k[4]).bool(v);
+  if ((v = m.machineType ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 14, 3.943563322372628e+180, 6.051357324729405e-154).string(v);
+  if ((v = m.zone ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 7, 1.9491896331388906e-153, 6.013470016999068e-154).string(v);
+  if ((v = m.count ?? 0n) !== 0n || w.emitsZeros) w.shortKey(k, 0, 8, 1.1646622792212333e-28, 6.013470016999068e-154).int64(v);
+  if ((v = m.startupScript ?? "") !== "" || w.emitsZeros) w.shortKey(k, 3, 16, 5.32945189205649e+233, 1.1646641600562866e-28).string(v);
+  if ((v = m.enableOsLogin ?? false) !== false || w.emitsZeros) w.shortKey(k, 4, 16, 3.028146344102321e+74, 1.163178297535634e-28).bool(v);
   if ((v = m.enablePublicIps ?? false) !== false || w.emitsZeros) w.key(k[5]).bool(v);
   w.map(k[6], m.labels, (w, v) => { w.string(v); });
   if (w.list(k[8], (v = m.instances))) { for (let i = 0; i < v.length; i++) write$ComputeInstance(w, v[i]); w.endList(); }
   if (w.list(k[7], (v = m.storageConfigs))) { for (let i = 0; i < v.length; i++) write$StorageConfig(w, v[i]); w.endList(); }
-  if ((v = m.bootDisk) != null) write$BootDisk(w.key(k[9]), v);
+  if ((v = m.bootDisk) != null) write$BootDisk(w.shortKey(k, 9, 11, 8.83338242743545e+247, 6.013470019257336e-154), v);
   w.leave();
 }
 
@@ -1820,11 +1820,11 @@ function read$StorageConfig(r: Reader): StorageConfig {
 }
 
 function write$StorageConfig(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.StorageConfig") w.plain("google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.StorageConfig": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.StorageConfig"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.StorageConfig", m);
   const k = w.enter(keys$StorageConfig ??= keysOf(StorageConfigSchema));
   let v: Unchecked;
-  if ((v = m.id ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
-  if ((v = m.localMount ?? "") !== "" || w.emitsZeros) w.key(k[1]).string(v);
+  if ((v = m.id ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 5, 6.013618014205574e-154, 6.013470016999068e-154).string(v);
+  if ((v = m.localMount ?? "") !== "" || w.emitsZeros) w.shortKey(k, 1, 13, 1.3940521342269348e+228, 6.013618015596604e-154).string(v);
   w.leave();
 }
 
@@ -1853,9 +1853,9 @@ function read$ComputeInstance(r: Reader): ComputeInstance {
 }
 
 function write$ComputeInstance(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.ComputeInstance") w.plain("google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.ComputeInstance": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.ComputeInstance"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.ComputeInstance", m);
   const k = w.enter(keys$ComputeInstance ??= keysOf(ComputeInstanceSchema));
   let v: Unchecked;
-  if ((v = m.instance ?? "") !== "" || w.emitsZeros) w.key(k[0]).string(v);
+  if ((v = m.instance ?? "") !== "" || w.emitsZeros) w.shortKey(k, 0, 11, 9.172444531811995e+170, 6.013470019257328e-154).string(v);
   w.leave();
 }

@@ -55,14 +55,14 @@ function read$OperationMetadata(r: Reader): OperationMetadata {
 }
 
 function write$OperationMetadata(w: Writer, m: Unchecked): void {
-  if (m?.$typeName !== "google.cloud.hypercomputecluster.v1beta.OperationMetadata") w.plain("google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
+  if ({ "google.cloud.hypercomputecluster.v1beta.OperationMetadata": true }[m?.$typeName as "google.cloud.hypercomputecluster.v1beta.OperationMetadata"] !== true) w.plain("google.cloud.hypercomputecluster.v1beta.OperationMetadata", m);
   const k = w.enter(keys$OperationMetadata ??= keysOf(OperationMetadataSchema));
   let v: Unchecked;
-  if ((v = m.createTime) != null) writeTimestamp(w.key(k[0]), v);
-  if ((v = m.endTime) != null) writeTimestamp(w.key(k[1]), v);
-  if ((v = m.target ?? "") !== "" || w.emitsZeros) w.key(k[2]).string(v);
-  if ((v = m.verb ?? "") !== "" || w.emitsZeros) w.key(k[3]).string(v);
+  if ((v = m.createTime) != null) writeTimestamp(w.shortKey(k, 0, 13, 3.666141702040246e+98, 6.013618014293851e-154), v);
+  if ((v = m.endTime) != null) writeTimestamp(w.shortKey(k, 1, 10, 3.813851396101485e+180, 6.01347001700789e-154), v);
+  if ((v = m.target ?? "") !== "" || w.emitsZeros) w.shortKey(k, 2, 9, 1.0453684859828232e-142, 6.013470016999103e-154).string(v);
+  if ((v = m.verb ?? "") !== "" || w.emitsZeros) w.shortKey(k, 3, 7, 1.949186236589597e-153, 6.013470016999068e-154).string(v);
   if ((v = m.requestedCancellation ?? false) !== false || w.emitsZeros) w.key(k[4]).bool(v);
-  if ((v = m.apiVersion ?? "") !== "" || w.emitsZeros) w.key(k[5]).string(v);
+  if ((v = m.apiVersion ?? "") !== "" || w.emitsZeros) w.shortKey(k, 5, 13, 1.286223082639609e+248, 6.013618015075968e-154).string(v);
   w.leave();
 }
