@@ -2,6 +2,7 @@ import { create, isFieldSet, toBinary } from "@bufbuild/protobuf";
 import { FieldMaskSchema } from "@bufbuild/protobuf/wkt";
 import { describe, expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
+import { stock } from "../../support/stock.js";
 import { Corners, Editions, labels, message, Proto2, update, Widget } from "../schemas.js";
 
 describe("masks", () => {
@@ -142,9 +143,9 @@ describe("lists", () => {
 describe("values", () => {
   test("__proto__ is an ordinary key", () => {
     const patch = JSON.parse('{"labels":{"__proto__":"a"},"metadata":{"__proto__":{"x":1}}}');
-    expect(JSON.stringify(update(Widget, {}, patch, ["labels.__proto__", "metadata"]))).toBe(
-      JSON.stringify(patch),
-    );
+    const [stored, sent] = [{}, patch].map((json) => stock.fromJson(Widget, json));
+    const { value } = defineResource(Widget).applyUpdate(stored, sent, ["labels.__proto__", "metadata"]);
+    expect(JSON.stringify(stock.toJson(Widget, value))).toBe(JSON.stringify(patch));
   });
 
   test("a Struct compares in any key order", () => {
