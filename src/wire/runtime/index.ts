@@ -7,7 +7,7 @@ export { type TextView, textView, WINDOW_SIZE } from "./platform.js";
 export { has, keysOf, setNames } from "./properties.js";
 export { reader } from "./read/reader.js";
 export { keySlot, MAX_KEY_BYTES, recentKeys } from "./recent-keys.js";
-export { decodeUtf8, MAX_TEXT_BYTES } from "./utf8.js";
+export { decodeLeniently, decodeUtf8, MAX_TEXT_BYTES } from "./utf8.js";
 export { boolKey, bytesOf, isFloat, numberKey, parseDecimal } from "./values.js";
 export { CONTRACT_VERSION, checkVersion } from "./version.js";
 export type { Unchecked } from "./write/checks.js";

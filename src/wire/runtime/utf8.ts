@@ -37,19 +37,21 @@ export function decodeText(input: Uint8Array, start: number, end: number, strict
   return decodeWithStrayBytes(input, start, end);
 }
 
-/** The text of valid UTF-8, with its byte order mark if it has one. Undefined for bytes that are not valid. */
-export function decodeUtf8(bytes: Uint8Array): string | undefined {
-  // The configured decoder may drop a byte order mark, and may not be able to refuse anything.
+/** Text with U+FFFD for invalid bytes. It keeps a leading U+FEFF, which the configured decoder may drop. */
+export function decodeLeniently(bytes: Uint8Array): string {
   let marks = 0;
   while (bytes[3 * marks] === 0xef && bytes[3 * marks + 1] === 0xbb && bytes[3 * marks + 2] === 0xbf) marks++;
   const encoding = getTextEncoding();
-  const text =
-    marks === 0
-      ? encoding.decodeUtf8(bytes)
-      : "\ufeff".repeat(marks) + encoding.decodeUtf8(bytes.subarray(3 * marks));
+  if (marks === 0) return encoding.decodeUtf8(bytes);
+  return "\ufeff".repeat(marks) + encoding.decodeUtf8(bytes.subarray(3 * marks));
+}
+
+/** The text of valid UTF-8, and undefined for other bytes. The configured decoder may not be able to refuse those. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  const text = decodeLeniently(bytes);
   // U+FFFD stands for invalid bytes, unless the input spells it.
   if (!text.includes("\ufffd")) return text;
-  const again = encoding.encodeUtf8(text);
+  const again = getTextEncoding().encodeUtf8(text);
   return again.length === bytes.length && again.every((byte, index) => byte === bytes[index])
     ? text
     : undefined;

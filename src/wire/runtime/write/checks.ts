@@ -41,10 +41,10 @@ export function list(p: number, fieldTag: number, value: unknown, isPlain: boole
   return isPlain && value == null ? NO_ITEMS : refuseField(p, fieldTag, "an array", value);
 }
 
-/** The value of a oneof. */
+/** The value of a oneof. Without `case` it must be empty, or a value such as `{ card: "x" }` would be dropped. */
 export function oneof(p: number, name: string, value: unknown, isPlain: boolean): Unchecked {
-  if (typeof value === "object" && value !== null) return value;
-  return isPlain && value == null ? NO_CASE : refuseOneof(p, name, value);
+  if (typeof value === "object" && value !== null && "case" in value) return value;
+  return (value == null ? isPlain : keysOf(value)?.length === 0) ? NO_CASE : refuseOneof(p, name, value);
 }
 
 /** The keys of a map field. */

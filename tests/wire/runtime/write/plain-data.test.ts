@@ -87,6 +87,9 @@ test.each([
   ['map_string["k"]', { mapString: { k: undefined } }],
   ["map_string", { mapString: new Map([["a", "b"]]) }],
   ["choice", { choice: { case: "caseInt", value: 1 } }],
+  ["choice", { choice: { caseInt32: 1 } }],
+  ["choice", { choice: { value: 1 } }],
+  ["choice", { choice: [] }],
   ["case_int32", { choice: { case: "caseInt32" } }],
   ["", []],
 ])("refuses a wrong value at %p: %p", (path, data) => {
