@@ -116,7 +116,9 @@ type InMessage<T extends Typed, Path extends string> = Path extends `${infer Nam
 type ProblemOf<Value> = Value extends InvalidPath<unknown> ? Value["$problem"] : never;
 
 /** A field's type, or an `InvalidPath`. It does not depend on the rest of the path, so paths share the result. */
-type Field<T extends Typed, Name extends string> = Property<T, Name, PropertyName<T["$typeName"], Name>>;
+type Field<T extends Typed, Name extends string> = Name extends `${infer Unmarked}?`
+  ? Property<T, Unmarked, PropertyName<T["$typeName"], Unmarked>>
+  : Property<T, Name, PropertyName<T["$typeName"], Name>>;
 
 /** protobuf-es adds a `$` to a name such as `toString`. */
 type Property<T extends Typed, Name extends string, Key extends string> = Key extends keyof T
