@@ -15,6 +15,7 @@ import { missingFields } from "../resource/index.js";
 import {
   type Annotations,
   classifyMethod,
+  combineOptions,
   type FieldRules,
   fieldsOf,
   identifierField,
@@ -61,24 +62,21 @@ export function createRequestCheck(options: FieldwiseOptions = {}): RequestCheck
 }
 
 /** {@link createRequestCheck} for options that are already combined. */
-export function requestCheck(
-  annotations: Annotations,
-  { classify, unchecked = [] }: FieldwiseOptions,
-): RequestCheck {
+export function requestCheck(annotations: Annotations, options: FieldwiseOptions): RequestCheck {
   const firsts = new WeakMap<DescMethod | DescMessage, RequestRules>();
   const followUps = new WeakMap<DescMethod | DescMessage, RequestRules>();
 
   function compile(method: DescMethod | DescMessage, followUp: boolean): RequestRules {
     const schema = method.kind === "rpc" ? method.input : method;
     const guess = classifyMethod(method, annotations.behaviorsOf);
-    const kind = { ...guess, ...classify?.(method, guess) };
+    const kind = { ...guess, ...options.classify?.(method, guess) };
     // With only a request type to go by, the caller's word that there is a session counts.
     const continues = followUp && (kind.session || method.kind === "message");
     return new RequestRules(
       schema,
       kind,
       continues ? waive(annotations, schema.fields) : annotations,
-      unchecked,
+      options,
     );
   }
 
@@ -98,7 +96,7 @@ class RequestRules {
   /** REQUIRED fields that only have to be there: an empty resource takes every default, and an empty patch clears. */
   readonly #mustBePresent: ReadonlySet<DescField>;
   /** The new resources and patches that can hold an Any, which later responses have to be able to check. */
-  readonly #stored: ReadonlySet<DescField>;
+  readonly #stored = new Map<DescField, FieldRules>();
   readonly #maskParsers = new Map<DescField, ReturnType<typeof createMaskParser>>();
   /** For each message that holds one of those fields or a mask at some depth: its own, and the members that lead on. */
   readonly #holders = new Map<MessageRules, { own: FieldRules[]; onward: MemberRules[] }>();
@@ -109,7 +107,7 @@ class RequestRules {
     schema: DescMessage,
     kind: MethodKind,
     annotations: Annotations,
-    unchecked: readonly DescField[],
+    { unchecked = [], resources = [], opaque }: FieldwiseOptions,
   ) {
     const { behaviorsOf } = annotations;
     const isChecked = (field: DescField): boolean => !unchecked.includes(field);
@@ -125,9 +123,13 @@ class RequestRules {
         (field) => isChecked(field) && !field.oneof && behaviorsOf(field).includes("REQUIRED"),
       ),
     );
-    const canHoldAny = ({ message }: DescField): boolean =>
-      message !== undefined && messageRules(message, annotations).leadingTo.any.length > 0;
-    this.#stored = new Set([...kind.creates, ...kind.patches].filter(isChecked).filter(canHoldAny));
+    for (const field of [...kind.creates, ...kind.patches].filter(isChecked)) {
+      // The resource must know the type too. Otherwise an update would replace the Any whole, and lose its secrets.
+      const owners = resources.filter(({ schema }) => schema.typeName === field.message?.typeName);
+      const known = owners.length > 0 ? combineOptions([], owners, { opaque }) : annotations;
+      const rules = messageRules(field.parent, known).fields.get(field);
+      if (rules?.message?.leadingTo.any.length) this.#stored.set(field, rules);
+    }
     for (const { field, target } of kind.masks) {
       if (isChecked(field)) this.#maskParsers.set(field, createMaskParser(target));
     }
@@ -155,7 +157,8 @@ class RequestRules {
       visit: (rules, message, at) => {
         for (const field of this.#holders.get(rules)?.own ?? []) {
           const value = read(message, field);
-          if (this.#stored.has(field.desc)) checkReturnable(new Location(at, field), value, violations);
+          const stored = this.#stored.get(field.desc);
+          if (stored !== undefined) checkReturnable(new Location(at, stored), value, violations);
           if (!this.#mustBePresent.has(field.desc)) this.#checkMask(at, field, value, violations);
           else if (isEmpty(field, value) && !isSetOnBatch(field.desc)) {
             addViolation(violations, fieldViolation(new Location(at, field), "REQUIRED", "is required"));

@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { expect, test } from "@jest/globals";
 import { defineResource } from "fieldwise";
 import { classifyMethod, createRequestCheck } from "fieldwise/service";
+import { widgets } from "../resource/schemas.js";
 import { Library, library, messageOf, schemaOf } from "./library.js";
 
 const check = (type, json, options = {}) =>
@@ -178,3 +179,14 @@ test.each(["CreateParcelRequest", "UpdateParcelRequest"])(
     }
   },
 );
+
+test("an Any must be known to its resource, which could not keep the secrets in it otherwise", () => {
+  const schema = schemaOf("UpdateParcelRequest");
+  const request = create(schema, { parcel: { many: [{ typeUrl: "x/widgets.v1.Settings" }] } });
+  const run = (options) => {
+    const resources = [defineResource(schema.field.parcel.message, options)];
+    return createRequestCheck({ resources, registry: widgets })(schema, request);
+  };
+  expect(run({})).toMatchObject([{ reason: "NEWER_SCHEMA", path: "parcel.many[0]" }]);
+  expect(run({ registry: widgets })).toEqual([]);
+});
