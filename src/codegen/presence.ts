@@ -27,16 +27,25 @@ export function gatherable(fields: readonly DescField[]): DescField[] {
 /** Declares a variable for each of these fields, and fills those that are set. `unknown` is for the unknown fields. */
 export function gather(scope: Scope<never>, fields: readonly DescField[], withUnknown = true): string[] {
   if (fields.length === 0) return [];
-  const cases = fields.map(
-    (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${propertyOf(field)}; break;`,
-  );
-  if (withUnknown) cases.push('case "$unknown": unknown = m.$unknown;');
+  const switchOn = (name: string, load: (field: DescField) => string): string[] => [
+    `switch (${name}) {`,
+    ...indent(
+      fields.map(
+        (field) => `case ${literal(field.localName)}: ${variableOf(field)} = ${load(field)}; break;`,
+      ),
+    ),
+  ];
   const variables = [...fields.map(variableOf), ...(withUnknown ? ["unknown"] : [])];
   return [
     `let ${variables.map((name) => name + scope.annotation(unchecked)).join(", ")};`,
-    ...block("for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
-      "switch (names[i]) {",
-      ...indent(cases),
+    // Inside `for…in` a load is quick whatever the object's shape, but a message's defaults would be listed too.
+    ...block("if (plain && m.constructor === Object) for (const name in m)", [
+      ...switchOn("name", () => "m[name]"),
+      "}",
+    ]),
+    ...block("else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++)", [
+      ...switchOn("names[i]", propertyOf),
+      ...(withUnknown ? ['  case "$unknown": unknown = m.$unknown;'] : []),
       "}",
     ]),
   ];

@@ -17,10 +17,8 @@ export function has(message: object, name: string, isPlain: boolean): boolean {
 
 /** The properties that may be set. A message inherits only defaults, but plain data may inherit values or getters. */
 export function setNames(message: object, isPlain: boolean): string[] {
-  const parent: object | null = isPlain ? Object.getPrototypeOf(message) : null;
-  return parent === null || parent === Object.prototype
-    ? Object.keys(message)
-    : [...Object.keys(message), ...namesIn(parent)];
+  const own = Object.keys(message);
+  return isPlain ? [...own, ...namesIn(Object.getPrototypeOf(message))] : own;
 }
 
 function namesIn(prototype: object | null): string[] {

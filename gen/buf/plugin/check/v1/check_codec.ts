@@ -179,7 +179,16 @@ function write$Declarations(p: number, tag: number, m: Unchecked, depth: number)
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Declarations": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Declarations", m);
   let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "name": $name = m[name]; break;
+      case "package": $package = m[name]; break;
+      case "options": $options = m[name]; break;
+      case "syntax": $syntax = m[name]; break;
+      case "edition": $edition = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "package": $package = m.package; break;
@@ -431,7 +440,15 @@ function write$Rule(p: number, tag: number, m: Unchecked, depth: number): number
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "buf.plugin.check.v1.Rule": true }[v as never] !== true) w.message(p, "buf.plugin.check.v1.Rule", m);
   let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "id": $id = m[name]; break;
+      case "default": $default = m[name]; break;
+      case "purpose": $purpose = m[name]; break;
+      case "type": $type = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "id": $id = m.id; break;
       case "default": $default = m.default; break;
@@ -745,7 +762,31 @@ function write$FileOptions(p: number, tag: number, m: Unchecked, depth: number):
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.FileOptions": true }[v as never] !== true) w.message(p, "google.protobuf.FileOptions", m);
   let $java_package: Unchecked, $java_outer_classname: Unchecked, $optimize_for: Unchecked, $java_multiple_files: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $java_generate_equals_and_hash: Unchecked, $deprecated: Unchecked, $java_string_check_utf8: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "javaPackage": $java_package = m[name]; break;
+      case "javaOuterClassname": $java_outer_classname = m[name]; break;
+      case "optimizeFor": $optimize_for = m[name]; break;
+      case "javaMultipleFiles": $java_multiple_files = m[name]; break;
+      case "goPackage": $go_package = m[name]; break;
+      case "ccGenericServices": $cc_generic_services = m[name]; break;
+      case "javaGenericServices": $java_generic_services = m[name]; break;
+      case "pyGenericServices": $py_generic_services = m[name]; break;
+      case "javaGenerateEqualsAndHash": $java_generate_equals_and_hash = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "javaStringCheckUtf8": $java_string_check_utf8 = m[name]; break;
+      case "ccEnableArenas": $cc_enable_arenas = m[name]; break;
+      case "objcClassPrefix": $objc_class_prefix = m[name]; break;
+      case "csharpNamespace": $csharp_namespace = m[name]; break;
+      case "swiftPrefix": $swift_prefix = m[name]; break;
+      case "phpClassPrefix": $php_class_prefix = m[name]; break;
+      case "phpNamespace": $php_namespace = m[name]; break;
+      case "phpMetadataNamespace": $php_metadata_namespace = m[name]; break;
+      case "rubyPackage": $ruby_package = m[name]; break;
+      case "features": $features = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "javaPackage": $java_package = m.javaPackage; break;
       case "javaOuterClassname": $java_outer_classname = m.javaOuterClassname; break;
@@ -843,7 +884,22 @@ function write$FieldDescriptorProto(p: number, tag: number, m: Unchecked, depth:
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.FieldDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.FieldDescriptorProto", m);
   let $name: Unchecked, $extendee: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $default_value: Unchecked, $options: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $proto3_optional: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "name": $name = m[name]; break;
+      case "extendee": $extendee = m[name]; break;
+      case "number": $number = m[name]; break;
+      case "label": $label = m[name]; break;
+      case "type": $type = m[name]; break;
+      case "typeName": $type_name = m[name]; break;
+      case "defaultValue": $default_value = m[name]; break;
+      case "options": $options = m[name]; break;
+      case "oneofIndex": $oneof_index = m[name]; break;
+      case "jsonName": $json_name = m[name]; break;
+      case "proto3Optional": $proto3_optional = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "extendee": $extendee = m.extendee; break;
@@ -994,7 +1050,17 @@ function write$MessageOptions(p: number, tag: number, m: Unchecked, depth: numbe
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.MessageOptions": true }[v as never] !== true) w.message(p, "google.protobuf.MessageOptions", m);
   let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "messageSetWireFormat": $message_set_wire_format = m[name]; break;
+      case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "mapEntry": $map_entry = m[name]; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m[name]; break;
+      case "features": $features = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
       case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m.noStandardDescriptorAccessor; break;
@@ -1139,7 +1205,15 @@ function write$EnumOptions(p: number, tag: number, m: Unchecked, depth: number):
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.EnumOptions": true }[v as never] !== true) w.message(p, "google.protobuf.EnumOptions", m);
   let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "allowAlias": $allow_alias = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m[name]; break;
+      case "features": $features = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "allowAlias": $allow_alias = m.allowAlias; break;
       case "deprecated": $deprecated = m.deprecated; break;
@@ -1235,7 +1309,17 @@ function write$MethodDescriptorProto(p: number, tag: number, m: Unchecked, depth
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.MethodDescriptorProto": true }[v as never] !== true) w.message(p, "google.protobuf.MethodDescriptorProto", m);
   let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "name": $name = m[name]; break;
+      case "inputType": $input_type = m[name]; break;
+      case "outputType": $output_type = m[name]; break;
+      case "options": $options = m[name]; break;
+      case "clientStreaming": $client_streaming = m[name]; break;
+      case "serverStreaming": $server_streaming = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "inputType": $input_type = m.inputType; break;
@@ -1344,7 +1428,20 @@ function write$FeatureSet(p: number, tag: number, m: Unchecked, depth: number): 
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.FeatureSet": true }[v as never] !== true) w.message(p, "google.protobuf.FeatureSet", m);
   let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "fieldPresence": $field_presence = m[name]; break;
+      case "enumType": $enum_type = m[name]; break;
+      case "repeatedFieldEncoding": $repeated_field_encoding = m[name]; break;
+      case "utf8Validation": $utf8_validation = m[name]; break;
+      case "messageEncoding": $message_encoding = m[name]; break;
+      case "jsonFormat": $json_format = m[name]; break;
+      case "enforceNamingStyle": $enforce_naming_style = m[name]; break;
+      case "defaultSymbolVisibility": $default_symbol_visibility = m[name]; break;
+      case "enforceProtoLimits": $enforce_proto_limits = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "fieldPresence": $field_presence = m.fieldPresence; break;
       case "enumType": $enum_type = m.enumType; break;
@@ -1411,7 +1508,17 @@ function write$UninterpretedOption(p: number, tag: number, m: Unchecked, depth: 
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.UninterpretedOption": true }[v as never] !== true) w.message(p, "google.protobuf.UninterpretedOption", m);
   let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "identifierValue": $identifier_value = m[name]; break;
+      case "positiveIntValue": $positive_int_value = m[name]; break;
+      case "negativeIntValue": $negative_int_value = m[name]; break;
+      case "doubleValue": $double_value = m[name]; break;
+      case "stringValue": $string_value = m[name]; break;
+      case "aggregateValue": $aggregate_value = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "identifierValue": $identifier_value = m.identifierValue; break;
       case "positiveIntValue": $positive_int_value = m.positiveIntValue; break;
@@ -1492,7 +1599,22 @@ function write$FieldOptions(p: number, tag: number, m: Unchecked, depth: number)
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions": true }[v as never] !== true) w.message(p, "google.protobuf.FieldOptions", m);
   let $ctype: Unchecked, $packed: Unchecked, $deprecated: Unchecked, $lazy: Unchecked, $jstype: Unchecked, $weak: Unchecked, $unverified_lazy: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "ctype": $ctype = m[name]; break;
+      case "packed": $packed = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "lazy": $lazy = m[name]; break;
+      case "jstype": $jstype = m[name]; break;
+      case "weak": $weak = m[name]; break;
+      case "unverifiedLazy": $unverified_lazy = m[name]; break;
+      case "debugRedact": $debug_redact = m[name]; break;
+      case "retention": $retention = m[name]; break;
+      case "features": $features = m[name]; break;
+      case "featureSupport": $feature_support = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "ctype": $ctype = m.ctype; break;
       case "packed": $packed = m.packed; break;
@@ -1878,7 +2000,16 @@ function write$FieldOptions_FeatureSupport(p: number, tag: number, m: Unchecked,
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.FieldOptions.FeatureSupport": true }[v as never] !== true) w.message(p, "google.protobuf.FieldOptions.FeatureSupport", m);
   let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "editionIntroduced": $edition_introduced = m[name]; break;
+      case "editionDeprecated": $edition_deprecated = m[name]; break;
+      case "deprecationWarning": $deprecation_warning = m[name]; break;
+      case "editionRemoved": $edition_removed = m[name]; break;
+      case "removalError": $removal_error = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
       case "editionDeprecated": $edition_deprecated = m.editionDeprecated; break;
@@ -1934,7 +2065,16 @@ function write$ExtensionRangeOptions_Declaration(p: number, tag: number, m: Unch
   const plain = v === undefined;
   if (plain ? m?.constructor !== Object : { "google.protobuf.ExtensionRangeOptions.Declaration": true }[v as never] !== true) w.message(p, "google.protobuf.ExtensionRangeOptions.Declaration", m);
   let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked, unknown: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "number": $number = m[name]; break;
+      case "fullName": $full_name = m[name]; break;
+      case "type": $type = m[name]; break;
+      case "reserved": $reserved = m[name]; break;
+      case "repeated": $repeated = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "number": $number = m.number; break;
       case "fullName": $full_name = m.fullName; break;

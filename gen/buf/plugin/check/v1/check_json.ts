@@ -206,7 +206,16 @@ function write$Declarations(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $name: Unchecked, $package: Unchecked, $options: Unchecked, $syntax: Unchecked, $edition: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "name": $name = m[name]; break;
+      case "package": $package = m[name]; break;
+      case "options": $options = m[name]; break;
+      case "syntax": $syntax = m[name]; break;
+      case "edition": $edition = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "package": $package = m.package; break;
@@ -475,7 +484,15 @@ function write$Rule(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $id: Unchecked, $default: Unchecked, $purpose: Unchecked, $type: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "id": $id = m[name]; break;
+      case "default": $default = m[name]; break;
+      case "purpose": $purpose = m[name]; break;
+      case "type": $type = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "id": $id = m.id; break;
       case "default": $default = m.default; break;
@@ -892,7 +909,31 @@ function write$FileOptions(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $java_package: Unchecked, $java_outer_classname: Unchecked, $java_multiple_files: Unchecked, $java_generate_equals_and_hash: Unchecked, $java_string_check_utf8: Unchecked, $optimize_for: Unchecked, $go_package: Unchecked, $cc_generic_services: Unchecked, $java_generic_services: Unchecked, $py_generic_services: Unchecked, $deprecated: Unchecked, $cc_enable_arenas: Unchecked, $objc_class_prefix: Unchecked, $csharp_namespace: Unchecked, $swift_prefix: Unchecked, $php_class_prefix: Unchecked, $php_namespace: Unchecked, $php_metadata_namespace: Unchecked, $ruby_package: Unchecked, $features: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "javaPackage": $java_package = m[name]; break;
+      case "javaOuterClassname": $java_outer_classname = m[name]; break;
+      case "javaMultipleFiles": $java_multiple_files = m[name]; break;
+      case "javaGenerateEqualsAndHash": $java_generate_equals_and_hash = m[name]; break;
+      case "javaStringCheckUtf8": $java_string_check_utf8 = m[name]; break;
+      case "optimizeFor": $optimize_for = m[name]; break;
+      case "goPackage": $go_package = m[name]; break;
+      case "ccGenericServices": $cc_generic_services = m[name]; break;
+      case "javaGenericServices": $java_generic_services = m[name]; break;
+      case "pyGenericServices": $py_generic_services = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "ccEnableArenas": $cc_enable_arenas = m[name]; break;
+      case "objcClassPrefix": $objc_class_prefix = m[name]; break;
+      case "csharpNamespace": $csharp_namespace = m[name]; break;
+      case "swiftPrefix": $swift_prefix = m[name]; break;
+      case "phpClassPrefix": $php_class_prefix = m[name]; break;
+      case "phpNamespace": $php_namespace = m[name]; break;
+      case "phpMetadataNamespace": $php_metadata_namespace = m[name]; break;
+      case "rubyPackage": $ruby_package = m[name]; break;
+      case "features": $features = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "javaPackage": $java_package = m.javaPackage; break;
       case "javaOuterClassname": $java_outer_classname = m.javaOuterClassname; break;
@@ -1015,7 +1056,22 @@ function write$FieldDescriptorProto(w: Writer, m: Unchecked): void {
   const k = w.enter(keys$FieldDescriptorProto ??= keysOf(FieldDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let $name: Unchecked, $number: Unchecked, $label: Unchecked, $type: Unchecked, $type_name: Unchecked, $extendee: Unchecked, $default_value: Unchecked, $oneof_index: Unchecked, $json_name: Unchecked, $options: Unchecked, $proto3_optional: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "name": $name = m[name]; break;
+      case "number": $number = m[name]; break;
+      case "label": $label = m[name]; break;
+      case "type": $type = m[name]; break;
+      case "typeName": $type_name = m[name]; break;
+      case "extendee": $extendee = m[name]; break;
+      case "defaultValue": $default_value = m[name]; break;
+      case "oneofIndex": $oneof_index = m[name]; break;
+      case "jsonName": $json_name = m[name]; break;
+      case "options": $options = m[name]; break;
+      case "proto3Optional": $proto3_optional = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "number": $number = m.number; break;
@@ -1193,7 +1249,17 @@ function write$MessageOptions(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $message_set_wire_format: Unchecked, $no_standard_descriptor_accessor: Unchecked, $deprecated: Unchecked, $map_entry: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "messageSetWireFormat": $message_set_wire_format = m[name]; break;
+      case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "mapEntry": $map_entry = m[name]; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m[name]; break;
+      case "features": $features = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "messageSetWireFormat": $message_set_wire_format = m.messageSetWireFormat; break;
       case "noStandardDescriptorAccessor": $no_standard_descriptor_accessor = m.noStandardDescriptorAccessor; break;
@@ -1355,7 +1421,15 @@ function write$EnumOptions(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $allow_alias: Unchecked, $deprecated: Unchecked, $deprecated_legacy_json_field_conflicts: Unchecked, $features: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "allowAlias": $allow_alias = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "deprecatedLegacyJsonFieldConflicts": $deprecated_legacy_json_field_conflicts = m[name]; break;
+      case "features": $features = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "allowAlias": $allow_alias = m.allowAlias; break;
       case "deprecated": $deprecated = m.deprecated; break;
@@ -1467,7 +1541,17 @@ function write$MethodDescriptorProto(w: Writer, m: Unchecked): void {
   const k = w.enter(keys$MethodDescriptorProto ??= keysOf(MethodDescriptorProtoSchema));
   const plain = m.$typeName === undefined;
   let $name: Unchecked, $input_type: Unchecked, $output_type: Unchecked, $options: Unchecked, $client_streaming: Unchecked, $server_streaming: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "name": $name = m[name]; break;
+      case "inputType": $input_type = m[name]; break;
+      case "outputType": $output_type = m[name]; break;
+      case "options": $options = m[name]; break;
+      case "clientStreaming": $client_streaming = m[name]; break;
+      case "serverStreaming": $server_streaming = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "name": $name = m.name; break;
       case "inputType": $input_type = m.inputType; break;
@@ -1603,7 +1687,20 @@ function write$FeatureSet(w: Writer, m: Unchecked): void {
   const k = w.enter(keys$FeatureSet ??= keysOf(FeatureSetSchema));
   const plain = m.$typeName === undefined;
   let $field_presence: Unchecked, $enum_type: Unchecked, $repeated_field_encoding: Unchecked, $utf8_validation: Unchecked, $message_encoding: Unchecked, $json_format: Unchecked, $enforce_naming_style: Unchecked, $default_symbol_visibility: Unchecked, $enforce_proto_limits: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "fieldPresence": $field_presence = m[name]; break;
+      case "enumType": $enum_type = m[name]; break;
+      case "repeatedFieldEncoding": $repeated_field_encoding = m[name]; break;
+      case "utf8Validation": $utf8_validation = m[name]; break;
+      case "messageEncoding": $message_encoding = m[name]; break;
+      case "jsonFormat": $json_format = m[name]; break;
+      case "enforceNamingStyle": $enforce_naming_style = m[name]; break;
+      case "defaultSymbolVisibility": $default_symbol_visibility = m[name]; break;
+      case "enforceProtoLimits": $enforce_proto_limits = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "fieldPresence": $field_presence = m.fieldPresence; break;
       case "enumType": $enum_type = m.enumType; break;
@@ -1688,7 +1785,17 @@ function write$UninterpretedOption(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $identifier_value: Unchecked, $positive_int_value: Unchecked, $negative_int_value: Unchecked, $double_value: Unchecked, $string_value: Unchecked, $aggregate_value: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "identifierValue": $identifier_value = m[name]; break;
+      case "positiveIntValue": $positive_int_value = m[name]; break;
+      case "negativeIntValue": $negative_int_value = m[name]; break;
+      case "doubleValue": $double_value = m[name]; break;
+      case "stringValue": $string_value = m[name]; break;
+      case "aggregateValue": $aggregate_value = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "identifierValue": $identifier_value = m.identifierValue; break;
       case "positiveIntValue": $positive_int_value = m.positiveIntValue; break;
@@ -1799,7 +1906,22 @@ function write$FieldOptions(w: Writer, m: Unchecked): void {
   const plain = m.$typeName === undefined;
   let v: Unchecked;
   let $ctype: Unchecked, $packed: Unchecked, $jstype: Unchecked, $lazy: Unchecked, $unverified_lazy: Unchecked, $deprecated: Unchecked, $weak: Unchecked, $debug_redact: Unchecked, $retention: Unchecked, $features: Unchecked, $feature_support: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "ctype": $ctype = m[name]; break;
+      case "packed": $packed = m[name]; break;
+      case "jstype": $jstype = m[name]; break;
+      case "lazy": $lazy = m[name]; break;
+      case "unverifiedLazy": $unverified_lazy = m[name]; break;
+      case "deprecated": $deprecated = m[name]; break;
+      case "weak": $weak = m[name]; break;
+      case "debugRedact": $debug_redact = m[name]; break;
+      case "retention": $retention = m[name]; break;
+      case "features": $features = m[name]; break;
+      case "featureSupport": $feature_support = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "ctype": $ctype = m.ctype; break;
       case "packed": $packed = m.packed; break;
@@ -2186,7 +2308,16 @@ function write$FieldOptions_FeatureSupport(w: Writer, m: Unchecked): void {
   const k = w.enter(keys$FieldOptions_FeatureSupport ??= keysOf(FieldOptions_FeatureSupportSchema));
   const plain = m.$typeName === undefined;
   let $edition_introduced: Unchecked, $edition_deprecated: Unchecked, $deprecation_warning: Unchecked, $edition_removed: Unchecked, $removal_error: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "editionIntroduced": $edition_introduced = m[name]; break;
+      case "editionDeprecated": $edition_deprecated = m[name]; break;
+      case "deprecationWarning": $deprecation_warning = m[name]; break;
+      case "editionRemoved": $edition_removed = m[name]; break;
+      case "removalError": $removal_error = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "editionIntroduced": $edition_introduced = m.editionIntroduced; break;
       case "editionDeprecated": $edition_deprecated = m.editionDeprecated; break;
@@ -2252,7 +2383,16 @@ function write$ExtensionRangeOptions_Declaration(w: Writer, m: Unchecked): void 
   const k = w.enter(keys$ExtensionRangeOptions_Declaration ??= keysOf(ExtensionRangeOptions_DeclarationSchema));
   const plain = m.$typeName === undefined;
   let $number: Unchecked, $full_name: Unchecked, $type: Unchecked, $reserved: Unchecked, $repeated: Unchecked;
-  for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
+  if (plain && m.constructor === Object) for (const name in m) {
+    switch (name) {
+      case "number": $number = m[name]; break;
+      case "fullName": $full_name = m[name]; break;
+      case "type": $type = m[name]; break;
+      case "reserved": $reserved = m[name]; break;
+      case "repeated": $repeated = m[name]; break;
+    }
+  }
+  else for (let i = 0, names = w.setNames(m, plain); i < names.length; i++) {
     switch (names[i]) {
       case "number": $number = m.number; break;
       case "fullName": $full_name = m.fullName; break;
