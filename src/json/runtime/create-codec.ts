@@ -3,6 +3,7 @@ import { getTextEncoding } from "@bufbuild/protobuf/wire";
 import { FieldwiseError } from "../../core/index.js";
 import {
   checkVersion,
+  decodeLeniently,
   decodeUtf8,
   describe,
   isBytes,
@@ -147,10 +148,9 @@ function textOf(schema: DescMessage, bytes: unknown): string {
   const text = decodeUtf8(bytes);
   if (text !== undefined) return text;
   // A lenient decoder replaces what is not UTF-8, so the fault lies where its text first differs from the bytes.
-  const encoding = getTextEncoding();
-  const lenient = encoding.decodeUtf8(bytes);
-  const valid = encoding.encodeUtf8(lenient);
+  const lenient = decodeLeniently(bytes);
+  const valid = getTextEncoding().encodeUtf8(lenient);
   const offset = valid.findIndex((byte, index) => byte !== bytes[index]);
   const fault = new Fault("MALFORMED_TEXT", "the text is not UTF-8", offset);
-  throw readError(fault, schema, lenient, encoding.decodeUtf8(valid.subarray(0, offset + 1)).length - 1);
+  throw readError(fault, schema, lenient, decodeLeniently(valid.subarray(0, offset + 1)).length - 1);
 }

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { configureTextEncoding } from "@bufbuild/protobuf/wire";
 import { expect, test } from "@jest/globals";
 import { compile } from "../../support/compile.js";
+// The stock runtime needs the globals to load.
+import "../../support/stock.js";
 
 const schema = compile("message Texts { repeated string texts = 1; }").getMessage("test.Texts");
 const { Buffer, TextDecoder, TextEncoder } = globalThis;

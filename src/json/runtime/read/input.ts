@@ -1,5 +1,10 @@
-import { getTextEncoding } from "@bufbuild/protobuf/wire";
-import { keySlot, MAX_KEY_BYTES, recentKeys, WINDOW_SIZE } from "../../../wire/runtime/index.js";
+import {
+  decodeLeniently,
+  keySlot,
+  MAX_KEY_BYTES,
+  recentKeys,
+  WINDOW_SIZE,
+} from "../../../wire/runtime/index.js";
 import * as ascii from "../ascii.js";
 import { Fault } from "../fault.js";
 import { Stage } from "../stage.js";
@@ -50,7 +55,8 @@ export class Input {
   load(text: string, utf8: Uint8Array | undefined, isNested: boolean): void {
     const room = (utf8?.length ?? 3 * text.length) + PADDING;
     if (isNested || room > stage.bytes.length) stage.use(new Uint8Array(room));
-    if (utf8 !== undefined) this.bytes.set(utf8);
+    // An array whose buffer was transferred is empty, and cannot be copied.
+    if (utf8?.length) this.bytes.set(utf8);
     this.end = utf8?.length ?? stage.text.utf8Write(text, 0, 3 * text.length);
     this.bytes[this.end] = 0;
     this.text = text;
@@ -74,7 +80,7 @@ export class Input {
 
   /** How many characters lie before a byte. This is for errors, and takes time. */
   charactersBefore(offset: number): number {
-    return getTextEncoding().decodeUtf8(this.bytes.subarray(0, offset)).length;
+    return decodeLeniently(this.bytes.subarray(0, offset)).length;
   }
 
   /** Refuses the text at `offset`. */

@@ -96,7 +96,9 @@ export function readAny(r: Reader): Any {
     return { $typeName: "google.protobuf.Any", typeUrl: "", value: NO_BYTES };
   }
   r.descend();
-  const message = hasOwnForm(schema) ? readWrapped(r, schema) : r.packed(() => readMessage(r, schema));
+  // Go and older versions of protobuf-es give an Empty a "value" too. Other runtimes give it none.
+  const isWrapped = hasOwnForm(schema) || (isEmpty(schema) && !r.ignoresUnknown);
+  const message = isWrapped ? readWrapped(r, schema) : r.packed(() => readMessage(r, schema));
   r.ascend();
   const value = encoded(r, start, () => toBinary(schema, message));
   // Like protobuf-es, this gives every type the standard prefix.
@@ -128,8 +130,11 @@ function readWrapped(r: Reader, schema: DescMessage): Message {
     else if (name === "@type" || r.ignoresUnknown) r.skip();
     else r.fail(`an Any of ${schema.typeName} has just "@type" and "value"`, pos);
   }
+  if (isEmpty(schema)) return create(schema);
   return message ?? r.fail(`an Any of ${schema.typeName} needs a "value"`, start);
 }
+
+const isEmpty = ({ typeName }: DescMessage): boolean => typeName === "google.protobuf.Empty";
 
 /** Both an Any and an extension are held in binary form, which the stock encoder refuses for one reason only. */
 function encoded<Result>(r: Reader, start: number, encode: () => Result): Result {

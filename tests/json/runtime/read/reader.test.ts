@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { fromJsonString, getExtension, toJson } from "@bufbuild/protobuf";
-import { anyUnpack } from "@bufbuild/protobuf/wkt";
+import { create, createRegistry, fromJsonString, getExtension, toJson } from "@bufbuild/protobuf";
+import { anyPack, anyUnpack, EmptySchema } from "@bufbuild/protobuf/wkt";
 import { describe, expect, test } from "@jest/globals";
 import { readJson } from "../../../../src/json/index.js";
 import { root } from "../../../support/compile.js";
@@ -107,6 +107,15 @@ describe.each([
     expect(thrownBy(() => read(nest(6), { ...lenient, recursionLimit: 5 })).code).toBe("LIMIT_EXCEEDED");
   });
 
+  test('takes an Any of Empty with an empty "value" or none', () => {
+    const options = { registry: createRegistry(EmptySchema) };
+    const readEmpty = (rest) => read(`{"detail":{"@type":"x/google.protobuf.Empty"${rest}}}`, options).detail;
+    const expected = anyPack(EmptySchema, create(EmptySchema));
+    expect(["", ',"value":{}'].map(readEmpty)).toEqual([expected, expected]);
+    for (const rest of [',"value":{"a":1}', ',"value":1', ',"a":{}'])
+      expect(thrownBy(() => readEmpty(rest)).code).toBe("MALFORMED_TEXT");
+  });
+
   test("limits the nesting of Any", () => {
     const text = `{${'"detail":{"@type":"x/test.Order",'.repeat(60)}"count":1${"}".repeat(61)}`;
     expect(thrownBy(() => read(text, { registry })).code).toBe("LIMIT_EXCEEDED");
@@ -149,6 +158,12 @@ test("says where bytes stop being UTF-8", () => {
   const error = thrownBy(() => orders.fromJsonBytes(bytes));
   expect(error).toMatchObject({ code: "MALFORMED_TEXT", path: "card", line: 2, column: 10 });
   expect(error.message).toContain("not UTF-8");
+});
+
+test("bytes whose buffer was transferred are an empty text", () => {
+  const bytes = new Uint8Array(2);
+  structuredClone(bytes.buffer, { transfer: [bytes.buffer] });
+  expect(thrownBy(() => orders.fromJsonBytes(bytes)).code).toBe("MALFORMED_TEXT");
 });
 
 test("refuses an argument of the wrong type", () => {
