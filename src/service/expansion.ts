@@ -1,8 +1,15 @@
 // Two bytes can stand for a whole message, so a limit on a request's bytes is a poor limit on memory. Generated codecs
 // count messages as they decode. This file counts them ahead, in the bytes that protobuf-es is going to decode.
-import { create, type DescField, type DescMessage, ScalarType, toBinary } from "@bufbuild/protobuf";
+import {
+  create,
+  type DescField,
+  type DescFile,
+  type DescMessage,
+  ScalarType,
+  toBinary,
+} from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
-import { EmptySchema } from "@bufbuild/protobuf/wkt";
+import { Edition, EmptySchema, FeatureSet_Utf8Validation } from "@bufbuild/protobuf/wkt";
 import { FieldwiseError, isFieldwiseError, MAX_DEPTH } from "../core/index.js";
 import { fieldOf, type RawMessage, walk } from "../message/index.js";
 import {
@@ -13,6 +20,7 @@ import {
   messageRules,
   reachable,
 } from "../schema/index.js";
+import { decodeUtf8 } from "../wire/runtime/index.js";
 
 /** The names of the reader's methods for numbers, which are those of the types. */
 type NumberMethod = Lowercase<Exclude<keyof typeof ScalarType, "STRING" | "BYTES">>;
@@ -119,11 +127,19 @@ function isNumber({ message, scalar }: DescField): boolean {
   return message === undefined && scalar !== ScalarType.STRING && scalar !== ScalarType.BYTES;
 }
 
-/** Throws where protobuf-es would, as Connect reports that as the server's fault. Old versions accept any string. */
+/** Throws for invalid UTF-8. protobuf-es would replace it or throw, which Connect reports as the server's fault. */
 function skipScalar(field: DescField, type: ScalarType, reader: BinaryReader): void {
-  if (type === ScalarType.STRING && field.utf8Validation) reader.string(true);
-  else if (type === ScalarType.STRING || type === ScalarType.BYTES) reader.bytes();
+  if (type === ScalarType.STRING && requiresUtf8(field)) {
+    if (decodeUtf8(reader.bytes()) === undefined)
+      throw new FieldwiseError("MALFORMED_BYTES", `a string in ${field.name} is not valid UTF-8`);
+  } else if (type === ScalarType.STRING || type === ScalarType.BYTES) reader.bytes();
   else reader[ScalarType[type].toLowerCase() as NumberMethod]();
+}
+
+/** The `utf8_validation` feature, which older descriptors do not resolve. Only an extension has a `file` of its own. */
+function requiresUtf8({ proto, parent, file = parent.file }: DescField & { file?: DescFile }): boolean {
+  const chosen = proto.options?.features?.utf8Validation || file.proto.options?.features?.utf8Validation;
+  return chosen ? chosen === FeatureSet_Utf8Validation.VERIFY : file.edition !== Edition.EDITION_PROTO2;
 }
 
 /** Throws LIMIT_EXCEEDED for JSON text with more than `limit` objects and arrays. It does not check the syntax. */

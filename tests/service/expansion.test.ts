@@ -3,6 +3,7 @@ import { anyPack } from "@bufbuild/protobuf/wkt";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { createCallGuard } from "fieldwise/service";
+import { ExpansionCounter } from "../../src/service/expansion.js";
 import { compile } from "../support/compile.js";
 
 const registry = compile(
@@ -109,4 +110,19 @@ test("in JSON, objects and arrays count, and brackets in strings do not", () => 
   const bytes = Buffer.from(JSON.stringify({ a: ['"{{[[\\', {}], "{": {} }));
   expect(() => guardOf(4).screenJson(bytes)).not.toThrow();
   expect(() => guardOf(3).screenJson(bytes)).toThrow(refused("LIMIT_EXCEEDED"));
+});
+
+const unchecked = "features.utf8_validation = NONE";
+
+test.each([
+  [true, 'syntax = "proto3";', "string text = 1;"],
+  [false, 'syntax = "proto2";', "optional string text = 1;"],
+  [true, 'edition = "2023";', "string text = 1;"],
+  [false, 'edition = "2023";', `string text = 1 [${unchecked}];`],
+  [false, `edition = "2023"; option ${unchecked};`, "string text = 1;"],
+])("invalid UTF-8 is refused (%p) as the schema asks: %s %s", (isRefused, header, field) => {
+  const schema = compile(`message Note { ${field} }`, header).getMessage("test.Note");
+  const count = () => new ExpansionCounter(1).add(schema, Uint8Array.of(0x0a, 1, 0xff));
+  if (isRefused) expect(count).toThrow("not valid UTF-8");
+  else expect(count).not.toThrow();
 });
