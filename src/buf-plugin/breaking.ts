@@ -13,7 +13,7 @@ import type { Rule, Subject } from "./rule.js";
 import type { Schema } from "./schema.js";
 
 /** A field of a message that both versions have. */
-export interface FieldChange extends Subject {
+interface FieldChange extends Subject {
   readonly previousParent: DescMessage;
   /** Whether existing clients can send that message. */
   readonly isInRequests: boolean;

@@ -6,7 +6,7 @@ import type { Rule, Subject } from "./rule.js";
 import type { Schema } from "./schema.js";
 
 /** A field of a file that is being linted. */
-export interface LintedField extends Subject {
+interface LintedField extends Subject {
   /** For a mutable list with no key, an IMMUTABLE field in its elements. */
   readonly immutable: DescField | undefined;
   /** For a mutable list with no key, an INPUT_ONLY field in its elements. */

@@ -14,9 +14,9 @@ import {
 import { setImmediate } from "node:timers/promises";
 import { isatty } from "node:tty";
 import { FieldwiseError } from "../core/index.js";
+import { MIB } from "../text/index.js";
 import { FileError } from "./errors.js";
 
-const MIB = 2 ** 20;
 const MAX_FILE_SIZE = 32 * MIB;
 const STDOUT = 1;
 const STDERR = 2;

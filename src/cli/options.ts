@@ -10,7 +10,7 @@ import type { Format } from "./io/index.js";
 import type { Schema } from "./schema/load.js";
 
 /** The flags that a config file can stand for. */
-export interface RuleFlags extends Pick<Config, "type" | "schema" | "mapKeys"> {
+interface RuleFlags extends Pick<Config, "type" | "schema" | "mapKeys"> {
   readonly config?: string;
   readonly listKey?: readonly string[];
   readonly behavior?: readonly string[];

@@ -2,10 +2,10 @@ import type { DescMethod, Message } from "@bufbuild/protobuf";
 import type { StreamRequest, StreamResponse, UnaryRequest, UnaryResponse } from "@connectrpc/connect";
 
 /** What passes through an interceptor, in either direction. */
-export type RequestOrResponse = UnaryRequest | StreamRequest | UnaryResponse | StreamResponse;
+type RequestOrResponse = UnaryRequest | StreamRequest | UnaryResponse | StreamResponse;
 
 /** Converts a message. `index` is its position in a stream. */
-export type Convert = (message: Message, index: number) => object;
+type Convert = (message: Message, index: number) => object;
 
 /** The request or response for `method`, with its message or stream converted. The argument is not changed. */
 export function mapMessages<Part extends RequestOrResponse>(

@@ -1,4 +1,5 @@
 import type { DescMessage, Message } from "@bufbuild/protobuf";
+import { quote } from "./printable.js";
 
 /** What kind of failure a {@link FieldwiseError} is. These strings are stable; messages are not. */
 export type ErrorCode =
@@ -59,6 +60,23 @@ export class FieldwiseError extends Error {
  */
 export function isFieldwiseError(error: unknown): error is FieldwiseError {
   return typeof error === "object" && error !== null && "name" in error && error.name === "FieldwiseError";
+}
+
+/** Throws INVALID_ARGUMENT for what is left of an options object once the known options are taken out. */
+export function refuseOtherOptions(others: object): void {
+  for (const name of Object.keys(others)) {
+    throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: there is no option ${quote(name)}`);
+  }
+}
+
+/** Throws INVALID_ARGUMENT unless the function named `caller` was given a message's schema. */
+export function assertSchema(caller: string, schema: DescMessage): void {
+  if (schema?.kind !== "message") {
+    throw new FieldwiseError(
+      "INVALID_ARGUMENT",
+      `${caller}: expected a message schema, such as ClusterSchema`,
+    );
+  }
 }
 
 /** Throws INVALID_VALUE unless the message is of the schema's type. */

@@ -1,5 +1,13 @@
-export { assertType, type ErrorCode, type ErrorDetails, FieldwiseError, isFieldwiseError } from "./error.js";
-export { MAX_DEPTH } from "./limits.js";
+export {
+  assertSchema,
+  assertType,
+  type ErrorCode,
+  type ErrorDetails,
+  FieldwiseError,
+  isFieldwiseError,
+  refuseOtherOptions,
+} from "./error.js";
+export { MAX_DEPTH, MAX_NESTING } from "./limits.js";
 export {
   appendStep,
   elementStep,

@@ -26,7 +26,7 @@ export interface ParsedPath {
 }
 
 /** Why a path is invalid. */
-export interface PathProblem {
+interface PathProblem {
   readonly problem: string;
 }
 

@@ -3,7 +3,7 @@ import { expectMessage, Location, type Parent } from "./location.js";
 import { fieldOf, getEntry, keysOf, type RawMessage, type RawValue, read } from "./raw.js";
 
 /** What a walk looks at, and what it does there. */
-export interface Visitor {
+interface Visitor {
   /** The members of a message to go into. Branches that are left out cost nothing. */
   readonly search: (rules: MessageRules) => readonly MemberRules[];
   /** Called for each message before those in it. Returning true ends the walk. */

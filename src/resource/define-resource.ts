@@ -1,5 +1,5 @@
 import type { DescMessage, Message, MessageShape } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../core/index.js";
+import { assertSchema, FieldwiseError } from "../core/index.js";
 import {
   copyMessage,
   expectMessage,
@@ -35,12 +35,7 @@ export function defineResource<Desc extends DescMessage>(
   schema: Desc,
   options: ResourceOptions = {},
 ): Resource<MessageShape<Desc>> {
-  if (schema?.kind !== "message") {
-    throw new FieldwiseError(
-      "INVALID_ARGUMENT",
-      "defineResource: expected a message schema, such as ClusterSchema",
-    );
-  }
+  assertSchema("defineResource", schema);
   const { validator, ...schemaOptions } = options;
   const annotations = resolveOptions(schema, schemaOptions);
   const rules = rootRules(schema, annotations);

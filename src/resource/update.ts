@@ -1,5 +1,5 @@
 // One update, from the mask to the verdict. Validating, applying and planning differ only in what they keep.
-import { addViolation, FieldwiseError, isFull, quote, type Violation } from "../core/index.js";
+import { addViolation, FieldwiseError, isFull, refuseOtherOptions, type Violation } from "../core/index.js";
 import {
   createMaskParser,
   isOmitted,
@@ -34,7 +34,7 @@ export interface Outcome {
 }
 
 /** How {@link Updater.evaluate} checks an update. */
-export interface CheckOptions {
+interface CheckOptions {
   /** Whether stored is a client's view, in which an empty INPUT_ONLY field may be set all the same. */
   readonly isPlan?: boolean;
   readonly writable?: MaskTree | undefined;
@@ -121,9 +121,7 @@ export class Updater {
 
   /** A mistake here is the server's own, and a misspelt option would allow everything, so both throw. */
   #writable({ writable, ...others }: UpdateOptions): MaskTree | undefined {
-    for (const name of Object.keys(others)) {
-      throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: there is no option ${quote(name)}`);
-    }
+    refuseOtherOptions(others);
     if (writable === undefined) return undefined;
     const { tree, problems } = this.#parseMask(pathsOf(writable));
     const [invalid] = problems.size > 0 ? maskViolations(problems) : [];

@@ -1,5 +1,5 @@
 import type { DescExtension, DescField, DescFile, DescMessage, Registry } from "@bufbuild/protobuf";
-import { FieldwiseError, quote } from "../core/index.js";
+import { FieldwiseError, quote, refuseOtherOptions } from "../core/index.js";
 import { isAny, typeNameInUrl } from "./descriptors.js";
 import {
   type BehaviorLookup,
@@ -104,7 +104,7 @@ function keyNamed(element: DescMessage, name: string | undefined): DescField | u
 }
 
 function checkShape({ behaviors = {}, listKeys: _, registry, opaque = [], ...others }: SchemaOptions): void {
-  for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
+  refuseOtherOptions(others);
   if (registry !== undefined && registry?.kind !== "registry")
     refuse("registry must come from createRegistry()");
   if (!Array.isArray(opaque) || !opaque.every((name) => typeof name === "string")) {

@@ -32,7 +32,6 @@ export {
 } from "./field-behavior.js";
 export { identifierField, listKeyField } from "./identity.js";
 export {
-  type ExtensionCarrier,
   extensionCarrier,
   hasPresence,
   hasPrototype,
@@ -43,7 +42,7 @@ export {
   unboxedField,
 } from "./layout.js";
 export { classifyMethod, type MethodKind, patchFields, type UpdateMask } from "./method-kind.js";
-export { declaredPatterns, refersToResource } from "./options.js";
+export { declaredPatterns } from "./options.js";
 export { propagateUp } from "./propagate.js";
 export { type NameParts, ResourcePattern } from "./resource-pattern.js";
 export {

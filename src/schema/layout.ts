@@ -42,7 +42,7 @@ export function isInherited(field: DescField): boolean {
 }
 
 /** A message type whose only field stands for an extension. Codecs and reflection work on fields alone. */
-export interface ExtensionCarrier {
+interface ExtensionCarrier {
   readonly desc: DescMessage;
   /** Its `localName` is `value`. */
   readonly field: DescField;

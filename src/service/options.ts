@@ -1,5 +1,5 @@
 import type { DescField, DescFile, DescMessage, DescMethod, DescService, Registry } from "@bufbuild/protobuf";
-import { FieldwiseError, quote } from "../core/index.js";
+import { FieldwiseError, refuseOtherOptions } from "../core/index.js";
 import { type Annotations, combineOptions, type MethodKind, type SchemaOptions } from "../schema/index.js";
 
 /** What the request check and the response filter cannot read from a service's schema. */
@@ -40,7 +40,7 @@ export function annotationsOf(
     domain,
     ...others
   } = options;
-  for (const name of Object.keys(others)) refuse(`there is no option ${quote(name)}`);
+  refuseOtherOptions(others);
   expectList(services, (service) => service?.kind === "service", "services, such as [HypercomputeCluster]");
   expectList(
     unchecked,

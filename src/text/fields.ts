@@ -52,7 +52,7 @@ export function hasOwnForm(desc: DescMessage): boolean {
 }
 
 /** A message whose only field stands for an extension, since reflection works on fields alone. */
-export interface ExtensionHolder {
+interface ExtensionHolder {
   readonly message: ReflectMessage;
   readonly field: DescField;
   /** The field's value, in the form that `setExtension` takes. */

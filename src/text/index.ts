@@ -1,4 +1,4 @@
-export { MAX_SKIPPED } from "./limits.js";
+export { MAX_SKIPPED, MIB } from "./limits.js";
 export { atPath, type PathError } from "./path-error.js";
 export type { Skipped } from "./read/message-reader.js";
 export { type ReadOptions, readDocument, readText } from "./read/read-text.js";

@@ -1,5 +1,4 @@
 // What one text may hold. docs/files.md states these.
-import { MAX_DEPTH } from "../core/index.js";
 
 /** Bytes in a mebibyte. */
 export const MIB = 2 ** 20;
@@ -15,6 +14,3 @@ export const MAX_ALIAS_GROWTH = 16 * MIB;
 
 /** Unknown keys and values that a reader passes over. It keeps the path of each. */
 export const MAX_SKIPPED = 500_000;
-
-/** Nested objects and lists. A message may take two levels: its own, and that of its list or map. */
-export const MAX_NESTING = 2 * MAX_DEPTH;

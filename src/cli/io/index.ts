@@ -9,5 +9,5 @@ export {
   type Unknown,
   warnOfUnknown,
 } from "./input.js";
-export { type InputFile, openFiles, schemaFor } from "./open.js";
+export { openFiles, schemaFor } from "./open.js";
 export { asJson, type OutputOptions, outputFormat, writeMessage } from "./output.js";

@@ -6,7 +6,7 @@ import { counted, type Finding, findingLine, type Paint } from "../report.js";
 import type { ShownChange } from "./changes.js";
 
 /** A plan as the command line shows it. */
-export interface ShownPlan extends Pick<PartialPlan, "paths" | "replace" | "leftOut" | "unverifiable"> {
+interface ShownPlan extends Pick<PartialPlan, "paths" | "replace" | "leftOut" | "unverifiable"> {
   readonly changes: readonly ShownChange[];
   readonly violations: readonly Finding[];
 }

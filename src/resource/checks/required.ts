@@ -35,7 +35,7 @@ export function missingFields(
 }
 
 /** An update whose result is to be checked. */
-export interface UpdateToCheck {
+interface UpdateToCheck {
   readonly stored: RawMessage;
   readonly result: RawMessage;
   readonly mask: MaskTree;

@@ -24,7 +24,7 @@ import type { FieldRules, MessageRules } from "../../schema/index.js";
 import { type BrokenRule, isAmong, isSchemaText, stopsAfter, type Validator } from "./protovalidate.js";
 
 /** An update that has been merged. */
-export interface MergedUpdate {
+interface MergedUpdate {
   readonly stored: RawMessage;
   readonly patch: RawMessage;
   readonly draft: RawMessage;

@@ -8,7 +8,7 @@ import type { FieldRules, MessageRules } from "../../schema/index.js";
 import { type Edit, replacement, Significance } from "./edit.js";
 
 /** The unknown value of a known field. */
-export interface UnknownValue {
+interface UnknownValue {
   readonly entry: UnknownField;
   readonly field: FieldRules;
   /** For a map: the key that the value belongs to. */

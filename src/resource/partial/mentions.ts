@@ -35,7 +35,7 @@ export interface PartialDocument {
 export type Mention = ValueMention | MessageMention | EntriesMention | ElementsMention;
 
 /** A value that replaces the old one. Undefined clears it. */
-export interface ValueMention {
+interface ValueMention {
   readonly kind: "value";
   readonly value: RawValue;
 }

@@ -29,7 +29,7 @@ import {
 } from "./mentions.js";
 
 /** What is said about one place in a resource. */
-export interface Layers<Said extends Mention = Mention> {
+interface Layers<Said extends Mention = Mention> {
   readonly given: Said | undefined;
   /** What the last applied document said. It is cleared unless `given` says it too. */
   readonly earlier?: Said | undefined;
@@ -38,7 +38,7 @@ export interface Layers<Said extends Mention = Mention> {
 }
 
 /** A value with the documents laid over it. It is a draft that shares parts with both. */
-export interface Overlay<Value = RawValue> {
+interface Overlay<Value = RawValue> {
   readonly value: Value;
   /** Covers what the documents speak of. It goes into Structs, but into no other leaf. */
   readonly mask: MaskTree;

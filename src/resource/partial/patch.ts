@@ -1,5 +1,5 @@
 import { type DescMessage, type MessageShape, type Registry, ScalarType } from "@bufbuild/protobuf";
-import { FieldwiseError } from "../../core/index.js";
+import { assertSchema, FieldwiseError } from "../../core/index.js";
 import { NO_FIELDS, passedLimit, quoteMaskKey } from "../../mask/index.js";
 import { copyMessage, Location, type Parent } from "../../message/index.js";
 import { type MessageRules, messageRules, resolveOptions } from "../../schema/index.js";
@@ -50,12 +50,7 @@ export function patchFromJson<Desc extends DescMessage>(
 }
 
 function rulesFor(schema: DescMessage, { registry }: JsonPatchOptions): MessageRules {
-  if (schema?.kind !== "message") {
-    throw new FieldwiseError(
-      "INVALID_ARGUMENT",
-      "patchFromJson: expected a message schema, such as ClusterSchema",
-    );
-  }
+  assertSchema("patchFromJson", schema);
   const known = rulesByRegistry.get(registry ?? schema) ?? new WeakMap<DescMessage, MessageRules>();
   const rules = known.get(schema) ?? messageRules(schema, resolveOptions(schema, { registry }));
   rulesByRegistry.set(registry ?? schema, known.set(schema, rules));

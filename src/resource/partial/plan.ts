@@ -1,7 +1,7 @@
 // Plans and updates from partial documents, given the live resource.
 import type { Message } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
-import { appendStep, FieldwiseError, quote } from "../../core/index.js";
+import { appendStep, refuseOtherOptions } from "../../core/index.js";
 import { type Mask, type MaskTree, parseValidMask, WHOLE } from "../../mask/index.js";
 import { copyMessage, INPUT_FIELDS, omit, type RawMessage } from "../../message/index.js";
 import type { MessageRules } from "../../schema/index.js";
@@ -48,9 +48,7 @@ export function planFromJson<T extends Message>(
   document: unknown,
   { lastApplied, ignore, mapKeys, ...others }: PartialPlanOptions = {},
 ): PartialPlan<T> {
-  for (const name of Object.keys(others)) {
-    throw new FieldwiseError("INVALID_ARGUMENT", `invalid options: there is no option ${quote(name)}`);
-  }
+  refuseOtherOptions(others);
   const { rules } = updaterOf(resource);
   return planDocument(resource, live, readPartialJson(rules, document), {
     lastApplied: lastApplied === undefined ? undefined : readPartialJson(rules, lastApplied),

@@ -11,7 +11,7 @@ import {
   FieldwiseError,
   isFieldwiseError,
   isLeaf,
-  MAX_DEPTH,
+  MAX_NESTING,
   setEntry,
   shorten,
 } from "../../core/index.js";
@@ -21,8 +21,6 @@ import { isAny, isLong, type MessageRules, typeNameInUrl } from "../../schema/in
 import type { PartialDocument } from "./mentions.js";
 import { addPath, type PathTree } from "./path-tree.js";
 
-/** A message may take two levels of JSON: its own, and that of its list or map. */
-const MAX_NESTING = 2 * MAX_DEPTH;
 /** Stands in for -0, which `JSON.stringify` writes as 0. No valid string has half a surrogate pair. */
 const NEGATIVE_ZERO = "\ud800-0";
 const NOT_JSON = "is not a value that JSON can hold";
@@ -30,7 +28,7 @@ const NOT_JSON = "is not a value that JSON can hold";
 type JsonObject = Record<string, unknown>;
 
 /** A partial document that was read from JSON. */
-export interface JsonDocument extends PartialDocument {
+interface JsonDocument extends PartialDocument {
   /** Whether `message` may have a null in a Struct or a Value, which there means "clear". */
   readonly holdsNull: boolean;
 }

@@ -8,7 +8,7 @@ import { listChanges, unverifiablePaths } from "./changes.js";
 import { maskStyle, maskToSend, patchToSend } from "./request.js";
 
 /** What a plan can be narrowed to, and how it describes an edit. */
-export interface PlanScope {
+interface PlanScope {
   /** The part of desired that counts. By default all of it. */
   readonly mask?: MaskTree;
   /** The edits to list as changes in place of a divisible one. */

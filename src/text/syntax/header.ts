@@ -3,7 +3,7 @@ import { CST, Lexer } from "yaml";
 import type { TextFormat } from "./format.js";
 
 /** The top of a YAML or txtpb file, above the message. */
-export interface Header {
+interface Header {
   /** The opening comments as they were typed, in whole lines. */
   readonly comments: string;
   /** The line after the comments, if it reads like the `type: google.api.Service` of a service config. */

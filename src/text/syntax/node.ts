@@ -1,6 +1,6 @@
 // A JSON, YAML or txtpb file as it was typed. Only the schema can say what `1.10` or `no` means, so scalars stay text.
-import { type ErrorCode, FieldwiseError, printable, quote, shorten } from "../../core/index.js";
-import { MAX_NESTING, MAX_VALUES } from "../limits.js";
+import { type ErrorCode, FieldwiseError, MAX_NESTING, printable, quote, shorten } from "../../core/index.js";
+import { MAX_VALUES } from "../limits.js";
 
 /** Text pasted from a web page has these. They look like spaces, and parsers take them for letters. */
 export const SPECIAL_SPACE = /[^\S \t\n]/;

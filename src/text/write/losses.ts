@@ -28,7 +28,7 @@ export function refuseLosses(source: ReflectMessage, target: Target): void {
   if (message.$unknown?.length) refuseUnknown(source, target);
   if (target.format !== "txtpb") refuseNamesakes(source, target);
   if (isMessage(message, AnySchema)) refuseAny(message, target);
-  else if (target.format !== "txtpb" && isLeaf(source)) {
+  else if (target.format !== "txtpb" && isOneJsonValue(source)) {
     // A time out of range, or a NaN in a Struct, has no JSON form. The stock writer says so, but not where.
     toJson(desc, message);
     if (isMessage(message, FieldMaskSchema)) refuseMask(message, target);
@@ -88,7 +88,7 @@ function refuse({ format }: Target, problem: string, remedy: string): never {
 }
 
 /** A well-known type with a JSON form of its own, and no message inside. */
-function isLeaf(source: ReflectMessage): boolean {
+function isOneJsonValue(source: ReflectMessage): boolean {
   return hasOwnForm(source.desc) && !source.fields.some((field) => field.message && source.isSet(field));
 }
 
