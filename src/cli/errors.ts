@@ -20,7 +20,7 @@ export class FileError extends FieldwiseError {
   }
 }
 
-/** Runs `work`, and lays its failure on a file. */
+/** Runs `work`, and rethrows its failure with the file's name. */
 export function blaming<T>(file: string, work: () => T): T {
   try {
     return work();

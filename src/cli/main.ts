@@ -3,7 +3,7 @@ import { Exit, printFailure } from "./report.js";
 import { run } from "./run.js";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` may stop early. The verdict stands.
+  // A reader such as `head` may close the pipe early. That is no failure, so the exit code stays.
   if (error.code === "EPIPE") return;
   printFailure(error);
   process.exit(Exit.BadInput);

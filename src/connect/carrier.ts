@@ -33,7 +33,10 @@ export function routesOf(
   return routes;
 }
 
-/** An encoded message as unknown fields. The first one's data runs to the end, which saves finding the others. */
+/**
+ * An encoded message as one unknown field, which has the first tag and all the bytes after it. That encodes to the
+ * same bytes, and saves splitting them into fields.
+ */
 export function asUnknownFields(bytes: Uint8Array): UnknownField[] {
   const tag = bytes[0];
   if (tag === undefined) return [];
@@ -60,7 +63,8 @@ function originalBytes(fields: readonly UnknownField[]): Uint8Array | undefined 
     return undefined;
   const start = first.data.byteOffset - 1;
   const bytes = new Uint8Array(first.data.buffer, start, last.data.byteOffset + last.data.length - start);
-  // If the first tag has several bytes, this one is not all of it, and the caller encodes the fields again.
+  // That holds only for a tag of one byte. After a longer one this test fails, and the caller encodes the fields
+  // again.
   return bytes[0] === first.no * 8 + first.wireType ? bytes : undefined;
 }
 

@@ -86,7 +86,10 @@ function pack(detail: Detail): Any {
     : create(AnySchema, { typeUrl: `type.googleapis.com/${detail.type}`, value: detail.value });
 }
 
-/** Connect adds a readable copy to a JSON error for each detail that has a descriptor, so ours get theirs. */
+/**
+ * A detail as Connect holds it. Ours come with their descriptors, because Connect then adds a readable copy to a JSON
+ * error.
+ */
 function unpack(any: Any): Detail {
   const type = typeNameInUrl(any.typeUrl);
   const desc = [BadRequestSchema, ErrorInfoSchema].find(({ typeName }) => typeName === type);

@@ -27,8 +27,8 @@ export function createFieldwiseInterceptor(options: FieldwiseOptions = {}): Inte
 }
 
 /**
- * A server's own interceptors and the guard. They run first, so that authentication comes before any verdict on a
- * request, and they see a response or an error as the caller will. The errors that they throw are filtered too.
+ * A server's own interceptors, followed by the guard. So authentication comes before the request check, and they see a
+ * response or an error after the filter. The errors that they throw are filtered too.
  */
 export function withGuard(interceptors: readonly Interceptor[], guardOf: GuardOf): Interceptor[] {
   if (interceptors.length === 0) return [guardCalls(guardOf)];

@@ -1,5 +1,5 @@
-// Connect parses a request before any interceptor runs, and two bytes can cost it an object. So 4 KB of gzip can fill
-// the heap. This file looks at each message's bytes on their way to that parser, and changes none of them.
+// Connect parses a request before any interceptor runs. Two bytes can decode into an object, so 4 KB of gzip can fill
+// the heap. This file checks each message's bytes before they reach that parser, and changes none of them.
 import { BinaryWriter, base64Decode, getTextEncoding } from "@bufbuild/protobuf/wire";
 import { Code, ConnectError, type ConnectRouter, type ConnectRouterOptions } from "@connectrpc/connect";
 import { mapStream } from "./messages.js";
@@ -49,7 +49,8 @@ export function screenQuery(request: HttpRequest, screen: Screen): HttpRequest {
     if ((query.get("compression") ?? "identity") === "identity") screen(message);
     return request;
   } catch (error) {
-    // Connect writes the response for an error that it meets in a body, and only a POST has one.
+    // Connect turns an error into a response only if it comes from reading the body. So the GET is replaced by a POST
+    // whose body throws.
     const next = (): Promise<never> => Promise.reject(ConnectError.from(error, Code.InvalidArgument));
     const header = new Headers({ "Content-Type": "application/proto", "Connect-Protocol-Version": "1" });
     return { ...request, method: "POST", header, body: { [Symbol.asyncIterator]: () => ({ next }) } };

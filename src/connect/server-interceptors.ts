@@ -17,7 +17,10 @@ import { mapMessages, mapStream } from "./messages.js";
 /** A handler of any kind. It takes and gives a message, or a stream of them. */
 export type Handler = (input: never, context: HandlerContext) => unknown;
 
-/** A carrier that takes a handler's response past Connect, which would convert anything else to an empty one. */
+/**
+ * Wraps a handler's response in the carrier's type. Connect would convert a value of any other type to an empty
+ * carrier.
+ */
 interface Parcel extends Message {
   readonly response: MessageData;
 }
@@ -69,7 +72,10 @@ export function surround(
   return [serialize, ...withGuard(own, guardOf), unwrap];
 }
 
-/** Interceptors are promised messages, but most never look at a response. So plain data is converted when it is read. */
+/**
+ * Turns a handler's plain data into the message that interceptors expect. Most never read a unary response, so that is
+ * done on the first read.
+ */
 const completeResponses: Interceptor = (next) => async (request) => {
   const response = await next(request);
   const schema: DescMessage = request.method.output;
@@ -101,7 +107,7 @@ export function guardedHandler(handler: Handler): Handler {
   };
 }
 
-/** The handler of a method, as one for its carrier. */
+/** Adapts a method's handler to the stand-in method that Connect is given for it. */
 export function carrierHandler(method: DescMethod, handler: Handler): Handler {
   const wrap = (response: MessageData | undefined): Parcel => ({
     $typeName: EmptySchema.typeName,

@@ -61,8 +61,8 @@ export function withFieldwise<Options extends AdapterOptions>(
   return {
     ...server.adapt({ interceptors: [], jsonOptions: {}, ...options }),
     readMaxBytes: options.readMaxBytes ?? READ_MAX_BYTES,
-    // An adapter calls this as a method of its options, to which it has added its default compression algorithms.
-    // One that is not known here is not accepted, as what it decompresses could not be screened.
+    // An adapter adds its default compression algorithms to its options, and then calls `routes` as a method of them.
+    // So `this` has the algorithms. Any other algorithm is refused, because its output could not be screened.
     routes(this: ConnectRouterOptions | undefined, router: ConnectRouter) {
       options.routes(server.wrap(router, (this ?? options).acceptCompression ?? []));
       // Bad options should fail now, not at the first call.
@@ -117,7 +117,7 @@ class Server {
     };
   }
 
-  /** A router that registers each method with `router` in our way. */
+  /** A router that registers each method with `router`, wrapped in the checks and the codecs. */
   wrap(router: ConnectRouter, compressions: Compression[]): ConnectRouter {
     const register = (
       handlers: readonly { method: DescMethod; impl: Handler }[],

@@ -78,7 +78,10 @@ export function toPropertyPath(path: Readonly<Path>): (string | number)[] {
 
 const BUILD = Symbol("build");
 
-/** Each object has the same getter, because a getter of its own would make V8 store the object as a dictionary. */
+/**
+ * The `fieldPath` property. All objects share this one getter, because V8 stores an object with a getter of its own as
+ * a slow dictionary.
+ */
 const FIELD_PATH: PropertyDescriptor = {
   get(this: { [BUILD]: () => Path }): Path {
     return this[BUILD]();

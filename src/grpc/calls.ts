@@ -111,7 +111,7 @@ function filterEnding(context: MethodContext, call: Call): void {
     end: (trailers?: Metadata) => end(filterTrailers(context.guard, trailers)),
     emit(event: string | symbol, ...args: [Partial<StatusObject>]) {
       if (event !== "error") return emit(event, ...args);
-      // grpc-js sends the status once the stream has finished, which a destroyed one never does.
+      // grpc-js sends the status from `_final`, which Node never calls on a destroyed stream. So we call it on close.
       if (failure === undefined) call.once("close", () => call.writableFinished || call._final(() => {}));
       // The first error counts. A second one usually follows from it, as a write after the end.
       failure ??= releaseError(context, call, args[0]);
@@ -134,8 +134,9 @@ function statusOfThrown(
 }
 
 /**
- * A failed command, a database driver and a DOMException have small numbers as codes too, and messages that can hold
- * secrets. Unlike a status, they lack `details`, and have other properties or an inherited code.
+ * Whether an error only looks like a gRPC status. A failed command, a database driver and a DOMException have small
+ * numeric codes too, and their messages can hold secrets. They lack `details`, and have other properties or an
+ * inherited code.
  */
 function isOfAnotherLibrary(error: Partial<StatusObject>): boolean {
   if (typeof error.details === "string") return false;

@@ -69,7 +69,7 @@ export function statusFromError(error: unknown): Status {
   });
 }
 
-/** Whether a value is an error with a gRPC status code, rather than an accident. */
+/** Whether a value has a numeric `code` that is one of gRPC's error codes. */
 export function isStatusError(error: unknown): error is Partial<ServiceError> & Pick<StatusObject, "code"> {
   const code = typeof error === "object" && error !== null && "code" in error ? error.code : undefined;
   return typeof code === "number" && code !== Code.OK && code in Code;

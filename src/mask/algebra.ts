@@ -105,7 +105,10 @@ function normalPaths(tree: MaskTree | undefined, needsMark?: (steps: readonly St
   return treePaths(tree && uncovered(tree, undefined), needsMark);
 }
 
-/** Narrowing spells out fields that nobody named. That matters for a sticky field, and a closed enum's newer value. */
+/**
+ * The paths of an intersection or a difference. These can spell out a field that the caller's mask only covered.
+ * Naming a sticky field or a closed enum would let an update clear it, so those are marked with `?`.
+ */
 function narrowedPaths(
   schema: DescMessage,
   tree: MaskTree | undefined,
@@ -135,7 +138,8 @@ function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree |
   if (a.children === undefined) return withoutNames(b);
   const [first, second] = [a.children, b.children];
   const meet = (x: Step, y: Step): MaskTree | undefined => intersect(first.get(x), second.get(y));
-  // `below` would intersect the two wildcards again behind every key, which doubles the work at every map.
+  // A key meets the same key and the other mask's `*`. Using `below` here would intersect `*` with `*` again for each
+  // key, which doubles the work at every map.
   return collect(new Set([...first.keys(), ...second.keys()]), (step) => [
     step,
     union(meet(step, step), typeof step === "string" ? union(meet(step, EACH), meet(EACH, step)) : undefined),
@@ -148,7 +152,7 @@ function withoutNames({ children }: MaskTree): MaskTree {
     : WHOLE;
 }
 
-/** `place` is the message, Struct, list or map that both trees stand at. */
+/** What `a` covers and `b` does not. `place` is the message, Struct, list or map that both trees describe. */
 function subtract(
   a: MaskTree | undefined,
   b: MaskTree | undefined,

@@ -1,7 +1,7 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { type ParsedMask, parseMask } from "./parse.js";
 
-// Callers choose the masks, so both their number and their size are bounded.
+// Masks come from clients, so the cache limits how many it keeps and how long each may be.
 const MAX_MASKS = 256;
 const MAX_CHARACTERS = 1024;
 

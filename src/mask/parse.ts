@@ -134,7 +134,7 @@ function insert(tree: GrowingTree, { steps, coversAll, names }: ParsedPath, sour
       };
       node.children.set(step, child);
     }
-    // Once a path ends here, the longer paths that it covers have no say in whether this is named.
+    // When a path ends here, it replaces the longer paths below, and it alone decides whether this field is named.
     if (remaining === 0 && coversAll && child.children !== undefined) child.isNamed = isNamed;
     else if (remaining === 0 || child.children !== undefined) child.isNamed ||= isNamed;
     child.sources?.push(source);

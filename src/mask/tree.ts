@@ -1,6 +1,6 @@
 import { EACH, formatPath, NO_FIELDS, type Step } from "./path.js";
 
-/** A parsed mask. A path that another one covers leaves no trace in it. */
+/** A parsed mask, as a tree of steps. A path that another one covers is left out. */
 export interface MaskTree {
   /** The steps that lead on from here, or undefined when everything from here on is covered. */
   readonly children: ReadonlyMap<Step, MaskTree> | undefined;

@@ -47,9 +47,9 @@ type QuickCheck<T, M> = M extends readonly string[]
   : M;
 
 /**
- * A type whose keys are every string if the path fits, and none if not. The answer is in its keys because, in
- * generic code, the compiler judges `keyof` a conditional type by the type parameters' constraints. A
- * conditional type alone would refuse every argument there.
+ * Whether a path fits: a type whose keys are all strings if it does, and one with no keys if not. The answer is given
+ * as keys for the sake of generic code. There the compiler refuses every argument for a conditional type, but it works
+ * out `keyof` that type from the constraints of the type parameters.
  */
 type Verdict<T, Path> = Path extends string
   ? string extends Path
@@ -105,9 +105,9 @@ interface Typed {
 /** What follows a step's dot, or undefined at the end of the path. */
 type Rest = string | undefined;
 
-// Each of the `In…` types checks one step, and is then the type for the next one. With no union around that, the
-// compiler loops and does not reach its limit of depth. They pass no tuples, each of which it would give all of
-// Array's methods.
+// Each of the `In…` types checks one step of the path and then resolves to the type for the next step. They are tail
+// calls, so the compiler loops and stays below its depth limit. They pass no tuples, because the compiler builds all
+// of Array's methods for each tuple.
 
 type InMessage<T extends Typed, Path extends string> = Path extends `${infer Name}.${infer Tail}`
   ? InValue<Field<T, Name>, Name, Tail>
@@ -143,7 +143,10 @@ type Cases<Value> = Value extends { case: string; value: unknown }
     : Value
   : never;
 
-/** `Name` is the step that led to `Value`. Of the objects with keys, only a Struct takes any JSON. */
+/**
+ * Checks the rest of a path below the step `Name`, whose type is `Value`. A Struct is told from a map by accepting any
+ * JSON.
+ */
 type InValue<Value, Name extends string, Path extends Rest> = Path extends string
   ? Value extends Typed
     ? Value["$typeName"] extends `google.protobuf.${string}`

@@ -124,7 +124,10 @@ function entriesText(map: RawMap, valueText: (key: string) => string): string {
   return `{${keys.map((key) => delimited(key) + valueText(key)).join("")}}`;
 }
 
-/** Puts a length in front, so that joined parts cannot run together. Escaping would double the text at every level. */
+/**
+ * Prefixes the text with its length, so that different lists of parts never join into the same string. Escaping would
+ * do that too, but would double the text at every level of nesting.
+ */
 function delimited(print: Fingerprint): string {
   const text = String(print);
   return `${text.length}:${text}`;

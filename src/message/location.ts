@@ -24,9 +24,9 @@ export class Location {
   declare readonly field: FieldRules;
   /** A list index or a map key. */
   declare readonly subscript: number | string | undefined;
-  /** How deep a message would be that stood here. The root is 1. */
+  /** The nesting depth of a message at this location. The root is 1. */
   declare readonly depth: number;
-  /** The root's field that this is or lies in. Caches that last for one walk are keyed by it. */
+  /** The location of the top-level field that contains this one. It is the key of caches that last for one walk. */
   declare readonly top: Location;
   /** Cached, so that the paths of many violations share the memory of their common prefix. */
   declare private cachedPath: string | undefined;
@@ -81,7 +81,7 @@ export class Location {
 
   private steps(): PathStep[] {
     const { field, subscript } = this;
-    // An Any's payload takes the place of the Any.
+    // An Any's payload adds no step: its fields follow the Any's own path.
     if (field.isEncoded && !field.extension) return [];
     const name = field.extension ?? field.desc;
     return subscript === undefined ? [name] : [name, elementStep(field.desc, subscript)];

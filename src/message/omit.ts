@@ -1,4 +1,4 @@
-// Removes fields at any depth without changing the message. Whatever loses nothing is returned as it is.
+// Removes fields at any depth without changing the argument. A part with nothing to remove is shared, not copied.
 import type { FieldRules, MemberRules, MessageRules } from "../schema/index.js";
 import { isUnknown, setUnknownFields } from "./encoded.js";
 import { expectMessage, Location, type Parent } from "./location.js";
@@ -39,7 +39,7 @@ export const INPUT_FIELDS: Omission = {
   drops: (field) => field.inputOnly,
 };
 
-/** What stays out of messages and plans. */
+/** The secrets, which violations and plans leave out. */
 export const SECRETS: Omission = { search: (rules) => rules.members, drops: (field) => field.secret };
 
 /** `message` without the fields that `omission` drops. The result shares everything else with it. */

@@ -55,7 +55,10 @@ export function write(message: RawMessage, field: FieldRules, value: RawValue): 
   }
 }
 
-/** A draft with its extensions or its Any payload encoded. Those must not hold drafts themselves. */
+/**
+ * A copy of a draft with the values in its `$decoded` encoded to bytes. Those values must have no `$decoded` of their
+ * own.
+ */
 export function encodeDraft(rules: MessageRules, { $decoded, ...rest }: RawMessage): RawMessage {
   const message = shallowCopy(rules, rest);
   for (const [field, value] of $decoded ?? []) encodeField(message, field, value);

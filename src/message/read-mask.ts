@@ -24,8 +24,8 @@ const rulesBySchema = new WeakMap<DescMessage, MessageRules>();
 /**
  * A copy of a message with only the fields that a read mask covers (AIP-157), and no INPUT_ONLY or unknown ones.
  * No mask, or a FieldMask with no paths, covers every field; an empty array covers none. Throws INVALID_MASK for a
- * path that does not fit the schema or names an INPUT_ONLY field. `prepareResponse` takes a read mask too, and
- * also applies the options of a resource.
+ * path that does not fit the schema or names an INPUT_ONLY field. An Any of an unknown type is copied unchecked.
+ * `prepareResponse` takes a read mask too, refuses such an Any, and applies the options of a resource.
  *
  * @example
  * applyReadMask(ClusterSchema, cluster, ["name", "labels.env"]);

@@ -41,7 +41,8 @@ export function defineResource<Desc extends DescMessage>(
   const rules = rootRules(schema, annotations);
   const validation = validator === undefined ? undefined : new ValidatorCheck(rules, validator);
   const updater = new Updater(rules, validation);
-  // A `name` that is only the identifier by convention stays, since APIs of that age often read it on create.
+  // A `name` without the IDENTIFIER annotation is kept, because APIs that predate the annotation often read it on
+  // create.
   const assignedOnCreate: Omission = {
     search: (searched) => (searched === rules ? rules.members : SERVER_FIELDS.search(searched)),
     drops: (field) =>

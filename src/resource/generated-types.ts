@@ -11,8 +11,9 @@ declare global {
 }
 
 /**
- * `Wanted` if the type that `Table` has for the message `T` fits it, or else `T`. Where the compiler infers
- * `Wanted` from the place that the result goes to, it can be a union with `undefined` or a promise.
+ * The result type for the message `T`: `Wanted` if the generated type in `Table` is assignable to it, and otherwise
+ * `T`. `Wanted` may be inferred from the caller's context, as a union with `undefined` or a promise, so only its
+ * message is kept.
  */
 export type Narrowed<T extends Message, Table, Wanted> = [T] extends [Wanted]
   ? T

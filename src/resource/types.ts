@@ -93,7 +93,12 @@ export interface Resource<T extends Message> {
    * if (!result.ok) throw toConnectError(result.violations);
    */
   prepareCreate<Checked extends T = T>(input: T): Result<Narrowed<T, FieldwiseCheckedTypes, Checked>>;
-  /** The violations that `applyUpdate` would give, at the cost of what the mask touches. */
+  /**
+   * The violations that `applyUpdate` would give. It makes no copy, so it costs only what the mask touches.
+   *
+   * @example
+   * const violations = clusters.validateUpdate(stored, request.cluster, request.updateMask);
+   */
   validateUpdate<const M extends Mask = Mask, const W extends Mask = Mask>(
     stored: T,
     patch: T,

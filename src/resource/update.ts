@@ -1,4 +1,5 @@
-// One update, from the mask to the verdict. Validating, applying and planning differ only in what they keep.
+// Runs one update: checks the etag and the mask, merges, and checks the result. Validating, applying and planning all
+// use this, and differ only in which part of the outcome they return.
 import { addViolation, FieldwiseError, isFull, refuseOtherOptions, type Violation } from "../core/index.js";
 import {
   createMaskParser,
@@ -35,7 +36,7 @@ export interface Outcome {
 
 /** How {@link Updater.evaluate} checks an update. */
 interface CheckOptions {
-  /** Whether stored is a client's view, in which an empty INPUT_ONLY field may be set all the same. */
+  /** Whether stored is a client's copy. It lacks the INPUT_ONLY values, so an empty one may be set on the server. */
   readonly isPlan?: boolean;
   readonly writable?: MaskTree | undefined;
 }
@@ -54,7 +55,10 @@ export class Updater {
     this.#parseMask = createMaskParser(rules.desc);
   }
 
-  /** The update as a server sees it. A wrong etag hides everything else, and so does an invalid mask. */
+  /**
+   * Runs an update as a server does. A wrong etag is the only violation reported, and so are the paths of an invalid
+   * mask.
+   */
   update(stored: RawMessage, patch: RawMessage, mask: Mask | undefined, options?: UpdateOptions): Outcome {
     const checks = options === undefined ? {} : { writable: this.#writable(options) };
     const paths = pathsOf(mask);
@@ -119,7 +123,10 @@ export class Updater {
     return outcome;
   }
 
-  /** A mistake here is the server's own, and a misspelt option would allow everything, so both throw. */
+  /**
+   * Parses the option `writable`. A bad path is a bug in the server, and a misspelt option would allow every change,
+   * so both throw.
+   */
   #writable({ writable, ...others }: UpdateOptions): MaskTree | undefined {
     refuseOtherOptions(others);
     if (writable === undefined) return undefined;

@@ -94,7 +94,7 @@ function annotate(files: readonly DescFile[], options: readonly SchemaOptions[])
   };
 }
 
-/** A field that stands for an extension has the extension's name. */
+/** The full name of a field. For the field of an {@link extensionCarrier}, that is the extension's name. */
 function fullName(field: DescField): string {
   return "typeName" in field ? String(field.typeName) : `${field.parent.typeName}.${field.name}`;
 }
@@ -157,7 +157,10 @@ function knownMessages({ types }: Annotations): DescMessage[] {
   return [...types].filter((desc) => desc.kind === "message");
 }
 
-/** The usual slips are a name without its package, and a field's name in camel case. */
+/**
+ * Throws for an unknown field name. It suggests the full name if the package was left out or the field is in camel
+ * case.
+ */
 function refuseName(name: string, scope: string, fields: ReadonlyMap<string, DescField>): never {
   const [meant] =
     [...fields].find(([fullName, { parent, localName }]) =>

@@ -25,7 +25,7 @@ import {
 
 const cache = new WeakMap<Annotations, WeakMap<DescMessage, MessageRules>>();
 
-/** The rules of a message wherever it is not the resource itself. */
+/** The rules of a message that is not a resource's root: a nested message, a request or a response. */
 export function messageRules(desc: DescMessage, annotations: Annotations = SCHEMA_ANNOTATIONS): MessageRules {
   return cache.get(annotations)?.get(desc) ?? new Compilation(annotations).run(desc, false);
 }
@@ -142,7 +142,7 @@ class Compilation {
     isRoot: boolean,
     extension?: DescExtension,
   ): FieldRules {
-    // Apart from being a precondition, an etag is the server's like any OUTPUT_ONLY field.
+    // A request's etag is compared with the stored one but never written, so here it counts as OUTPUT_ONLY.
     const outputOnly = this.#has(desc, "OUTPUT_ONLY") || (isRoot && isEtag(desc));
     const has = (behavior: FieldBehavior): boolean => !outputOnly && this.#has(desc, behavior);
     const identifier = isRoot && desc === identifierField(desc.parent, this.#annotations.behaviorsOf);
@@ -191,7 +191,7 @@ class Compilation {
   }
 }
 
-/** Gives the engine's own copy of a property name. Looking up or comparing that copy takes no hashing. */
+/** Gives the interned copy of a property name, which V8 looks up and compares without hashing it. */
 function intern(name: string): string {
   return Object.keys({ [name]: true })[0] ?? name;
 }

@@ -69,7 +69,10 @@ export function isMutable(field: DescField, behaviorsOf: BehaviorLookup = fieldB
   return isWritable(field, behaviorsOf) && !actsAs(field, "IMMUTABLE", behaviorsOf);
 }
 
-/** Whether clients cannot be expected to send a field back, so that only naming it in a mask clears it. */
+/**
+ * Whether a field is sticky: an update clears it only if the mask names it, because clients cannot be expected to send
+ * it back.
+ */
 export function isSticky(field: DescField, behaviorsOf: BehaviorLookup): boolean {
   if (actsAs(field, "INPUT_ONLY", behaviorsOf) || actsAs(field, "NON_EMPTY_DEFAULT", behaviorsOf))
     return true;

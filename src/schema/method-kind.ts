@@ -1,5 +1,5 @@
 // No annotation says that a method creates, updates or opens a session, so this file goes by the names that the AIPs
-// set. Each finding waives a check, so where the names leave doubt there is no finding.
+// set. Recognising one of those switches some REQUIRED checks off, so a method whose names leave doubt counts as none.
 import type { DescField, DescMessage, DescMethod } from "@bufbuild/protobuf";
 import { isLeaf } from "../core/index.js";
 import { reachable } from "./descriptors.js";
@@ -126,7 +126,10 @@ function subjectField(message: DescMessage, behaviorsOf: BehaviorLookup): DescFi
   return isPlausible ? only : undefined;
 }
 
-/** The sign of a session, as in Pub/Sub's StreamingPull, is a request type of its own that has to name a resource. */
+/**
+ * Whether a stream opens a session, as Pub/Sub's StreamingPull does. We take it to if its request type is named after
+ * the method and has a REQUIRED reference to a resource.
+ */
 function opensSession({ methodKind, name, input }: DescMethod, behaviorsOf: BehaviorLookup): boolean {
   return (
     (methodKind === "client_streaming" || methodKind === "bidi_streaming") &&
@@ -135,7 +138,10 @@ function opensSession({ methodKind, name, input }: DescMethod, behaviorsOf: Beha
   );
 }
 
-/** A batch of batches does not count, which keeps a recursive schema from being followed for ever. */
+/**
+ * The list `requests` of a batch request. A list of batches does not count, so that a recursive schema is not followed
+ * for ever.
+ */
 function batchField(message: DescMessage): DescField | undefined {
   const isRequestList = (field: DescField): boolean =>
     field.name === "requests" && field.fieldKind === "list";

@@ -2,7 +2,10 @@
 import { propagateUp } from "./propagate.js";
 import { type FieldRules, fieldsOf, type MessageRules, type SearchTarget } from "./rules.js";
 
-/** What an Any holds is only known at run time, so a search for what could be lost or leaked goes into each. */
+/**
+ * For each target, whether a field is one. An Any's type is only known at run time, so it may hold a secret or a
+ * closed enum.
+ */
 const IS_TARGET: Record<SearchTarget, (field: FieldRules) => boolean> = {
   message: (field) => field.message !== undefined || field.payloadOf !== undefined,
   required: (field) => field.required !== undefined,
@@ -11,7 +14,7 @@ const IS_TARGET: Record<SearchTarget, (field: FieldRules) => boolean> = {
   any: (field) => field.payloadOf !== undefined,
 };
 
-/** The routes of a message that {@link markRoutes} has yet to see. */
+/** An empty `leadingTo`, for {@link markRoutes} to fill in. */
 export function noRoutes(): MessageRules["leadingTo"] {
   return { message: [], required: [], inputOnly: [], closedEnum: [], any: [] };
 }

@@ -11,7 +11,7 @@ export type RawValue = any;
 export type RawMessage = {
   $typeName: string;
   $unknown?: UnknownField[] | undefined;
-  /** In a draft: the extensions or the Any payload that were written, and are yet to be encoded. */
+  /** The extensions or the Any payload that were written to this message. They are encoded when it is copied. */
   $decoded?: ReadonlyMap<FieldRules, RawValue> | undefined;
   [property: string]: RawValue;
 };
@@ -52,9 +52,12 @@ export interface FieldRules {
   readonly unordered: boolean;
   /** For strings with a format, such as an IP address, that compare by value. */
   readonly normalize: Normalizer | undefined;
-  /** Whether clients cannot be expected to send it back, so that only naming it clears it. */
+  /**
+   * Whether an update keeps the field when the patch leaves it empty, unless the mask names it. Clients cannot be
+   * expected to send such a field back, as with a secret.
+   */
   readonly sticky: boolean;
-  /** Whether its value stays out of messages and plans. */
+  /** Whether its value is left out of violations' messages and of plans. */
   readonly secret: boolean;
   /** Whether it names the resource. Only a root has such a field. */
   readonly identifier: boolean;

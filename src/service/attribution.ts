@@ -18,14 +18,17 @@ export function isCallersFault({ code, path = "" }: FieldwiseError, sent: object
   return sent === undefined || holds(sent, (value) => typeof value === "string" && value.includes(lastStep));
 }
 
-/** Whether any part of a value passes the test. Nesting past the limit passes every test. */
+/** Whether any part of a value passes the test. A value that nests past the limit passes too. */
 function holds(value: unknown, test: (value: unknown) => boolean, depth = 0): boolean {
   if (depth > MAX_DEPTH || test(value)) return true;
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
   return Object.entries(value).some(([key, part]) => key !== "$typeName" && holds(part, test, depth + 1));
 }
 
-/** Some limits on a mask depend on the schema. It takes at least this many steps to pass any of those. */
+/**
+ * Whether a value is a mask that could pass a limit. The limits that depend on the schema all take more than MAX_DEPTH
+ * steps.
+ */
 function isLargeMask(value: unknown): boolean {
   if (!isMessage(value, FieldMaskSchema)) return false;
   return passedLimit(value.paths) !== undefined || value.paths.join(".").split(".").length > MAX_DEPTH;

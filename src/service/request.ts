@@ -70,7 +70,7 @@ export function requestCheck(annotations: Annotations, options: FieldwiseOptions
     const schema = method.kind === "rpc" ? method.input : method;
     const guess = classifyMethod(method, annotations.behaviorsOf);
     const kind = { ...guess, ...options.classify?.(method, guess) };
-    // With only a request type to go by, the caller's word that there is a session counts.
+    // A request type alone does not show whether there is a session, so `followUp` is trusted then.
     const continues = followUp && (kind.session || method.kind === "message");
     return new RequestRules(
       schema,

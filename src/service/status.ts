@@ -73,7 +73,7 @@ export function toStatus(violations: readonly FieldViolation[], options: StatusO
     violationCount: String(violations.length),
   });
 
-  // The summary travels twice: percent-encoded, and in base64 together with the details.
+  // gRPC sends the summary twice: percent-encoded in `grpc-message`, and in base64 together with the details.
   let room =
     (TRAILER_BYTES - encodeURIComponent(summary).length) * 0.75 - toBinary(StatusSchema, status).length;
   const fieldViolations: BadRequest_FieldViolation[] = [];
@@ -117,7 +117,7 @@ export function fromStatus({ details }: Pick<Status, "details">): Refusal {
   }
 }
 
-/** The status that tells the caller about a `FieldwiseError`, as its own fault or the server's. */
+/** The status for a `FieldwiseError`: INVALID_ARGUMENT if the caller caused it, and INTERNAL if the server did. */
 export function blame(side: "caller" | "server", error: FieldwiseError, domain: string | undefined): Status {
   return errorStatus(
     side === "caller" ? INVALID_ARGUMENT : INTERNAL,

@@ -31,7 +31,7 @@ export async function convert(path: string, options: InputOptions & OutputOption
   try {
     await writeMessage(input.message, schema, options, format);
   } catch (error) {
-    // What the format cannot hold is best mended in the input.
+    // If the format cannot hold a value, the error points to where that value is in the input.
     const { fieldPath } = error as Partial<PathError>;
     throw fieldPath ? new FileError(error, input.place(fieldPath)) : error;
   }

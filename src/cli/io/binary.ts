@@ -15,7 +15,10 @@ type MapField = DescField & { fieldKind: "map" };
 
 const OPENS_AS_TEXT = /^\s*(?:[#{]|[\w.[\]]+\s*[:{<])/;
 
-/** What the decoded message shows no trace of: an unknown field by its number, or a Value that has no kind. */
+/**
+ * Something in the bytes that the decoded message lacks: an unknown field in a Struct or a wrapper, or a Value with no
+ * kind.
+ */
 export interface Dropped {
   readonly kind: "field" | "kind";
   readonly name: string;
@@ -52,7 +55,7 @@ function mayHoldPlain(desc: DescMessage): boolean {
   return isPlain(desc) || isAny(desc) || desc.proto.extensionRange.length > 0;
 }
 
-/** Looks on the wire for all that {@link readBinary} has no room for. */
+/** Scans the bytes for everything that {@link readBinary} drops. */
 export function findDropped(bytes: Uint8Array, { desc: root, registry }: Schema): Dropped[] {
   const dropped: Dropped[] = [];
   const path: Path = [];

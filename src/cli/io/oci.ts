@@ -95,7 +95,10 @@ function typeEntry(node: Mapping, choices: string): Entry {
   return entry ?? fail(node, `this object needs a "type": ${choices}`);
 }
 
-/** The service adds properties, so unknown ones are kept. A letter or two away from a missing one, it is a slip. */
+/**
+ * The service adds properties, so unknown keys are kept. One that is a letter or two away from a missing property is
+ * refused as a typo.
+ */
 function refuseSlip(entry: Entry, node: Mapping, { properties, bySpelling }: ObjectModel): void {
   for (const field of properties) {
     if (!isNear(field.name, entry.key, field.name.length < 16 ? 1 : 2)) continue;

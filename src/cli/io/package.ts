@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 
-// This source file and the bundle that holds it lie equally deep.
+// This file and the bundle, dist/src/cli/main.cjs, are both three folders below package.json.
 const manifest = createRequire(import.meta.url).resolve("../../../package.json");
 
 /** Where fieldwise is installed. */

@@ -26,7 +26,8 @@ export function hideSecrets(
 export function hideSecretsInViolation(violation: Violation, messages: readonly Message[]): Violation {
   const { reason, fieldPath: path = [] } = violation;
   if (reason !== "IMMUTABLE" || !mayShowText(path.at(-1))) return violation;
-  // An index counts in the result alone, and an extension is no property, so all around those is searched.
+  // A list index refers to the result and not to live, and an extension is not a property. So from either on, the
+  // whole enclosing value is searched for secrets.
   const end = path.findIndex((step) => step.kind === "list_sub" || step.kind === "extension");
   const names = path.map((step) => ("name" in step ? step.name : "key" in step ? step.key : ""));
   const isSecret =

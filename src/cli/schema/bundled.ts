@@ -9,7 +9,7 @@ import { file_tensorflow_core_protobuf_cluster } from "../../../gen/tensorflow/c
 import { file_tensorflow_core_protobuf_device_filters } from "../../../gen/tensorflow/core/protobuf/device_filters_pb.js";
 import { withImports } from "../../schema/index.js";
 
-/** The bundled APIs and what they import, with the well-known types, which any Any may hold. */
+/** The bundled APIs and what they import, with the well-known types, which an Any may always hold. */
 export const bundledFiles: readonly DescFile[] = withImports([
   file_google_cloud_hypercomputecluster_v1beta_hypercompute_cluster,
   file_google_cloud_hypercomputecluster_v1beta_operation_metadata,

@@ -71,7 +71,7 @@ async function readRegistry(path: string): Promise<Registry> {
   try {
     const isSource = statSync(path).isDirectory() || /(?:\.proto|\bbuf(?:\.work)?\.yaml)$/.test(path);
     const bytes = await (isSource ? uninterrupted(() => compileProtos(path)) : readBytes(path));
-    // Any Any may hold one of these, although the schema does not import it.
+    // An Any may hold one of these types even if the schema does not import it.
     const common = bundledFiles.filter(({ name }) => /^google\/(?:protobuf|rpc)\//.test(name));
     return createRegistry(...common, readDescriptorSet(bytes, bundledFiles));
   } catch (error) {

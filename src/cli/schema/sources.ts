@@ -29,7 +29,7 @@ export function gatherSources(path: string, fallback: string): Sources {
     for (const [, name] of readFileSync(source, "utf8").matchAll(IMPORT)) {
       if (name === undefined || files.has(name)) continue;
       const own = findUpward(home, name, source);
-      // buf brings these.
+      // buf has the well-known types built in.
       if (own === undefined && name.startsWith("google/protobuf/")) continue;
       const found = own ?? join(fallback, name);
       if (!existsSync(found) || name.split(/[/\\]/).includes("..")) {

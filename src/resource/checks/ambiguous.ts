@@ -118,7 +118,10 @@ interface Group {
   readonly added: (RawMessage | undefined)[];
 }
 
-/** Groups the elements of several lists or maps with their counterparts: by key, or else by looks. */
+/**
+ * Groups the elements of several lists or maps with their counterparts: those with the same key or, with no key, equal
+ * ones.
+ */
 function groupElements(at: Location, held: readonly RawValue[], sent: readonly RawValue[]): Group[] {
   const keyAt = (element: RawMessage, where: Location): Fingerprint | undefined =>
     at.field.shape === "map" ? where.subscript : keyOf(where, element);
@@ -187,14 +190,18 @@ function unrepeatedValue(
   }
   const holdersOf = ({ id }: HeldValue): Set<number>[] => holders.get(id) ?? [];
   for (const held of atStake) {
-    // An element that repeats every value repeats the rarest one, so only the holders of that need a look.
+    // An added element that has all the values has the rarest one, so only the elements that have that one are
+    // checked.
     const rarest = held.reduce((a, b) => (holdersOf(b).length < holdersOf(a).length ? b : a));
     if (!holdersOf(rarest).some((repeated) => held.every(({ id }) => repeated.has(id)))) return rarest;
   }
   return undefined;
 }
 
-/** A value in which a surviving keyless element would differ, had it been paired with a dropped one of the same looks. */
+/**
+ * Finds a sticky or unknown value that differs between twins: a keyless element that stays, and a dropped one that is
+ * otherwise equal. The patch cannot say which of the two it keeps, so the result would depend on a guess.
+ */
 function differenceOfTwins(
   list: Location,
   stored: RawList,

@@ -47,7 +47,8 @@ export class HeldValues {
     if (rules === undefined) return;
     expectMessage(rules, at, message);
     for (const entry of unknownFields(rules, message)) {
-      // An edited element may lose a retired field, but one element must not get another's.
+      // An edit may drop a reserved field, so it does not count as IMMUTABLE. It counts as sticky, since it must not
+      // pass to another element.
       if (this.kind === "immutable" && isReserved(rules, entry.no)) continue;
       const place = this.#number(`${outer()}?${entry.no}`);
       found.push({
@@ -81,14 +82,17 @@ export class HeldValues {
     }
   }
 
-  /** Sticky values are compared between elements that look alike, whose inner keyless elements line up by position. */
+  /**
+   * What identifies an element of an inner list or map: its key. With no key, it is the position for sticky values,
+   * since the outer elements that are compared are otherwise equal, and nothing for IMMUTABLE ones.
+   */
   #subscript(at: Location, element: RawMessage): string {
     const key = at.field.shape === "list" ? keyOf(at, element) : at.subscript;
     if (key !== undefined) return `key ${key}`;
     return this.kind === "sticky" ? `index ${at.subscript}` : "";
   }
 
-  /** Most places hold nothing of interest, and never need their number. */
+  /** Numbers a path on first use. Most paths hold no value that is collected, and so never get a number. */
   #lazyNumber(text: () => string): () => number {
     let number: number | undefined;
     return () => {

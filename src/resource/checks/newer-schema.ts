@@ -13,8 +13,9 @@ import { maskOf, unknownFieldText, unknownValues } from "../merge/unknown-values
 import { type MaskedMessage, walkMasked } from "./masked-fields.js";
 
 /**
- * Reports a oneof that gets a case while it looks unset beside unknown fields. One of those may be a member, and
- * it would win on the wire. Edits less significant than `least` are passed over.
+ * Reports an update that sets a oneof which looks unset, in a message with unknown fields. One of those may be a newer
+ * member of the oneof. Unknown fields are encoded last, so it would override the new value. Edits less significant
+ * than `least` are skipped.
  */
 export function checkOneofs(
   rules: MessageRules | undefined,

@@ -43,7 +43,7 @@ interface UpdateToCheck {
   readonly planned: readonly Edit[] | undefined;
 }
 
-/** Reports the unsatisfied fields that an update answers for: those it covers, empties, or leaves out of a new message. */
+/** Reports the unsatisfied REQUIRED fields that an update covers, empties, or leaves out of a new message. */
 export function checkRequiredAfter(
   rules: MessageRules,
   { stored, result, mask, planned }: UpdateToCheck,
@@ -55,12 +55,15 @@ export function checkRequiredAfter(
     return found;
   };
   if (planned === undefined) check(violations);
-  // Most plans miss nothing, and have no need to find out what live may be hiding.
+  // Most plans pass even if live hides nothing. Only the others are checked again, allowing for INPUT_ONLY values.
   else if (check([]).length > 0)
     check(violations, findCertainties(result, planned, { created: new Set(), clearedOneof: new Set() }));
 }
 
-/** Live shows no INPUT_ONLY values, so any message may have some on the server. These messages of a plan cannot. */
+/**
+ * Live shows no INPUT_ONLY values, so an empty field may be set on the server. These are the messages of a plan for
+ * which we know that it is not.
+ */
 interface Certainties {
   /** Those that the plan adds. */
   readonly created: Set<RawValue>;
@@ -230,7 +233,7 @@ function isSatisfied(field: FieldRules, value: RawValue): boolean {
 
 function hasContent({ desc, writable }: MessageRules, message: RawMessage): boolean {
   for (const field of writable) if (!isEmpty(field, read(message, field))) return true;
-  // These say something just by being there.
+  // For these types, being set is enough.
   const isMarker = writable.length === 0 || isWrapperDesc(desc) || desc.typeName === "google.protobuf.Value";
   return isMarker || (message.$unknown?.length ?? 0) > 0;
 }

@@ -1,4 +1,4 @@
-// Runs protovalidate's rules on what a request would store, and reports those that the request is to blame for.
+// Runs protovalidate's rules on what a request would store, and reports the violations that the request causes.
 import type { Path } from "@bufbuild/protobuf/reflect";
 import {
   addViolation,
@@ -57,7 +57,9 @@ export class ValidatorCheck {
     this.#report(draft, violations, ({ field }) => !fieldsOn(this.#rules, field).some(isAssigned));
   }
 
-  /** Checks the result of an update. A rule that stored broke too counts only where the update writes. */
+  /**
+   * Checks the result of an update. A rule that stored already broke is reported only if the update writes that field.
+   */
   update(update: MergedUpdate, violations: Violation[]): void {
     let isOld: ((broken: BrokenRule) => boolean) | undefined;
     this.#report(update.draft, violations, (broken) => {
@@ -159,7 +161,8 @@ function originOf(root: MessageRules, path: Path, update: MergedUpdate): "server
   for (const step of path) {
     const field = fields.find(({ desc }) => desc === step);
     if (field !== undefined) {
-      // A client cannot repair an IMMUTABLE value. In a list, though, stored may have another element there.
+      // A client cannot repair an IMMUTABLE value, so a rule that stored broke there is excused. Not so in a list,
+      // where stored may have another element at that index.
       if (field.immutable && !isInList) return "merged";
       mask = mask && below(mask, field.desc);
       [sent, merged] = [sent, merged].map((message) => message && read(message, field));

@@ -28,8 +28,8 @@ export class WritableCheck {
   }
 
   /**
-   * Reports each INPUT_ONLY field that the update sends or clears and may not write. This reads the patch and not
-   * the edits: if the stored value passed, a caller could confirm a guess at it.
+   * Reports each INPUT_ONLY field that the update sends or clears and may not write. This reads the patch and not the
+   * edits. Sending the stored value makes no edit, and accepting it would let a caller confirm a guess at a secret.
    */
   secrets(root: MaskedMessage): void {
     walkMasked(root, "inputOnly", ({ rules, at, patch, mask }) => {

@@ -24,7 +24,7 @@ export function impliedMask(rules: MessageRules, at: Parent, patch: RawMessage):
     const inner = field.shape === "single" && !field.message?.isLeaf ? field.message : undefined;
     children.set(field.desc, inner ? impliedMask(inner, new Location(at, field), value) : WHOLE);
   }
-  // The patch sets these too, though they read as empty.
+  // A closed enum's unknown value reads as empty, but the patch does set that field.
   for (const { field } of unknownValues(rules, patch)) children.set(field.desc, WHOLE);
   return branch(children);
 }

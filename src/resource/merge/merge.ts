@@ -145,7 +145,8 @@ function mergeField(
 
   const oldCase = field.oneof && before === undefined ? caseOf(stored, field.oneof) : undefined;
   const displaces = oldCase && replacement(new Location(parent, oldCase), read(stored, oldCase), undefined);
-  // Another writable case proves that the member is unset. An OUTPUT_ONLY one may be what the server made of it.
+  // An empty INPUT_ONLY field may be set on the server, unless another writable member of its oneof is. An OUTPUT_ONLY
+  // member proves nothing, because the server may have derived it from the secret.
   if (field.inputOnly && isEmpty(field, before) && (oldCase === undefined || oldCase.outputOnly)) {
     return { ...replacement(at, before, edit.after, Significance.Unverifiable), displaces };
   }
@@ -328,7 +329,7 @@ function mergeByIdentity(
   return elements.reorders || addsOrRemoves(edit) ? { ...edit, significance: Significance.Real } : edit;
 }
 
-/** Whether an edit proves that two elements look different, which saves taking their fingerprints. */
+/** Whether an edit proves that two elements differ in more than sticky fields, which saves comparing them. */
 function changesLooks({ at, significance, parts }: Edit): boolean {
   if (significance !== Significance.Real || at.field.sticky) return false;
   // The elements of an inner list of messages may only have changed places.

@@ -1,4 +1,4 @@
-// Which element of a stored list each element of a patch's list stands for. Position never decides.
+// Pairs the elements of a patch's list with those of the stored list, by key or by content and never by position.
 import {
   expectMessage,
   type Fingerprint,
@@ -100,7 +100,8 @@ class Pairing {
     const [all, keyless] = [amongAll(), amongKeyless()];
     const paired = this.#pair((index) => (key(patch, index) === undefined ? all(index) : keyless(index)));
     if (this.untaken().every((index) => key(stored, index) !== undefined)) return;
-    // A stored element with no key was left over, and only its looks can match it. Pair again, with those first.
+    // A stored element with no key was left over. It may have lost its match to a keyed one that looks the same, so
+    // pair again, with the keyless stored elements first.
     this.#unpair(paired);
     this.#pair(amongKeyless());
     this.#pair(amongAll());

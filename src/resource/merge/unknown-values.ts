@@ -1,5 +1,5 @@
-// A value that a closed enum lacks is decoded as an unknown field with its field's number. It is written back after
-// the known fields, so on the wire it would win over whatever an update gives the field.
+// A value that a closed enum lacks is decoded as an unknown field with its field's number. Unknown fields are encoded
+// last, so unless an update discards it, it overrides the value that the update gives the field.
 import { ScalarType, type UnknownField } from "@bufbuild/protobuf";
 import { BinaryReader, base64Encode, WireType } from "@bufbuild/protobuf/wire";
 import { below, type MaskTree } from "../../mask/index.js";

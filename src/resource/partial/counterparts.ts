@@ -55,7 +55,7 @@ export function findCounterparts(
 
   const agrees = ({ element }: Given, source: number): boolean => {
     const place = at.element(source);
-    // Live never shows an INPUT_ONLY value, so to mention one is not to disagree.
+    // Live never shows an INPUT_ONLY value, so those in the document are left out of the comparison.
     return equal(place, live[source], omitWithin(place, layOver(element, source), INPUT_FIELDS));
   };
   const keyless = given.filter(({ key }) => key === undefined);
@@ -71,7 +71,7 @@ export function findCounterparts(
   }
 
   const unpaired = given.filter(({ source }) => source === undefined);
-  // Beside a keyless element, one with an unknown key is new.
+  // If several elements are unpaired, those with a key are new, so only a keyless one can take the last live element.
   const [last, another] = unpaired.length > 1 ? unpaired.filter(({ key }) => key === undefined) : unpaired;
   const [left] = free;
   if (last !== undefined && another === undefined && left !== undefined && free.size === 1) {
@@ -82,8 +82,9 @@ export function findCounterparts(
 }
 
 /**
- * For each element, the live ones that share its rarest value, so that long lists are not compared all with
- * all. Elements with the least choice come first. Candidates are read from the end, where the plainest are.
+ * For each element, the live ones that share its rarest value. This avoids comparing every pair in a long list.
+ * Elements with the fewest candidates come first. Each list of candidates ends with those that have the fewest values,
+ * and the caller tries them from the end.
  */
 function candidatesFor(
   given: readonly Given[],

@@ -4,7 +4,10 @@ import { allParts, type Edit } from "../merge/edit.js";
 import { mergeValue } from "../merge/merge.js";
 import { keyOf } from "../merge/pair.js";
 
-/** The parts of an edit, with a removed and an added keyless element told as the edit from one to the other. */
+/**
+ * The parts of an edit, in which a removed and an added keyless element are joined into one edit from the first to the
+ * second.
+ */
 export function partsWithEditedElements(edit: Edit): Edit[] {
   const parts = [...allParts(edit)];
   if (edit.elements === undefined) return parts;
@@ -20,7 +23,7 @@ export function partsWithEditedElements(edit: Edit): Edit[] {
       keyOf(removal.at, removal.before) !== undefined &&
       keyOf(addition.at, edit.elements.sent[Number(addition.at.subscript)]) !== undefined;
     const joined = hasKeys ? undefined : mergeValue(addition.at, removal.before, addition.after, WHOLE);
-    // Without a visible difference, the removal and the addition are all that can be told.
+    // If the joined edit would show no difference, the removal and the addition stay as they are.
     if (joined?.significance === addition.significance) retold.set(removal, []).set(addition, [joined]);
   }
   return parts.flatMap((part) => retold.get(part) ?? part);

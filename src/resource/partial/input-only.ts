@@ -1,5 +1,6 @@
-// Live never shows an INPUT_ONLY field, so a comparison takes it for absent: it would send a message or a map
-// whole, wiping the parts that the document does not mention, and would not send a field that is to be cleared.
+// Corrects a plan's paths for INPUT_ONLY fields. Live never shows one, so the plan takes it to be unset. It would then
+// send a message or map whole, which wipes the parts that the document does not mention, and it would not send a field
+// that the document clears.
 import { ScalarType } from "@bufbuild/protobuf";
 import { quoteMaskKey } from "../../core/index.js";
 import type { MaskTree } from "../../mask/index.js";

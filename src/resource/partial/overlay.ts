@@ -40,7 +40,7 @@ interface Layers<Said extends Mention = Mention> {
 /** A value with the documents laid over it. It is a draft that shares parts with both. */
 interface Overlay<Value = RawValue> {
   readonly value: Value;
-  /** Covers what the documents speak of. It goes into Structs, but into no other leaf. */
+  /** Covers what the documents mention. It goes into Structs, but into no other leaf. */
   readonly mask: MaskTree;
 }
 
@@ -83,7 +83,7 @@ function overlayValue(at: Location, live: RawValue, layers: Layers): Overlay | u
   if (given === undefined) return earlier && withdraw(at, live, earlier, ignored);
   switch (given.kind) {
     case "value":
-      // A null takes all that live has, but for the ignored parts.
+      // A null clears everything in live except the ignored parts.
       if (given.value === undefined && ignored && live !== undefined && at.subscript === undefined)
         return withdraw(at, live, valuesAt(at, live), ignored);
       return { value: given.value, mask: NAMED };
@@ -156,7 +156,8 @@ function withdraw(
 ): Overlay | undefined {
   const { field, subscript } = at;
   if (earlier.kind === "value") {
-    // A null never made the document the owner of what is there now, but a `false` or an empty list did.
+    // If the last document had `null` here, someone else has set the live value, and it stays. If it had a value, even
+    // `false` or an empty list, the field is cleared.
     const wasNull = earlier.value === undefined && (field.zero === undefined || field.shape === "map");
     return wasNull ? undefined : CLEARED;
   }
@@ -167,13 +168,13 @@ function withdraw(
     const laid = overlayEntries(at, live, { given: undefined, earlier, ignored });
     return hasEntries(laid.value) || (field.shape === "map" && subscript === undefined) ? laid : CLEARED;
   }
-  // To name a map key, a oneof's member or a leaf is to ask for the whole of it.
+  // A map entry, a oneof's member or a leaf that the last document mentioned is removed whole.
   if (subscript !== undefined || field.oneof !== undefined || earlier.rules.isLeaf) return CLEARED;
   const laid = overlayMessage(earlier.rules, at, live, { given: undefined, earlier, ignored });
   return canStay(earlier.rules, live, laid.value) ? laid : CLEARED;
 }
 
-/** Whether what is left of a message still says something, and has kept its REQUIRED fields. */
+/** Whether what is left of a message has a field set, and still has the REQUIRED fields that live has. */
 function canStay({ writable }: MessageRules, live: RawMessage, rest: RawMessage): boolean {
   const kept = writable.filter((field) => !isEmpty(field, read(rest, field)));
   const required = writable.filter((field) => field.required && !isEmpty(field, read(live, field)));

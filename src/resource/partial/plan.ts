@@ -126,7 +126,7 @@ function partOverLive(
 function wholeOverLive(rules: MessageRules, live: RawMessage, whole: RawMessage, ignore: Mask = []): Request {
   const ignored = parseValidMask(rules.desc, ignore);
   if (ignored.children?.size === 0) return { desired: whole, mask: WHOLE };
-  // A whole document removes all that live has and it has not, as if live had been applied last.
+  // A whole document removes whatever it leaves out. Passing live as the last applied document has that effect.
   const visible = asClientSees(rules, live);
   const layers = { given: valuesIn(rules, whole), earlier: valuesIn(rules, visible), ignored };
   return {
@@ -135,7 +135,7 @@ function wholeOverLive(rules: MessageRules, live: RawMessage, whole: RawMessage,
   };
 }
 
-/** Without its secrets, so that none passes from one element to another. */
+/** Live without its INPUT_ONLY values, so that no secret is copied from one list element to another. */
 function asClientSees(rules: MessageRules, live: RawMessage): RawMessage {
   return omit(rules, undefined, live, INPUT_FIELDS);
 }

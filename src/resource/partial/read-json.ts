@@ -1,5 +1,6 @@
-// Reads a parsed JSON value as a partial document. The strict ProtoJSON reader judges the values, so the value is
-// written out again for it. A walk beforehand notes what a message cannot show, and what `JSON.stringify` would change.
+// Reads a parsed JSON value as a partial document. The value is turned back into text, so that the strict ProtoJSON
+// reader checks it. A walk comes first. It notes the nulls and zeros, which the message will not show, and refuses or
+// protects what `JSON.stringify` would change.
 import { type DescField, type DescMessage, type Registry, ScalarType } from "@bufbuild/protobuf";
 import type { Path } from "@bufbuild/protobuf/reflect";
 import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
@@ -173,7 +174,10 @@ class DocumentWalk {
   }
 }
 
-/** Whether text such as "0.0" or an enum's name is a zero is for the reader to say. A path too many does no harm. */
+/**
+ * Whether a value may decode as an empty field. Text such as "0.0" or an enum's name counts, since only the reader can
+ * tell, and listing a field that turns out to be set does no harm.
+ */
 function mayBeEmpty(field: DescField, json: unknown): boolean {
   if (Array.isArray(json)) return json.length === 0;
   if (typeof json !== "string") return !json;

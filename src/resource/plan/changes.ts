@@ -43,7 +43,7 @@ function change(edit: Edit, immutable: boolean): Change {
   const shown = (value: RawValue): RawValue => (isSecret || isAbsent(value) ? undefined : redact(at, value));
   const before = shown(edit.before);
   const after = shown(edit.after);
-  // Two values of an Any can differ only in what is not shown.
+  // Two values of an Any may differ only in their secrets. They would then look equal, so both are withheld.
   const isAny = at.field.message?.payload !== undefined && !isCollection(edit);
   const redacted = isSecret || (isAny && kind === "change" && equal(at, before, after));
   const enumerable = {

@@ -15,7 +15,9 @@ interface PlanScope {
   readonly partsOf?: (edit: Edit) => Iterable<Edit>;
 }
 
-/** What `Resource.planUpdate` returns: the edits of an update from live to desired, told to a client. */
+/**
+ * Implements `Resource.planUpdate`: merges desired into live, and turns the edits into changes, a mask and a patch.
+ */
 export function plan(
   updater: Updater,
   live: RawMessage,

@@ -152,7 +152,7 @@ export class MessageReader {
     if (isBare(node)) {
       const isObject =
         field.fieldKind === "message" && (!hasOwnForm(field.message) || field.message.name === "Struct");
-      // Nobody names a member of a oneof in order to leave it out.
+      // A bare member of a oneof selects that member, as an empty message.
       if (isObject && field.oneof) return { kind: "mapping", offset: entry.offset, entries: [] };
       if (isObject) fail(entry, "has no value; write {} for an empty message, or null to leave it unset");
       this.refuseBare(entry);
@@ -216,7 +216,7 @@ export class MessageReader {
     if (field.message) {
       const { length } = this.skipped;
       const message = this.message(field.message, node);
-      // An Any of an unknown type is left out, since an empty one would say something else.
+      // An Any of an unknown type is left unset. An empty Any in its place would read as a value.
       const isSkipped =
         this.skipped[length]?.kind === "type" && this.skipped[length].path.length === this.path.length;
       return isSkipped ? undefined : message;

@@ -99,7 +99,7 @@ export function reshapeTxtpb(root: DescMessage, document: Node, registry: Regist
 
   function value(field: Field, node: Node): Node {
     if (field.message) return message(field.message, node);
-    // As a string, an enum's name cannot be taken for null.
+    // An enum's name becomes a string, so that a value named NULL is not read as null.
     if (field.enum && node.kind === "literal" && /^[a-z_]/i.test(node.text))
       return { ...node, kind: "string" };
     return scalar(field.scalar, node);
@@ -142,7 +142,8 @@ function respell(type: ScalarType | undefined, text: string): string {
   const [, sign = "", digits] = /^(-?)0(x[\da-f]+|\d+)$/i.exec(text) ?? [];
   if (digits !== undefined) {
     const prefixed = /^x/i.test(digits) ? `0${digits}` : `0o${digits}`;
-    // As a float, 010 might mean 8 or 10. The prefix gets it refused, and also a number too long to convert.
+    // As a float, 010 could mean 8 or 10. That, and a number too long to convert, keep their prefix, so that the
+    // reader refuses them.
     const isFloat = type === ScalarType.FLOAT || type === ScalarType.DOUBLE;
     const isRefused = digits.length >= 100 || (isFloat && /^0*[1-7]\d/.test(digits));
     return sign + (isRefused ? prefixed : BigInt(prefixed));

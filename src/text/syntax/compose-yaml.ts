@@ -84,7 +84,10 @@ export function composeYaml(text: string, batchSize = 2000): YAML.Document.Parse
   }
 }
 
-/** The library's lexemes. Refuses the runs of errors that the limit on separators does not bound. */
+/**
+ * The library's lexemes. Bad escapes and long runs with no separator are refused here, because the library would make
+ * an error for each, and the limit on separators does not bound their number.
+ */
 function* lexemes(text: string, parser: YAML.Parser): Generator<string> {
   let isScalarText = false;
   let unseparated = 0;

@@ -75,7 +75,10 @@ export function expected(what: string, node: Node): never {
   return fail(node, `expected ${what}, got ${show(node)}`);
 }
 
-/** What a strict parser made of a node's text, unless that is a phrase for what is wrong with it. */
+/**
+ * The value that a strict parser made of a node's text. Those parsers return a string to say what is wrong, which is
+ * thrown.
+ */
 export function accepted<T>(node: Node, result: T | string): T {
   return typeof result === "string" ? fail(node, `${show(node)} ${result}`) : result;
 }

@@ -109,7 +109,7 @@ function resolve(contents: YAML.ParsedNode | null): Node {
 function mergedEntries(value: Node): Entry[] {
   return (value.kind === "list" ? value.items : [value]).flatMap((source) => {
     if (source.kind !== "mapping") expected("a mapping to merge", source);
-    // Merged entries yield to each other, which must not hide a duplicate within one mapping.
+    // A key may repeat across merged mappings, where the first wins. Within one mapping it is still a duplicate.
     const keys = new Set<string>();
     return source.entries.map((entry): Entry => {
       if (keys.has(entry.key) && !entry.merged) fail(entry, `duplicate key ${quote(entry.key)}`);
