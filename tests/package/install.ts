@@ -79,7 +79,7 @@ const projects = {
       followTutorial(project, `${pnpm} exec`);
     }),
 
-  "the oldest protobuf-es, and TypeScript 5": () =>
+  "the oldest protobuf-es, Connect and grpc-js, and TypeScript 5": () =>
     inProject(resourceFiles, (project) => {
       const runtime = oldest("@bufbuild/protobuf");
       const generator = runtime.replace("protobuf", "protoc-gen-es");
@@ -90,6 +90,8 @@ const projects = {
       project.write("entries.ts", entries.map((entry, i) => `export * as m${i} from "${entry}";`).join("\n"));
       followTutorial(project, "npx");
       project.run("node entries.js");
+      // The declarations of protobuf-es and Connect need a later version, ours do not.
+      project.run("npm install typescript@5.4 && npx tsc --skipLibCheck");
     }),
 
   "CommonJS, under tsc and ts-jest": () =>
