@@ -25,7 +25,7 @@ export interface Comparison {
 }
 
 const PASSES = 3;
-const EFFORT: Effort = { warmUpMs: 190, rounds: 5, roundMs: 16 };
+const EFFORT: Effort = { warmUpMs: 300, rounds: 5, roundMs: 16 };
 
 /** Microseconds per item, for a worker. */
 export function time<Item>(items: readonly Item[], call: (item: Item) => unknown): number {
