@@ -15,8 +15,8 @@ import type { MessageRules } from "../schema/index.js";
 import { messageRules, resolveOptions } from "../schema/index.js";
 import { copyMessage } from "./copy.js";
 import { expectMessage, Location, type Parent } from "./location.js";
-import { INPUT_FIELDS, omit } from "./omit.js";
 import { getEntry, type RawMap, type RawMessage, type RawValue, read, shallowCopy, write } from "./raw.js";
+import { filterResponse } from "./response.js";
 import { overlayStruct } from "./struct.js";
 
 const rulesBySchema = new WeakMap<DescMessage, MessageRules>();
@@ -24,8 +24,8 @@ const rulesBySchema = new WeakMap<DescMessage, MessageRules>();
 /**
  * A copy of a message with only the fields that a read mask covers (AIP-157), and no INPUT_ONLY or unknown ones.
  * No mask, or a FieldMask with no paths, covers every field; an empty array covers none. Throws INVALID_MASK for a
- * path that does not fit the schema or names an INPUT_ONLY field. An Any of an unknown type is copied unchecked.
- * `prepareResponse` takes a read mask too, refuses such an Any, and applies the options of a resource.
+ * path that does not fit the schema or names an INPUT_ONLY field, and NOT_FOUND for an Any of an unknown type. To
+ * give a `registry` or other options, use a resource's `prepareResponse`, which takes a read mask too.
  *
  * @example
  * applyReadMask(ClusterSchema, cluster, ["name", "labels.env"]);
@@ -37,11 +37,7 @@ export function applyReadMask<Desc extends DescMessage, const M extends Mask = M
 ): MessageShape<Desc> {
   const rules = rulesBySchema.get(schema) ?? messageRules(schema, resolveOptions(schema, {}));
   rulesBySchema.set(schema, rules);
-  return copyMessage(
-    rules,
-    undefined,
-    omit(rules, undefined, selectFields(rules, message, mask), INPUT_FIELDS),
-  );
+  return copyMessage(rules, undefined, filterResponse(rules, selectFields(rules, message, mask)));
 }
 
 /** A draft of `message` with only the fields that a read mask covers. */

@@ -1,4 +1,5 @@
-import { toJson } from "@bufbuild/protobuf";
+import { create, toJson } from "@bufbuild/protobuf";
+import { OptionSchema } from "@bufbuild/protobuf/wkt";
 import { expect, test } from "@jest/globals";
 import { applyReadMask, defineResource, subtractMasks } from "fieldwise";
 import { message, Widget } from "../resource/schemas.js";
@@ -51,4 +52,15 @@ test("prepareResponse takes a read mask, and knows the resource's own secrets", 
     message(Widget, { title: "t" }),
   );
   expect(() => widgets.prepareResponse(message(Widget, widget), ["note"])).toThrow("note: is INPUT_ONLY");
+});
+
+test("an Any of an unknown type is refused if the mask covers it, since it could hold a secret", () => {
+  const option = create(OptionSchema, {
+    name: "n",
+    value: { typeUrl: "x/acme.Login", value: Uint8Array.of(8, 1) },
+  });
+  expect(() => applyReadMask(OptionSchema, option, ["*"])).toThrow(
+    expect.objectContaining({ code: "NOT_FOUND", path: "value" }),
+  );
+  expect(applyReadMask(OptionSchema, option, ["name"])).toEqual(create(OptionSchema, { name: "n" }));
 });
