@@ -37,12 +37,18 @@ async function bundle(contents, external = []) {
 const IMPORTS = [
   ["hasCase", "fieldwise", /resource|mask|wire|gen/],
   ["normalizeMask", "fieldwise", /resource|accessors|wire|gen/],
-  ["defineResource", "fieldwise", /accessors|algebra|wire|gen/],
+  ["defineResource", "fieldwise", /accessors|partial|src\/(wire|json)|gen\/(?!google\/rpc\/\w+_pb)/],
   ["ClusterSchema", "fieldwise/hypercompute", /codec|src\/wire|tensorflow|oci/],
   ["ComputeResourceConfigCodec", "fieldwise/hypercompute", /src\/resource|tensorflow|oci/],
-  ["ClusterCodec", "fieldwise/hypercompute", /src\/resource|tensorflow|oci/],
+  ["ClusterCodec", "fieldwise/hypercompute", /json|src\/resource|tensorflow|oci/],
+  [
+    "ClusterJson",
+    "fieldwise/hypercompute",
+    /_codec|wire\/runtime\/(read|write)|src\/resource|tensorflow|oci/,
+  ],
   ["parseDeviceName", "fieldwise/tensorflow", /gen|wire|resource/],
   ["fromOciJson, FleetSchema", "fieldwise/oci", /codec|hypercompute|tensorflow/],
+  ["createCodecTransport", "fieldwise/connect", /hypercompute|tensorflow|oci/],
   ["createFieldwiseInterceptor", "fieldwise/connect", /hypercompute|tensorflow|oci/],
 ];
 
@@ -61,14 +67,15 @@ for (const [names, entry, unwanted] of IMPORTS) {
 const { code } = await bundle(`
   import { create } from "@bufbuild/protobuf";
   import { defineResource } from "fieldwise";
-  import { ClusterCodec, ClusterSchema } from "fieldwise/hypercompute";
+  import { ClusterCodec, ClusterJson, ClusterSchema } from "fieldwise/hypercompute";
 
   const cluster = (member) =>
     create(ClusterSchema, {
       description: "größe",
       computeResources: { gpu: { config: { config: { case: member, value: { zone: "z", machineType: "m" } } } } },
     });
-  const stored = ClusterCodec.fromBinary(ClusterCodec.toBinary(cluster("newSpotInstances")));
+  const sent = ClusterJson.fromJsonString(ClusterJson.toJsonString(cluster("newSpotInstances")));
+  const stored = ClusterCodec.fromBinary(ClusterCodec.toBinary(sent));
   const violations = defineResource(ClusterSchema).validateUpdate(stored, cluster("newOnDemandInstances"), ["*"]);
   let evaluation = "allowed";
   try { new Function("")(); } catch { evaluation = "blocked"; }
@@ -105,7 +112,7 @@ try {
     { timeout: 60_000 },
   );
   assert.match(stdout, /<body>größe IMMUTABLE blocked<\/body>/);
-  console.log("\nok: a codec and an update check ran in Chromium, with eval blocked");
+  console.log("\nok: both codecs and an update check ran in Chromium, with eval blocked");
 } finally {
   server.close();
   rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
