@@ -6,7 +6,10 @@ import { fileURLToPath } from "node:url";
 
 const script = (suite: string): string => fileURLToPath(new URL(`${suite}/run.ts`, import.meta.url));
 const [chosen, ...args] = process.argv.slice(2);
-const suites = readdirSync(new URL(".", import.meta.url)).filter((name) => existsSync(script(name)));
+// The chart comes last, since it draws what the others measured.
+const suites = readdirSync(new URL(".", import.meta.url))
+  .filter((name) => existsSync(script(name)))
+  .sort((a, b) => Number(a === "chart") - Number(b === "chart"));
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
 for (const suite of chosen === undefined ? suites : [chosen]) {

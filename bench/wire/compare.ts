@@ -1,8 +1,8 @@
 // Times several libraries on the same rows, each in a process of its own, and reports the ratios.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Effort, measure, printTable } from "../measure.js";
+import { dirname, join } from "node:path";
+import { type Effort, geometricMean, measure, printTable } from "../measure.js";
 import { root } from "./paths.js";
 
 /** Each row's figures, by name. */
@@ -24,6 +24,19 @@ export interface Comparison {
   readonly rows: readonly { readonly row: string; readonly bytes: number }[];
 }
 
+/** What a suite saves of its run. */
+export interface Report {
+  readonly jobs: readonly {
+    readonly job: string;
+    readonly rows: readonly { readonly microseconds: Record<string, number> }[];
+  }[];
+}
+
+/** Where a suite saves its {@link Report}, for this version of Node. */
+export function reportFile(suite: string): string {
+  return join(root, `.cache/bench/${suite}-node${Number.parseInt(process.versions.node, 10)}.json`);
+}
+
 const PASSES = 3;
 const EFFORT: Effort = { warmUpMs: 300, rounds: 5, roundMs: 16 };
 
@@ -39,7 +52,7 @@ export function work(suite: string, ...args: string[]): Figures {
 }
 
 /**
- * Prints a table for each job, and writes them all to `.cache/bench/<suite>-node<major>.json`.
+ * Prints a table for each job, and saves them all in {@link reportFile}.
  * Returns a function that gives each library's best value of any figure.
  */
 export function compare({
@@ -74,7 +87,7 @@ export function compare({
       const peers = Object.entries(others).filter(([name]) => !references.includes(name));
       return { row, bytes, microseconds, ratio: Math.min(...peers.map(([, time]) => time)) / fieldwise };
     });
-    const geometricMean = results.reduce((product, { ratio }) => product * ratio, 1) ** (1 / results.length);
+    const mean = geometricMean(results.map(({ ratio }) => ratio));
     printTable(
       `${title}, microseconds per message`,
       results.map(({ row, bytes, microseconds, ratio }) => ({
@@ -84,15 +97,11 @@ export function compare({
         "times the fastest peer": ratio,
       })),
     );
-    console.log(`\nGeometric mean: ${geometricMean.toFixed(2)} times each row's fastest peer`);
-    return { job, title, geometricMean, rows: results };
+    console.log(`\nGeometric mean: ${mean.toFixed(2)} times each row's fastest peer`);
+    return { job, title, mean, rows: results };
   });
 
-  const folder = join(root, ".cache/bench");
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(
-    join(folder, `${suite}-node${Number.parseInt(process.versions.node, 10)}.json`),
-    JSON.stringify({ node: process.versions.node, jobs: report }, undefined, 2),
-  );
+  mkdirSync(dirname(reportFile(suite)), { recursive: true });
+  writeFileSync(reportFile(suite), JSON.stringify({ jobs: report } satisfies Report, undefined, 2));
   return best;
 }
