@@ -23,12 +23,13 @@ function read$FieldInfo(p: number, end: number, depth: number, into?: FieldInfo)
   let $referenced_types: FieldInfo["referencedTypes"] | undefined;
   if (into !== undefined) ({ format: $format, referencedTypes: $referenced_types } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $format = n as never; break;
       case 18: $referenced_types = r.add($referenced_types, read$TypeReference(p, (p += n), depth)); break;
@@ -58,12 +59,13 @@ function read$TypeReference(p: number, end: number, depth: number, into?: TypeRe
   let $type_name: TypeReference["typeName"] = "";
   if (into !== undefined) ({ typeName: $type_name } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type_name = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);

@@ -26,12 +26,13 @@ function read$HttpRule(p: number, end: number, depth: number, into?: HttpRule): 
   let $additional_bindings: HttpRule["additionalBindings"] | undefined;
   if (into !== undefined) ({ selector: $selector, pattern: $pattern, body: $body, responseBody: $response_body, additionalBindings: $additional_bindings } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $selector = r.string(p, (p += n)); break;
       case 18: $pattern = { case: "get", value: r.string(p, (p += n)) }; break;
@@ -84,12 +85,13 @@ function read$CustomHttpPattern(p: number, end: number, depth: number, into?: Cu
   let $path: CustomHttpPattern["path"] = "";
   if (into !== undefined) ({ kind: $kind, path: $path } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $kind = r.string(p, (p += n)); break;
       case 18: $path = r.string(p, (p += n)); break;

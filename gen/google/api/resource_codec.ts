@@ -28,12 +28,13 @@ function read$ResourceDescriptor(p: number, end: number, depth: number, into?: R
   let $style: ResourceDescriptor["style"] | undefined;
   if (into !== undefined) ({ type: $type, pattern: $pattern, nameField: $name_field, history: $history, plural: $plural, singular: $singular, style: $style } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = r.string(p, (p += n)); break;
       case 18: $pattern = r.add($pattern, r.string(p, (p += n))); break;
@@ -75,12 +76,13 @@ function read$ResourceReference(p: number, end: number, depth: number, into?: Re
   let $child_type: ResourceReference["childType"] = "";
   if (into !== undefined) ({ type: $type, childType: $child_type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = r.string(p, (p += n)); break;
       case 18: $child_type = r.string(p, (p += n)); break;

@@ -27,12 +27,13 @@ function read$Operation(p: number, end: number, depth: number, into?: Operation)
   let $result: Operation["result"] | undefined;
   if (into !== undefined) ({ name: $name, metadata: $metadata, done: $done, result: $result } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 18: $metadata = read$Any(p, (p += n), depth, $metadata); break;
@@ -72,12 +73,13 @@ function read$OperationInfo(p: number, end: number, depth: number, into?: Operat
   let $metadata_type: OperationInfo["metadataType"] = "";
   if (into !== undefined) ({ responseType: $response_type, metadataType: $metadata_type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $response_type = r.string(p, (p += n)); break;
       case 18: $metadata_type = r.string(p, (p += n)); break;
@@ -107,12 +109,13 @@ function read$Any(p: number, end: number, depth: number, into?: Any): Any {
   let $value: Any["value"] = NO_BYTES;
   if (into !== undefined) ({ typeUrl: $type_url, value: $value } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type_url = r.string(p, (p += n)); break;
       case 18: $value = r.bytes(p, (p += n)); break;

@@ -61,12 +61,13 @@ function read$ErrorInfo(p: number, end: number, depth: number, into?: ErrorInfo)
   let $metadata: ErrorInfo["metadata"] | undefined;
   if (into !== undefined) ({ reason: $reason, domain: $domain, metadata: $metadata } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $reason = r.string(p, (p += n)); break;
       case 18: $domain = r.string(p, (p += n)); break;
@@ -86,12 +87,13 @@ function read$ErrorInfo$metadata(p: number, end: number, depth: number, map: Err
   let value: ErrorInfo["metadata"][string] = "";
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -124,12 +126,13 @@ function read$RetryInfo(p: number, end: number, depth: number, into?: RetryInfo)
   let $retry_delay: RetryInfo["retryDelay"] | undefined;
   if (into !== undefined) ({ retryDelay: $retry_delay } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $retry_delay = read$Duration(p, (p += n), depth, $retry_delay); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -158,12 +161,13 @@ function read$DebugInfo(p: number, end: number, depth: number, into?: DebugInfo)
   let $detail: DebugInfo["detail"] = "";
   if (into !== undefined) ({ stackEntries: $stack_entries, detail: $detail } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $stack_entries = r.add($stack_entries, r.string(p, (p += n))); break;
       case 18: $detail = r.string(p, (p += n)); break;
@@ -193,12 +197,13 @@ function read$QuotaFailure(p: number, end: number, depth: number, into?: QuotaFa
   let $violations: QuotaFailure["violations"] | undefined;
   if (into !== undefined) ({ violations: $violations } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $violations = r.add($violations, read$QuotaFailure_Violation(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -233,12 +238,13 @@ function read$QuotaFailure_Violation(p: number, end: number, depth: number, into
   let $future_quota_value: QuotaFailure_Violation["futureQuotaValue"] | undefined;
   if (into !== undefined) ({ subject: $subject, description: $description, apiService: $api_service, quotaMetric: $quota_metric, quotaId: $quota_id, quotaDimensions: $quota_dimensions, quotaValue: $quota_value, futureQuotaValue: $future_quota_value } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $subject = r.string(p, (p += n)); break;
       case 18: $description = r.string(p, (p += n)); break;
@@ -264,12 +270,13 @@ function read$QuotaFailure_Violation$quota_dimensions(p: number, end: number, de
   let value: QuotaFailure_Violation["quotaDimensions"][string] = "";
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -307,12 +314,13 @@ function read$PreconditionFailure(p: number, end: number, depth: number, into?: 
   let $violations: PreconditionFailure["violations"] | undefined;
   if (into !== undefined) ({ violations: $violations } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $violations = r.add($violations, read$PreconditionFailure_Violation(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -342,12 +350,13 @@ function read$PreconditionFailure_Violation(p: number, end: number, depth: numbe
   let $description: PreconditionFailure_Violation["description"] = "";
   if (into !== undefined) ({ type: $type, subject: $subject, description: $description } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = r.string(p, (p += n)); break;
       case 18: $subject = r.string(p, (p += n)); break;
@@ -378,12 +387,13 @@ function read$BadRequest(p: number, end: number, depth: number, into?: BadReques
   let $field_violations: BadRequest["fieldViolations"] | undefined;
   if (into !== undefined) ({ fieldViolations: $field_violations } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $field_violations = r.add($field_violations, read$BadRequest_FieldViolation(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -414,12 +424,13 @@ function read$BadRequest_FieldViolation(p: number, end: number, depth: number, i
   let $localized_message: BadRequest_FieldViolation["localizedMessage"] | undefined;
   if (into !== undefined) ({ field: $field, description: $description, reason: $reason, localizedMessage: $localized_message } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $field = r.string(p, (p += n)); break;
       case 18: $description = r.string(p, (p += n)); break;
@@ -454,12 +465,13 @@ function read$RequestInfo(p: number, end: number, depth: number, into?: RequestI
   let $serving_data: RequestInfo["servingData"] = "";
   if (into !== undefined) ({ requestId: $request_id, servingData: $serving_data } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $request_id = r.string(p, (p += n)); break;
       case 18: $serving_data = r.string(p, (p += n)); break;
@@ -491,12 +503,13 @@ function read$ResourceInfo(p: number, end: number, depth: number, into?: Resourc
   let $description: ResourceInfo["description"] = "";
   if (into !== undefined) ({ resourceType: $resource_type, resourceName: $resource_name, owner: $owner, description: $description } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $resource_type = r.string(p, (p += n)); break;
       case 18: $resource_name = r.string(p, (p += n)); break;
@@ -529,12 +542,13 @@ function read$Help(p: number, end: number, depth: number, into?: Help): Help {
   let $links: Help["links"] | undefined;
   if (into !== undefined) ({ links: $links } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $links = r.add($links, read$Help_Link(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -563,12 +577,13 @@ function read$Help_Link(p: number, end: number, depth: number, into?: Help_Link)
   let $url: Help_Link["url"] = "";
   if (into !== undefined) ({ description: $description, url: $url } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $description = r.string(p, (p += n)); break;
       case 18: $url = r.string(p, (p += n)); break;
@@ -598,12 +613,13 @@ function read$LocalizedMessage(p: number, end: number, depth: number, into?: Loc
   let $message: LocalizedMessage["message"] = "";
   if (into !== undefined) ({ locale: $locale, message: $message } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $locale = r.string(p, (p += n)); break;
       case 18: $message = r.string(p, (p += n)); break;
@@ -633,12 +649,13 @@ function read$Duration(p: number, end: number, depth: number, into?: Duration): 
   let $nanos: Duration["nanos"] = 0;
   if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $seconds = r.int64(n, p - start); break;
       case 16: $nanos = n; break;

@@ -22,12 +22,13 @@ function read$Status(p: number, end: number, depth: number, into?: Status): Stat
   let $details: Status["details"] | undefined;
   if (into !== undefined) ({ code: $code, message: $message, details: $details } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $code = n; break;
       case 18: $message = r.string(p, (p += n)); break;
@@ -60,12 +61,13 @@ function read$Any(p: number, end: number, depth: number, into?: Any): Any {
   let $value: Any["value"] = NO_BYTES;
   if (into !== undefined) ({ typeUrl: $type_url, value: $value } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type_url = r.string(p, (p += n)); break;
       case 18: $value = r.bytes(p, (p += n)); break;

@@ -34,12 +34,13 @@ function read$Spec(p: number, end: number, depth: number, into?: Spec): Spec {
   let $procedures: Spec["procedures"] | undefined;
   if (into !== undefined) ({ procedures: $procedures } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $procedures = r.add($procedures, read$Procedure(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -67,12 +68,13 @@ function read$Procedure(p: number, end: number, depth: number, into?: Procedure)
   let $path: Procedure["path"] = "";
   if (into !== undefined) ({ path: $path } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $path = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -99,12 +101,13 @@ function read$Request(p: number, end: number, depth: number, into?: Request): Re
   let $value: Request["value"] | undefined;
   if (into !== undefined) ({ value: $value } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $value = read$Any(p, (p += n), depth, $value); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -133,12 +136,13 @@ function read$Response(p: number, end: number, depth: number, into?: Response): 
   let $error: Response["error"] | undefined;
   if (into !== undefined) ({ value: $value, error: $error } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $value = read$Any(p, (p += n), depth, $value); break;
       case 18: $error = read$Error(p, (p += n), depth, $error); break;
@@ -170,12 +174,13 @@ function read$Error(p: number, end: number, depth: number, into?: Error): Error 
   let $message: Error["message"] = "";
   if (into !== undefined) ({ code: $code, message: $message } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $code = n as never; break;
       case 18: $message = r.string(p, (p += n)); break;
@@ -205,12 +210,13 @@ function read$Any(p: number, end: number, depth: number, into?: Any): Any {
   let $value: Any["value"] = NO_BYTES;
   if (into !== undefined) ({ typeUrl: $type_url, value: $value } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type_url = r.string(p, (p += n)); break;
       case 18: $value = r.bytes(p, (p += n)); break;

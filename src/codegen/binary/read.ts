@@ -62,15 +62,17 @@ function keepValue({ keeper }: Builder): string {
 function fieldLoop(cases: readonly Case[], otherwise: string): string[] {
   // The first byte of a fixed-width value is as good as random, so a test of it would often be mispredicted.
   const isVarint = cases.some(({ tag }) => tag % 2 === 1) ? "tag % 2 === 0 && " : "";
+  // `| 0` lets the engine keep a position or a length in a register as a plain integer.
   return [
     "const b = r.input.bytes;",
+    "p |= 0;",
     "while (p < end) {",
     ...indent([
       "let tag = b[p++] ?? 255;",
-      "if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }",
+      "if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }",
       "const start = p;",
       "let n = b[p++] ?? 255;",
-      `if (${isVarint}n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }`,
+      `if (${isVarint}n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }`,
       "switch (tag) {",
       ...indent([
         ...cases.map(({ tag, statements }) => `case ${tag}: ${statements} break;`),

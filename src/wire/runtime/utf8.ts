@@ -78,23 +78,27 @@ const trailingAfter = (first: number): number => (first < 0xe0 ? 1 : first < 0xf
 /** The UTF-16 code units of short text, or nothing if it is not valid UTF-8. */
 function decodeUnits(input: Uint8Array, start: number, end: number): number[] | undefined {
   let count = 0;
-  for (let i = start; i < end; count++) {
+  for (let i = start | 0; i < end; count++) {
     let code = input[i++] ?? 0;
     if (code > 0x7f) {
-      const trailing = trailingAfter(code);
-      if (code < 0xc2 || code > 0xf4 || i + trailing > end) return undefined;
-      code &= 0x3f >> trailing;
-      for (const stop = i + trailing; i < stop; i++) {
-        const bits = (input[i] ?? 0) ^ 0x80;
-        if (bits > 0x3f) return undefined;
-        code = (code << 6) | bits;
-      }
-      if (trailing === 2 && (code < 0x800 || (code >= 0xd800 && code < 0xe000))) return undefined;
-      if (trailing === 3) {
-        if (code < 0x10000 || code > 0x10ffff) return undefined;
+      // Without its top bit, a trailing byte is at most 0x3f.
+      const second = (input[i++] ?? 0) ^ 0x80;
+      if (code < 0xe0) {
+        if (code < 0xc2 || second > 0x3f) return undefined;
+        code = ((code & 0x1f) << 6) | second;
+      } else if (code < 0xf0) {
+        const third = (input[i++] ?? 0) ^ 0x80;
+        code = ((code & 0xf) << 12) | (second << 6) | third;
+        if ((second | third) > 0x3f || code < 0x800 || (code >= 0xd800 && code < 0xe000)) return undefined;
+      } else {
+        const third = (input[i++] ?? 0) ^ 0x80;
+        const fourth = (input[i++] ?? 0) ^ 0x80;
+        code = ((code & 0xf) << 18) | (second << 12) | (third << 6) | fourth;
+        if ((second | third | fourth) > 0x3f || code < 0x10000 || code > 0x10ffff) return undefined;
         decodedUnits[count++] = 0xd7c0 + (code >> 10);
         code = 0xdc00 | (code & 0x3ff);
       }
+      if (i > end) return undefined;
     }
     decodedUnits[count] = code;
   }

@@ -25,12 +25,13 @@ function read$JobDef(p: number, end: number, depth: number, into?: JobDef): JobD
   let $tasks: JobDef["tasks"] | undefined;
   if (into !== undefined) ({ name: $name, tasks: $tasks } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 18: if (!read$JobDef$tasks(p, (p += n), depth, ($tasks ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
@@ -49,12 +50,13 @@ function read$JobDef$tasks(p: number, end: number, depth: number, map: JobDef["t
   let value: JobDef["tasks"][number] = "";
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: key = n; break;
       case 18: value = r.string(p, (p += n)); break;
@@ -86,12 +88,13 @@ function read$ClusterDef(p: number, end: number, depth: number, into?: ClusterDe
   let $job: ClusterDef["job"] | undefined;
   if (into !== undefined) ({ job: $job } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $job = r.add($job, read$JobDef(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);

@@ -27,12 +27,13 @@ function read$TaskDeviceFilters(p: number, end: number, depth: number, into?: Ta
   let $device_filters: TaskDeviceFilters["deviceFilters"] | undefined;
   if (into !== undefined) ({ deviceFilters: $device_filters } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $device_filters = r.add($device_filters, r.string(p, (p += n))); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -61,12 +62,13 @@ function read$JobDeviceFilters(p: number, end: number, depth: number, into?: Job
   let $tasks: JobDeviceFilters["tasks"] | undefined;
   if (into !== undefined) ({ name: $name, tasks: $tasks } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 18: if (!read$JobDeviceFilters$tasks(p, (p += n), depth, ($tasks ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
@@ -85,12 +87,13 @@ function read$JobDeviceFilters$tasks(p: number, end: number, depth: number, map:
   let value: JobDeviceFilters["tasks"][number] | undefined;
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: key = n; break;
       case 18: value = read$TaskDeviceFilters(p, (p += n), depth, value); break;
@@ -122,12 +125,13 @@ function read$ClusterDeviceFilters(p: number, end: number, depth: number, into?:
   let $jobs: ClusterDeviceFilters["jobs"] | undefined;
   if (into !== undefined) ({ jobs: $jobs } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $jobs = r.add($jobs, read$JobDeviceFilters(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);

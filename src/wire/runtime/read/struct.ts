@@ -56,13 +56,19 @@ const value = (start: number, end: number, depth: number, earlier: JsonValue): J
   while (p < end) {
     const tag = anyTag(p);
     const at = input.pos;
-    p = tag === STRING || tag === LIST || tag === STRUCT ? lengthEnd() : skip(tag, at, depth + 1);
-    if (tag === STRING) json = string(input.pos, p);
-    else if (tag === NUMBER) json = double(at);
-    else if (tag === BOOL) json = bool(varint(at), p - at);
-    else if (tag === NULL) json = null;
-    else if (tag === LIST) json = list(input.pos, p, depth + 1, Array.isArray(json) ? json : []);
-    else if (tag === STRUCT) json = struct(input.pos, p, depth + 1, isObject(json) ? json : {});
+    if (tag === NUMBER) {
+      json = double(at);
+      p = at + 8;
+    } else if (tag === STRING || tag === LIST || tag === STRUCT) {
+      p = lengthEnd();
+      if (tag === STRING) json = string(input.pos, p);
+      else if (tag === LIST) json = list(input.pos, p, depth + 1, Array.isArray(json) ? json : []);
+      else json = struct(input.pos, p, depth + 1, isObject(json) ? json : {});
+    } else if (tag === BOOL || tag === NULL) {
+      const low = varint(at);
+      p = input.pos;
+      json = tag === BOOL ? bool(low, p - at) : null;
+    } else p = skip(tag, at, depth + 1);
   }
   if (p !== end) overrun(end);
   return json;

@@ -33,8 +33,14 @@ const isAscii = (start: number, end: number): boolean => {
   let bits = 0;
   if (end - start < 4) for (let i = start; i < end; i++) bits |= view.getUint8(i);
   else {
-    bits = view.getInt32(end - 4, true);
-    for (let i = start; i < end - 4; i += 4) bits |= view.getInt32(i, true);
+    // Pairs of words may overlap, so that all lengths from 4 to 16 take the same branches. Below 8 the step is 0.
+    const step = ((7 - (end - start)) >> 31) & 4;
+    bits = view.getInt32(end - 4, true) | view.getInt32(end - 4 - step, true);
+    let i = start | 0;
+    do {
+      bits |= view.getInt32(i, true) | view.getInt32(i + step, true);
+      i += 8;
+    } while (i < end - 8);
   }
   return (bits & 0x80808080) === 0;
 };

@@ -32,6 +32,8 @@ function memory(capacity: number): Memory {
 const newStarts = (): Int32Array => new Int32Array(2 * MAX_DEPTH + 4);
 
 const kept = memory(KEPT_CAPACITY);
+/** The first 0 to 64 bytes of the kept buffer. Copying a whole view takes a quarter less time than `slice` does. */
+const keptPrefixes = Array.from({ length: 65 }, (_, length) => kept.bytes.subarray(0, length));
 
 /** The state of the call that is encoding. */
 const output = {
@@ -62,10 +64,8 @@ export function finish(outer: typeof output | undefined): void {
 /** A copy of what was written. */
 export function result(end: number): Uint8Array<ArrayBuffer> {
   const { bytes } = output;
-  if (end > 16) return bytes.slice(0, end);
-  const copy = new Uint8Array(end);
-  for (let i = 0; i < end; i++) copy[i] = bytes[i] ?? 0;
-  return copy;
+  const prefix = bytes === kept.bytes && end < keptPrefixes.length ? keptPrefixes[end] : undefined;
+  return prefix === undefined ? bytes.slice(0, end) : new Uint8Array(prefix);
 }
 
 /** What was written before a fault, with every length filled in. */

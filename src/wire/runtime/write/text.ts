@@ -6,7 +6,7 @@ import { target } from "./output.js";
 const { output, tag, reserve, setLength } = target;
 
 /** Up to this many characters are encoded in JavaScript. A call to the platform costs as much as they do. */
-const SHORT_TEXT = 32;
+const SHORT_TEXT = 48;
 
 /** Writes text. Where the schema asks for no validation, `strict` is false and the text may have stray bytes. */
 export function string(p: number, fieldTag: number, value: unknown, strict?: false): number {

@@ -58,12 +58,13 @@ function read$CheckRequest(p: number, end: number, depth: number, into?: CheckRe
   let $rule_ids: CheckRequest["ruleIds"] | undefined;
   if (into !== undefined) ({ fileDescriptors: $file_descriptors, againstFileDescriptors: $against_file_descriptors, options: $options, ruleIds: $rule_ids } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $file_descriptors = r.add($file_descriptors, read$FileDescriptor(p, (p += n), depth)); break;
       case 18: $against_file_descriptors = r.add($against_file_descriptors, read$FileDescriptor(p, (p += n), depth)); break;
@@ -107,12 +108,13 @@ function read$FileDescriptor(p: number, end: number, depth: number, into?: FileD
   r.enter(p, end, depth++);
   const m = into ?? new$FileDescriptor();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.fileDescriptorProto = read$Declarations(p, (p += n), depth, m.fileDescriptorProto); break;
       case 16: m.isImport = r.bool(n, p - start); break;
@@ -150,12 +152,13 @@ function read$Declarations(p: number, end: number, depth: number, into?: Declara
   r.enter(p, end, depth++);
   const m = into ?? new$Declarations();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n)); break;
       case 18: m.package = r.string(p, (p += n)); break;
@@ -227,12 +230,13 @@ function read$Option(p: number, end: number, depth: number, into?: Option): Opti
   r.enter(p, end, depth++);
   const m = into ?? new$Option();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.key = r.string(p, (p += n)); break;
       default: p = r.other(m, tag, start, end, depth);
@@ -257,12 +261,13 @@ function read$CheckResponse(p: number, end: number, depth: number, into?: CheckR
   let $annotations: CheckResponse["annotations"] | undefined;
   if (into !== undefined) ({ annotations: $annotations } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $annotations = r.add($annotations, read$Annotation(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -297,12 +302,13 @@ function read$Annotation(p: number, end: number, depth: number, into?: Annotatio
   r.enter(p, end, depth++);
   const m = into ?? new$Annotation();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.ruleId = r.string(p, (p += n)); break;
       case 18: m.message = r.string(p, (p += n)); break;
@@ -341,12 +347,13 @@ function read$FileLocation(p: number, end: number, depth: number, into?: FileLoc
   r.enter(p, end, depth++);
   const m = into ?? new$FileLocation();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.fileName = r.string(p, (p += n)); break;
       case 16: (m.sourcePath ??= []).push(n); break;
@@ -374,12 +381,13 @@ function read$ListRulesResponse(p: number, end: number, depth: number, into?: Li
   let $rules: ListRulesResponse["rules"] | undefined;
   if (into !== undefined) ({ rules: $rules } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 18: $rules = r.add($rules, read$Rule(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -415,12 +423,13 @@ function read$Rule(p: number, end: number, depth: number, into?: Rule): Rule {
   r.enter(p, end, depth++);
   const m = into ?? new$Rule();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.id = r.string(p, (p += n)); break;
       case 18: m.categoryIds = r.add(m.categoryIds, r.string(p, (p += n))); break;
@@ -472,12 +481,13 @@ function read$ListCategoriesResponse(p: number, end: number, depth: number, into
   let $categories: ListCategoriesResponse["categories"] | undefined;
   if (into !== undefined) ({ categories: $categories } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 18: $categories = r.add($categories, read$Category(p, (p += n), depth)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -512,12 +522,13 @@ function read$Category(p: number, end: number, depth: number, into?: Category): 
   r.enter(p, end, depth++);
   const m = into ?? new$Category();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.id = r.string(p, (p += n)); break;
       case 18: m.purpose = r.string(p, (p += n)); break;
@@ -559,12 +570,13 @@ function read$DescriptorProto(p: number, end: number, depth: number, into?: Desc
   r.enter(p, end, depth++);
   const m = into ?? new$DescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.field = r.add(m.field, read$FieldDescriptorProto(p, (p += n), depth)); break;
@@ -627,12 +639,13 @@ function read$EnumDescriptorProto(p: number, end: number, depth: number, into?: 
   r.enter(p, end, depth++);
   const m = into ?? new$EnumDescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.value = r.add(m.value, read$EnumValueDescriptorProto(p, (p += n), depth)); break;
@@ -678,12 +691,13 @@ function read$ServiceDescriptorProto(p: number, end: number, depth: number, into
   r.enter(p, end, depth++);
   const m = into ?? new$ServiceDescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.method = r.add(m.method, read$MethodDescriptorProto(p, (p += n), depth)); break;
@@ -721,12 +735,13 @@ function read$FileOptions(p: number, end: number, depth: number, into?: FileOpti
   r.enter(p, end, depth++);
   const m = into ?? new$FileOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.javaPackage = r.string(p, (p += n), false); break;
       case 66: m.javaOuterClassname = r.string(p, (p += n), false); break;
@@ -853,12 +868,13 @@ function read$FieldDescriptorProto(p: number, end: number, depth: number, into?:
   r.enter(p, end, depth++);
   const m = into ?? new$FieldDescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 24: m.number = n; break;
@@ -942,12 +958,13 @@ function read$DescriptorProto_ExtensionRange(p: number, end: number, depth: numb
   r.enter(p, end, depth++);
   const m = into ?? new$DescriptorProto_ExtensionRange();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: m.start = n; break;
       case 16: m.end = n; break;
@@ -983,12 +1000,13 @@ function read$OneofDescriptorProto(p: number, end: number, depth: number, into?:
   r.enter(p, end, depth++);
   const m = into ?? new$OneofDescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.options = read$OneofOptions(p, (p += n), depth, m.options); break;
@@ -1023,12 +1041,13 @@ function read$MessageOptions(p: number, end: number, depth: number, into?: Messa
   r.enter(p, end, depth++);
   const m = into ?? new$MessageOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: m.messageSetWireFormat = r.bool(n, p - start); break;
       case 16: m.noStandardDescriptorAccessor = r.bool(n, p - start); break;
@@ -1095,12 +1114,13 @@ function read$DescriptorProto_ReservedRange(p: number, end: number, depth: numbe
   r.enter(p, end, depth++);
   const m = into ?? new$DescriptorProto_ReservedRange();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: m.start = n; break;
       case 16: m.end = n; break;
@@ -1138,12 +1158,13 @@ function read$EnumValueDescriptorProto(p: number, end: number, depth: number, in
   r.enter(p, end, depth++);
   const m = into ?? new$EnumValueDescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 16: m.number = n; break;
@@ -1180,12 +1201,13 @@ function read$EnumOptions(p: number, end: number, depth: number, into?: EnumOpti
   r.enter(p, end, depth++);
   const m = into ?? new$EnumOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 16: m.allowAlias = r.bool(n, p - start); break;
       case 24: m.deprecated = r.bool(n, p - start); break;
@@ -1244,12 +1266,13 @@ function read$EnumDescriptorProto_EnumReservedRange(p: number, end: number, dept
   r.enter(p, end, depth++);
   const m = into ?? new$EnumDescriptorProto_EnumReservedRange();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: m.start = n; break;
       case 16: m.end = n; break;
@@ -1283,12 +1306,13 @@ function read$MethodDescriptorProto(p: number, end: number, depth: number, into?
   r.enter(p, end, depth++);
   const m = into ?? new$MethodDescriptorProto();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.name = r.string(p, (p += n), false); break;
       case 18: m.inputType = r.string(p, (p += n), false); break;
@@ -1353,12 +1377,13 @@ function read$ServiceOptions(p: number, end: number, depth: number, into?: Servi
   r.enter(p, end, depth++);
   const m = into ?? new$ServiceOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 274: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
       case 264: m.deprecated = r.bool(n, p - start); break;
@@ -1399,12 +1424,13 @@ function read$FeatureSet(p: number, end: number, depth: number, into?: FeatureSe
   r.enter(p, end, depth++);
   const m = into ?? new$FeatureSet();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: if (is$FeatureSet_FieldPresence(n)) m.fieldPresence = n as never; else r.keep(m, tag, start, p); break;
       case 16: if (is$FeatureSet_EnumType(n)) m.enumType = n as never; else r.keep(m, tag, start, p); break;
@@ -1481,12 +1507,13 @@ function read$UninterpretedOption(p: number, end: number, depth: number, into?: 
   r.enter(p, end, depth++);
   const m = into ?? new$UninterpretedOption();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (tag % 2 === 0 && n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (tag % 2 === 0 && n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 18: m.name = r.add(m.name, read$UninterpretedOption_NamePart(p, (p += n), depth)); break;
       case 26: m.identifierValue = r.string(p, (p += n), false); break;
@@ -1564,12 +1591,13 @@ function read$FieldOptions(p: number, end: number, depth: number, into?: FieldOp
   r.enter(p, end, depth++);
   const m = into ?? new$FieldOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: if (is$FieldOptions_CType(n)) m.ctype = n as never; else r.keep(m, tag, start, p); break;
       case 16: m.packed = r.bool(n, p - start); break;
@@ -1665,12 +1693,13 @@ function read$ExtensionRangeOptions(p: number, end: number, depth: number, into?
   r.enter(p, end, depth++);
   const m = into ?? new$ExtensionRangeOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
       case 18: m.declaration = r.add(m.declaration, read$ExtensionRangeOptions_Declaration(p, (p += n), depth)); break;
@@ -1711,12 +1740,13 @@ function read$OneofOptions(p: number, end: number, depth: number, into?: OneofOp
   r.enter(p, end, depth++);
   const m = into ?? new$OneofOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
       case 7994: m.uninterpretedOption = r.add(m.uninterpretedOption, read$UninterpretedOption(p, (p += n), depth)); break;
@@ -1752,12 +1782,13 @@ function read$EnumValueOptions(p: number, end: number, depth: number, into?: Enu
   r.enter(p, end, depth++);
   const m = into ?? new$EnumValueOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: m.deprecated = r.bool(n, p - start); break;
       case 18: m.features = read$FeatureSet(p, (p += n), depth, m.features); break;
@@ -1799,12 +1830,13 @@ function read$MethodOptions(p: number, end: number, depth: number, into?: Method
   r.enter(p, end, depth++);
   const m = into ?? new$MethodOptions();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 264: m.deprecated = r.bool(n, p - start); break;
       case 272: if (is$MethodOptions_IdempotencyLevel(n)) m.idempotencyLevel = n as never; else r.keep(m, tag, start, p); break;
@@ -1879,12 +1911,13 @@ function read$UninterpretedOption_NamePart(p: number, end: number, depth: number
   r.enter(p, end, depth++);
   const m = into ?? new$UninterpretedOption_NamePart();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: m.namePart = r.string(p, (p += n), false); break;
       case 16: m.isExtension = r.bool(n, p - start); break;
@@ -1936,12 +1969,13 @@ function read$FieldOptions_EditionDefault(p: number, end: number, depth: number,
   r.enter(p, end, depth++);
   const m = into ?? new$FieldOptions_EditionDefault();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 24: if (is$Edition(n)) m.edition = n as never; else r.keep(m, tag, start, p); break;
       case 18: m.value = r.string(p, (p += n), false); break;
@@ -1975,12 +2009,13 @@ function read$FieldOptions_FeatureSupport(p: number, end: number, depth: number,
   r.enter(p, end, depth++);
   const m = into ?? new$FieldOptions_FeatureSupport();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: if (is$Edition(n)) m.editionIntroduced = n as never; else r.keep(m, tag, start, p); break;
       case 16: if (is$Edition(n)) m.editionDeprecated = n as never; else r.keep(m, tag, start, p); break;
@@ -2040,12 +2075,13 @@ function read$ExtensionRangeOptions_Declaration(p: number, end: number, depth: n
   r.enter(p, end, depth++);
   const m = into ?? new$ExtensionRangeOptions_Declaration();
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: m.number = n; break;
       case 18: m.fullName = r.string(p, (p += n), false); break;

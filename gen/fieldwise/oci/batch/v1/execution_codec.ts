@@ -34,12 +34,13 @@ function read$BatchTaskExecutionDetails(p: number, end: number, depth: number, i
   let $type: BatchTaskExecutionDetails["type"] | undefined;
   if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = { case: "computeTaskExecutionDetails", value: read$ComputeTaskExecutionDetails(p, (p += n), depth, $type?.case !== undefined && $type.case === "computeTaskExecutionDetails" ? $type.value : undefined) }; break;
       case 16378: $type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, $type?.case !== undefined && $type.case === "unrecognizedType" ? $type.value : undefined) }; break;
@@ -79,12 +80,13 @@ function read$ComputeTaskExecutionDetails(p: number, end: number, depth: number,
   let $unrecognized_properties: ComputeTaskExecutionDetails["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ executionId: $execution_id, timeTransitionedToWaitingDependencies: $time_transitioned_to_waiting_dependencies, timeTransitionedToWaitingQueued: $time_transitioned_to_waiting_queued, timeStarted: $time_started, timeCompleted: $time_completed, fleetShape: $fleet_shape, completionLifecycleState: $completion_lifecycle_state, errors: $errors, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $execution_id = r.string(p, (p += n)); break;
       case 18: $time_transitioned_to_waiting_dependencies = read$Timestamp(p, (p += n), depth, $time_transitioned_to_waiting_dependencies); break;
@@ -136,12 +138,13 @@ function read$FleetShapeExecutionDetails(p: number, end: number, depth: number, 
   let $type: FleetShapeExecutionDetails["type"] | undefined;
   if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = { case: "cpuFleetShapeExecutionDetails", value: read$CpuFleetShapeExecutionDetails(p, (p += n), depth, $type?.case !== undefined && $type.case === "cpuFleetShapeExecutionDetails" ? $type.value : undefined) }; break;
       case 18: $type = { case: "gpuFleetShapeExecutionDetails", value: read$GpuFleetShapeExecutionDetails(p, (p += n), depth, $type?.case !== undefined && $type.case === "gpuFleetShapeExecutionDetails" ? $type.value : undefined) }; break;
@@ -179,12 +182,13 @@ function read$CpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
   let $unrecognized_properties: CpuFleetShapeExecutionDetails["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ shapeName: $shape_name, ocpus: $ocpus, memoryInGbs: $memory_in_gbs, diskSizeInGbs: $disk_size_in_gbs, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $shape_name = r.string(p, (p += n)); break;
       case 16: $ocpus = n; break;
@@ -229,12 +233,13 @@ function read$GpuFleetShapeExecutionDetails(p: number, end: number, depth: numbe
   let $unrecognized_properties: GpuFleetShapeExecutionDetails["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ shapeName: $shape_name, ocpus: $ocpus, memoryInGbs: $memory_in_gbs, diskSizeInGbs: $disk_size_in_gbs, gpus: $gpus, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $shape_name = r.string(p, (p += n)); break;
       case 16: $ocpus = n; break;
@@ -278,12 +283,13 @@ function read$Timestamp(p: number, end: number, depth: number, into?: Timestamp)
   let $nanos: Timestamp["nanos"] = 0;
   if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $seconds = r.int64(n, p - start); break;
       case 16: $nanos = n; break;

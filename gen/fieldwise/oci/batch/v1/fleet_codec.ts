@@ -43,12 +43,13 @@ function read$Fleet(p: number, end: number, depth: number, into?: Fleet): Fleet 
   let $type: Fleet["type"] | undefined;
   if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = { case: "serviceManagedFleet", value: read$ServiceManagedFleet(p, (p += n), depth, $type?.case !== undefined && $type.case === "serviceManagedFleet" ? $type.value : undefined) }; break;
       case 18: $type = { case: "serviceManagedGpuFleet", value: read$ServiceManagedGpuFleet(p, (p += n), depth, $type?.case !== undefined && $type.case === "serviceManagedGpuFleet" ? $type.value : undefined) }; break;
@@ -87,12 +88,13 @@ function read$ServiceManagedFleet(p: number, end: number, depth: number, into?: 
   let $unrecognized_properties: ServiceManagedFleet["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ name: $name, shape: $shape, maxConcurrentTasks: $max_concurrent_tasks, state: $state, details: $details, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 18: $shape = read$FleetShape(p, (p += n), depth, $shape); break;
@@ -140,12 +142,13 @@ function read$ServiceManagedGpuFleet(p: number, end: number, depth: number, into
   let $unrecognized_properties: ServiceManagedGpuFleet["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ name: $name, shape: $shape, maxConcurrentTasks: $max_concurrent_tasks, state: $state, details: $details, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 18: $shape = read$GpuFleetShape(p, (p += n), depth, $shape); break;
@@ -192,12 +195,13 @@ function read$FleetShape(p: number, end: number, depth: number, into?: FleetShap
   let $unrecognized_properties: FleetShape["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ shapeName: $shape_name, ocpus: $ocpus, memoryInGbs: $memory_in_gbs, diskSizeInGbs: $disk_size_in_gbs, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $shape_name = r.string(p, (p += n)); break;
       case 16: $ocpus = n; break;
@@ -237,12 +241,13 @@ function read$GpuFleetShape(p: number, end: number, depth: number, into?: GpuFle
   let $type: GpuFleetShape["type"] | undefined;
   if (into !== undefined) ({ type: $type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = { case: "fixedGpuFleetShape", value: read$FixedGpuFleetShape(p, (p += n), depth, $type?.case !== undefined && $type.case === "fixedGpuFleetShape" ? $type.value : undefined) }; break;
       case 16378: $type = { case: "unrecognizedType", value: r.struct(p, (p += n), depth, $type?.case !== undefined && $type.case === "unrecognizedType" ? $type.value : undefined) }; break;
@@ -276,12 +281,13 @@ function read$FixedGpuFleetShape(p: number, end: number, depth: number, into?: F
   let $unrecognized_properties: FixedGpuFleetShape["unrecognizedProperties"] | undefined;
   if (into !== undefined) ({ shapeName: $shape_name, diskSizeInGbs: $disk_size_in_gbs, unrecognizedProperties: $unrecognized_properties } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $shape_name = r.string(p, (p += n)); break;
       case 16: $disk_size_in_gbs = n; break;

@@ -162,12 +162,13 @@ function read$Cluster(p: number, end: number, depth: number, into?: Cluster): Cl
   let $orchestrator: Cluster["orchestrator"] | undefined;
   if (into !== undefined) ({ name: $name, description: $description, labels: $labels, createTime: $create_time, updateTime: $update_time, reconciling: $reconciling, networkResources: $network_resources, storageResources: $storage_resources, computeResources: $compute_resources, orchestrator: $orchestrator } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 74: $description = r.string(p, (p += n)); break;
@@ -197,12 +198,13 @@ function read$Cluster$labels(p: number, end: number, depth: number, map: Cluster
   let value: Cluster["labels"][string] = "";
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -220,12 +222,13 @@ function read$Cluster$network_resources(p: number, end: number, depth: number, m
   let value: Cluster["networkResources"][string] | undefined;
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = read$NetworkResource(p, (p += n), depth, value); break;
@@ -243,12 +246,13 @@ function read$Cluster$storage_resources(p: number, end: number, depth: number, m
   let value: Cluster["storageResources"][string] | undefined;
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = read$StorageResource(p, (p += n), depth, value); break;
@@ -266,12 +270,13 @@ function read$Cluster$compute_resources(p: number, end: number, depth: number, m
   let value: Cluster["computeResources"][string] | undefined;
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = read$ComputeResource(p, (p += n), depth, value); break;
@@ -327,12 +332,13 @@ function read$ListClustersRequest(p: number, end: number, depth: number, into?: 
   let $order_by: ListClustersRequest["orderBy"] = "";
   if (into !== undefined) ({ parent: $parent, pageSize: $page_size, pageToken: $page_token, filter: $filter, orderBy: $order_by } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $parent = r.string(p, (p += n)); break;
       case 16: $page_size = n; break;
@@ -369,12 +375,13 @@ function read$ListClustersResponse(p: number, end: number, depth: number, into?:
   let $unreachable: ListClustersResponse["unreachable"] | undefined;
   if (into !== undefined) ({ clusters: $clusters, nextPageToken: $next_page_token, unreachable: $unreachable } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $clusters = r.add($clusters, read$Cluster(p, (p += n), depth)); break;
       case 18: $next_page_token = r.string(p, (p += n)); break;
@@ -407,12 +414,13 @@ function read$GetClusterRequest(p: number, end: number, depth: number, into?: Ge
   let $name: GetClusterRequest["name"] = "";
   if (into !== undefined) ({ name: $name } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -442,12 +450,13 @@ function read$CreateClusterRequest(p: number, end: number, depth: number, into?:
   let $request_id: CreateClusterRequest["requestId"] = "";
   if (into !== undefined) ({ parent: $parent, clusterId: $cluster_id, cluster: $cluster, requestId: $request_id } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $parent = r.string(p, (p += n)); break;
       case 18: $cluster_id = r.string(p, (p += n)); break;
@@ -483,12 +492,13 @@ function read$UpdateClusterRequest(p: number, end: number, depth: number, into?:
   let $request_id: UpdateClusterRequest["requestId"] = "";
   if (into !== undefined) ({ cluster: $cluster, updateMask: $update_mask, requestId: $request_id } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 18: $cluster = read$Cluster(p, (p += n), depth, $cluster); break;
       case 10: $update_mask = read$FieldMask(p, (p += n), depth, $update_mask); break;
@@ -522,12 +532,13 @@ function read$DeleteClusterRequest(p: number, end: number, depth: number, into?:
   let $request_id: DeleteClusterRequest["requestId"] = "";
   if (into !== undefined) ({ name: $name, requestId: $request_id } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $name = r.string(p, (p += n)); break;
       case 18: $request_id = r.string(p, (p += n)); break;
@@ -557,12 +568,13 @@ function read$NetworkResource(p: number, end: number, depth: number, into?: Netw
   let $config: NetworkResource["config"] | undefined;
   if (into !== undefined) ({ reference: $reference, config: $config } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 26: $reference = { case: "network", value: read$NetworkReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "network" ? $reference.value : undefined) }; break;
       case 18: $config = read$NetworkResourceConfig(p, (p += n), depth, $config); break;
@@ -596,12 +608,13 @@ function read$NetworkReference(p: number, end: number, depth: number, into?: Net
   let $subnetwork: NetworkReference["subnetwork"] = "";
   if (into !== undefined) ({ network: $network, subnetwork: $subnetwork } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $network = r.string(p, (p += n)); break;
       case 18: $subnetwork = r.string(p, (p += n)); break;
@@ -630,12 +643,13 @@ function read$NetworkResourceConfig(p: number, end: number, depth: number, into?
   let $config: NetworkResourceConfig["config"] | undefined;
   if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 26: $config = { case: "newNetwork", value: read$NewNetworkConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newNetwork" ? $config.value : undefined) }; break;
       case 34: $config = { case: "existingNetwork", value: read$ExistingNetworkConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "existingNetwork" ? $config.value : undefined) }; break;
@@ -668,12 +682,13 @@ function read$NewNetworkConfig(p: number, end: number, depth: number, into?: New
   let $description: NewNetworkConfig["description"] = "";
   if (into !== undefined) ({ network: $network, description: $description } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $network = r.string(p, (p += n)); break;
       case 18: $description = r.string(p, (p += n)); break;
@@ -703,12 +718,13 @@ function read$ExistingNetworkConfig(p: number, end: number, depth: number, into?
   let $subnetwork: ExistingNetworkConfig["subnetwork"] = "";
   if (into !== undefined) ({ network: $network, subnetwork: $subnetwork } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $network = r.string(p, (p += n)); break;
       case 18: $subnetwork = r.string(p, (p += n)); break;
@@ -738,12 +754,13 @@ function read$StorageResource(p: number, end: number, depth: number, into?: Stor
   let $config: StorageResource["config"] | undefined;
   if (into !== undefined) ({ reference: $reference, config: $config } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $reference = { case: "filestore", value: read$FilestoreReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "filestore" ? $reference.value : undefined) }; break;
       case 18: $reference = { case: "bucket", value: read$BucketReference(p, (p += n), depth, $reference?.case !== undefined && $reference.case === "bucket" ? $reference.value : undefined) }; break;
@@ -780,12 +797,13 @@ function read$FilestoreReference(p: number, end: number, depth: number, into?: F
   let $filestore: FilestoreReference["filestore"] = "";
   if (into !== undefined) ({ filestore: $filestore } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $filestore = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -812,12 +830,13 @@ function read$BucketReference(p: number, end: number, depth: number, into?: Buck
   let $bucket: BucketReference["bucket"] = "";
   if (into !== undefined) ({ bucket: $bucket } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $bucket = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -844,12 +863,13 @@ function read$LustreReference(p: number, end: number, depth: number, into?: Lust
   let $lustre: LustreReference["lustre"] = "";
   if (into !== undefined) ({ lustre: $lustre } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $lustre = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -876,12 +896,13 @@ function read$StorageResourceConfig(p: number, end: number, depth: number, into?
   let $config: StorageResourceConfig["config"] | undefined;
   if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $config = { case: "newFilestore", value: read$NewFilestoreConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newFilestore" ? $config.value : undefined) }; break;
       case 18: $config = { case: "existingFilestore", value: read$ExistingFilestoreConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "existingFilestore" ? $config.value : undefined) }; break;
@@ -925,12 +946,13 @@ function read$NewFilestoreConfig(p: number, end: number, depth: number, into?: N
   let $protocol: NewFilestoreConfig["protocol"] = 0;
   if (into !== undefined) ({ filestore: $filestore, description: $description, fileShares: $file_shares, tier: $tier, protocol: $protocol } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $filestore = r.string(p, (p += n)); break;
       case 34: $description = r.string(p, (p += n)); break;
@@ -967,12 +989,13 @@ function read$FileShareConfig(p: number, end: number, depth: number, into?: File
   let $file_share: FileShareConfig["fileShare"] = "";
   if (into !== undefined) ({ capacityGb: $capacity_gb, fileShare: $file_share } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $capacity_gb = r.int64(n, p - start); break;
       case 18: $file_share = r.string(p, (p += n)); break;
@@ -1001,12 +1024,13 @@ function read$ExistingFilestoreConfig(p: number, end: number, depth: number, int
   let $filestore: ExistingFilestoreConfig["filestore"] = "";
   if (into !== undefined) ({ filestore: $filestore } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $filestore = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1035,12 +1059,13 @@ function read$NewBucketConfig(p: number, end: number, depth: number, into?: NewB
   let $hierarchical_namespace: NewBucketConfig["hierarchicalNamespace"] | undefined;
   if (into !== undefined) ({ option: $option, bucket: $bucket, hierarchicalNamespace: $hierarchical_namespace } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 18: $option = { case: "autoclass", value: read$GcsAutoclassConfig(p, (p += n), depth, $option?.case !== undefined && $option.case === "autoclass" ? $option.value : undefined) }; break;
       case 24: $option = { case: "storageClass", value: n as never }; break;
@@ -1078,12 +1103,13 @@ function read$GcsAutoclassConfig(p: number, end: number, depth: number, into?: G
   let $terminal_storage_class: GcsAutoclassConfig["terminalStorageClass"] = 0;
   if (into !== undefined) ({ enabled: $enabled, terminalStorageClass: $terminal_storage_class } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $enabled = r.bool(n, p - start); break;
       case 16: $terminal_storage_class = n as never; break;
@@ -1112,12 +1138,13 @@ function read$GcsHierarchicalNamespaceConfig(p: number, end: number, depth: numb
   let $enabled: GcsHierarchicalNamespaceConfig["enabled"] = false;
   if (into !== undefined) ({ enabled: $enabled } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $enabled = r.bool(n, p - start); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1144,12 +1171,13 @@ function read$ExistingBucketConfig(p: number, end: number, depth: number, into?:
   let $bucket: ExistingBucketConfig["bucket"] = "";
   if (into !== undefined) ({ bucket: $bucket } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $bucket = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1179,12 +1207,13 @@ function read$NewLustreConfig(p: number, end: number, depth: number, into?: NewL
   let $capacity_gb: NewLustreConfig["capacityGb"] = 0n;
   if (into !== undefined) ({ lustre: $lustre, description: $description, filesystem: $filesystem, capacityGb: $capacity_gb } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $lustre = r.string(p, (p += n)); break;
       case 18: $description = r.string(p, (p += n)); break;
@@ -1217,12 +1246,13 @@ function read$ExistingLustreConfig(p: number, end: number, depth: number, into?:
   let $lustre: ExistingLustreConfig["lustre"] = "";
   if (into !== undefined) ({ lustre: $lustre } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $lustre = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1249,12 +1279,13 @@ function read$ComputeResource(p: number, end: number, depth: number, into?: Comp
   let $config: ComputeResource["config"] | undefined;
   if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 50: $config = read$ComputeResourceConfig(p, (p += n), depth, $config); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1282,12 +1313,13 @@ function read$ComputeResourceConfig(p: number, end: number, depth: number, into?
   let $config: ComputeResourceConfig["config"] | undefined;
   if (into !== undefined) ({ config: $config } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $config = { case: "newOnDemandInstances", value: read$NewOnDemandInstancesConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newOnDemandInstances" ? $config.value : undefined) }; break;
       case 18: $config = { case: "newSpotInstances", value: read$NewSpotInstancesConfig(p, (p += n), depth, $config?.case !== undefined && $config.case === "newSpotInstances" ? $config.value : undefined) }; break;
@@ -1324,12 +1356,13 @@ function read$NewOnDemandInstancesConfig(p: number, end: number, depth: number, 
   let $machine_type: NewOnDemandInstancesConfig["machineType"] = "";
   if (into !== undefined) ({ zone: $zone, machineType: $machine_type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $zone = r.string(p, (p += n)); break;
       case 18: $machine_type = r.string(p, (p += n)); break;
@@ -1359,12 +1392,13 @@ function read$NewSpotInstancesConfig(p: number, end: number, depth: number, into
   let $machine_type: NewSpotInstancesConfig["machineType"] = "";
   if (into !== undefined) ({ zone: $zone, machineType: $machine_type } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $zone = r.string(p, (p += n)); break;
       case 18: $machine_type = r.string(p, (p += n)); break;
@@ -1393,12 +1427,13 @@ function read$NewReservedInstancesConfig(p: number, end: number, depth: number, 
   let $source: NewReservedInstancesConfig["source"] | undefined;
   if (into !== undefined) ({ source: $source } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $source = { case: "reservation", value: r.string(p, (p += n)) }; break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1430,12 +1465,13 @@ function read$NewFlexStartInstancesConfig(p: number, end: number, depth: number,
   let $max_duration: NewFlexStartInstancesConfig["maxDuration"] | undefined;
   if (into !== undefined) ({ zone: $zone, machineType: $machine_type, maxDuration: $max_duration } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $zone = r.string(p, (p += n)); break;
       case 18: $machine_type = r.string(p, (p += n)); break;
@@ -1468,12 +1504,13 @@ function read$BootDisk(p: number, end: number, depth: number, into?: BootDisk): 
   let $size_gb: BootDisk["sizeGb"] = 0n;
   if (into !== undefined) ({ type: $type, sizeGb: $size_gb } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $type = r.string(p, (p += n)); break;
       case 16: $size_gb = r.int64(n, p - start); break;
@@ -1502,12 +1539,13 @@ function read$Orchestrator(p: number, end: number, depth: number, into?: Orchest
   let $option: Orchestrator["option"] | undefined;
   if (into !== undefined) ({ option: $option } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $option = { case: "slurm", value: read$SlurmOrchestrator(p, (p += n), depth, $option?.case !== undefined && $option.case === "slurm" ? $option.value : undefined) }; break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1542,12 +1580,13 @@ function read$SlurmOrchestrator(p: number, end: number, depth: number, into?: Sl
   let $epilog_bash_scripts: SlurmOrchestrator["epilogBashScripts"] | undefined;
   if (into !== undefined) ({ loginNodes: $login_nodes, nodeSets: $node_sets, partitions: $partitions, defaultPartition: $default_partition, prologBashScripts: $prolog_bash_scripts, epilogBashScripts: $epilog_bash_scripts } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 50: $login_nodes = read$SlurmLoginNodes(p, (p += n), depth, $login_nodes); break;
       case 10: $node_sets = r.add($node_sets, read$SlurmNodeSet(p, (p += n), depth)); break;
@@ -1594,12 +1633,13 @@ function read$SlurmNodeSet(p: number, end: number, depth: number, into?: SlurmNo
   let $max_dynamic_node_count: SlurmNodeSet["maxDynamicNodeCount"] = 0n;
   if (into !== undefined) ({ type: $type, id: $id, computeId: $compute_id, storageConfigs: $storage_configs, staticNodeCount: $static_node_count, maxDynamicNodeCount: $max_dynamic_node_count } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 138: $type = { case: "computeInstance", value: read$ComputeInstanceSlurmNodeSet(p, (p += n), depth, $type?.case !== undefined && $type.case === "computeInstance" ? $type.value : undefined) }; break;
       case 10: $id = r.string(p, (p += n)); break;
@@ -1642,12 +1682,13 @@ function read$ComputeInstanceSlurmNodeSet(p: number, end: number, depth: number,
   let $boot_disk: ComputeInstanceSlurmNodeSet["bootDisk"] | undefined;
   if (into !== undefined) ({ startupScript: $startup_script, labels: $labels, bootDisk: $boot_disk } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $startup_script = r.string(p, (p += n)); break;
       case 18: if (!read$ComputeInstanceSlurmNodeSet$labels(p, (p += n), depth, ($labels ??= {}))) r.keep((into ??= r.keeper()), tag, start, p); break;
@@ -1668,12 +1709,13 @@ function read$ComputeInstanceSlurmNodeSet$labels(p: number, end: number, depth: 
   let value: ComputeInstanceSlurmNodeSet["labels"][string] = "";
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -1707,12 +1749,13 @@ function read$SlurmPartition(p: number, end: number, depth: number, into?: Slurm
   let $node_set_ids: SlurmPartition["nodeSetIds"] | undefined;
   if (into !== undefined) ({ id: $id, nodeSetIds: $node_set_ids } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $id = r.string(p, (p += n)); break;
       case 18: $node_set_ids = r.add($node_set_ids, r.string(p, (p += n))); break;
@@ -1751,12 +1794,13 @@ function read$SlurmLoginNodes(p: number, end: number, depth: number, into?: Slur
   let $boot_disk: SlurmLoginNodes["bootDisk"] | undefined;
   if (into !== undefined) ({ count: $count, zone: $zone, machineType: $machine_type, startupScript: $startup_script, enableOsLogin: $enable_os_login, enablePublicIps: $enable_public_ips, labels: $labels, storageConfigs: $storage_configs, instances: $instances, bootDisk: $boot_disk } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 24: $count = r.int64(n, p - start); break;
       case 18: $zone = r.string(p, (p += n)); break;
@@ -1784,12 +1828,13 @@ function read$SlurmLoginNodes$labels(p: number, end: number, depth: number, map:
   let value: SlurmLoginNodes["labels"][string] = "";
   let fits = true;
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: key = r.key(p, (p += n)); break;
       case 18: value = r.string(p, (p += n)); break;
@@ -1832,12 +1877,13 @@ function read$StorageConfig(p: number, end: number, depth: number, into?: Storag
   let $local_mount: StorageConfig["localMount"] = "";
   if (into !== undefined) ({ id: $id, localMount: $local_mount } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $id = r.string(p, (p += n)); break;
       case 18: $local_mount = r.string(p, (p += n)); break;
@@ -1866,12 +1912,13 @@ function read$ComputeInstance(p: number, end: number, depth: number, into?: Comp
   let $instance: ComputeInstance["instance"] = "";
   if (into !== undefined) ({ instance: $instance } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $instance = r.string(p, (p += n)); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1899,12 +1946,13 @@ function read$Timestamp(p: number, end: number, depth: number, into?: Timestamp)
   let $nanos: Timestamp["nanos"] = 0;
   if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $seconds = r.int64(n, p - start); break;
       case 16: $nanos = n; break;
@@ -1933,12 +1981,13 @@ function read$FieldMask(p: number, end: number, depth: number, into?: FieldMask)
   let $paths: FieldMask["paths"] | undefined;
   if (into !== undefined) ({ paths: $paths } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $paths = r.add($paths, r.string(p, (p += n))); break;
       default: p = r.other((into ??= r.keeper()), tag, start, end, depth);
@@ -1967,12 +2016,13 @@ function read$Duration(p: number, end: number, depth: number, into?: Duration): 
   let $nanos: Duration["nanos"] = 0;
   if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $seconds = r.int64(n, p - start); break;
       case 16: $nanos = n; break;

@@ -25,12 +25,13 @@ function read$OperationMetadata(p: number, end: number, depth: number, into?: Op
   let $api_version: OperationMetadata["apiVersion"] = "";
   if (into !== undefined) ({ createTime: $create_time, endTime: $end_time, target: $target, verb: $verb, requestedCancellation: $requested_cancellation, apiVersion: $api_version } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 10: $create_time = read$Timestamp(p, (p += n), depth, $create_time); break;
       case 18: $end_time = read$Timestamp(p, (p += n), depth, $end_time); break;
@@ -70,12 +71,13 @@ function read$Timestamp(p: number, end: number, depth: number, into?: Timestamp)
   let $nanos: Timestamp["nanos"] = 0;
   if (into !== undefined) ({ seconds: $seconds, nanos: $nanos } = into);
   const b = r.input.bytes;
+  p |= 0;
   while (p < end) {
     let tag = b[p++] ?? 255;
-    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos; }
+    if (tag > 127) { tag = r.tag(p - 1); p = r.input.pos | 0; }
     const start = p;
     let n = b[p++] ?? 255;
-    if (n > 127) { n = r.afterTag(tag, start); p = r.input.pos; }
+    if (n > 127) { n = r.afterTag(tag, start) | 0; p = r.input.pos | 0; }
     switch (tag) {
       case 8: $seconds = r.int64(n, p - start); break;
       case 16: $nanos = n; break;
