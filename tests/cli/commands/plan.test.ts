@@ -20,11 +20,13 @@ const MOVE = "plan examples/cluster.json move.yaml --type Cluster";
 
 test("the sample in the manual is what plan prints", () => {
   const { status, stdout } = run(SAMPLE);
-  const page = readFileSync(join(root, "docs/cli.md"), "utf8");
+  const [manual, readme] = ["docs/cli.md", "README.md"].map((name) => readFileSync(join(root, name), "utf8"));
   expect(status).toBe(0);
-  expect(page).toContain(`$ fieldwise ${SAMPLE}\n${stdout}\`\`\``);
-  expect(page).toContain(readFileSync(example("desired.yaml"), "utf8"));
-  expect(page).toContain(`$ fieldwise ${MOVE}\n${run(MOVE).stdout}\`\`\``);
+  for (const page of [manual, readme]) {
+    expect(page).toContain(`$ fieldwise ${SAMPLE}\n${stdout}\`\`\``);
+    expect(page).toContain(readFileSync(example("desired.yaml"), "utf8"));
+  }
+  expect(manual).toContain(`$ fieldwise ${MOVE}\n${run(MOVE).stdout}\`\`\``);
 });
 
 test("FORCE_COLOR turns colour on", () => {
