@@ -4,7 +4,17 @@ import { FieldwiseError } from "../core/index.js";
 import { isSticky, isStruct, resolveOptions, type SchemaOptions } from "../schema/index.js";
 import { parseValidMask } from "./parse.js";
 import { EACH, type Step } from "./path.js";
-import { below, branch, type MaskTree, namedKeys, treePaths, union, WHOLE } from "./tree.js";
+import {
+  below,
+  branch,
+  collect,
+  type MaskTree,
+  namedKeys,
+  treePaths,
+  uncovered,
+  union,
+  WHOLE,
+} from "./tree.js";
 import type { CheckedMask, CheckedPath, Mask } from "./types.js";
 
 /** The options of a resource that decide which of its fields are sticky. */
@@ -120,18 +130,6 @@ function narrowedPaths(
   return normalPaths(tree, (steps) => steps.some(isClearedByName));
 }
 
-/** The paths of `tree` that neither `cover` nor one of the tree's own wildcards covers. */
-export function uncovered(tree: MaskTree, cover: MaskTree | undefined): MaskTree | undefined {
-  if (cover !== undefined && cover.children === undefined) return undefined;
-  if (tree.children === undefined) return tree;
-  if (tree.children.size === 0) return cover === undefined ? tree : undefined;
-  const wildcard = tree.children.get(EACH);
-  return collect(tree.children, ([step, child]) => [
-    step,
-    uncovered(child, union(cover && below(cover, step), step === EACH ? undefined : wildcard)),
-  ]);
-}
-
 function intersect(a: MaskTree | undefined, b: MaskTree | undefined): MaskTree | undefined {
   if (a === undefined || b === undefined) return undefined;
   if (b.children === undefined) return a;
@@ -179,17 +177,4 @@ function subtract(
     throw new FieldwiseError("INVALID_MASK", `no mask covers every key of ${place.name} but some`);
   }
   return rest;
-}
-
-/** A tree of the children that `pick` finds, or undefined if there are none. */
-function collect<T>(
-  items: Iterable<T>,
-  pick: (item: T) => [Step, MaskTree | undefined],
-): MaskTree | undefined {
-  const children = new Map<Step, MaskTree>();
-  for (const item of items) {
-    const [step, child] = pick(item);
-    if (child !== undefined) children.set(step, child);
-  }
-  return children.size > 0 ? branch(children) : undefined;
 }

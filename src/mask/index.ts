@@ -4,7 +4,6 @@ export {
   maskCovers,
   normalizeMask,
   subtractMasks,
-  uncovered,
   unionMasks,
 } from "./algebra.js";
 export { createMaskParser } from "./cache.js";
@@ -27,6 +26,7 @@ export {
   maskedEntries,
   NAMED,
   namedKeys,
+  uncovered,
   WHOLE,
 } from "./tree.js";
 export type { CheckedMask, CheckedPath, InvalidPath, Mask } from "./types.js";

@@ -58,16 +58,16 @@ export function treePaths(
   needsMark: (steps: readonly Step[]) => boolean = () => true,
 ): string[] {
   const paths: string[] = [];
-  const collect = ({ children, isNamed }: MaskTree, steps: readonly Step[]): void => {
+  const visit = ({ children, isNamed }: MaskTree, steps: readonly Step[]): void => {
     if (children === undefined) {
       paths.push(formatPath(steps, isNamed || !needsMark(steps)));
     } else if (children.size === 0 && steps.length > 0) {
       paths.push(`${formatPath(steps)}.${NO_FIELDS}`);
     } else {
-      for (const [step, child] of children) collect(child, [...steps, step]);
+      for (const [step, child] of children) visit(child, [...steps, step]);
     }
   };
-  if (tree !== undefined) collect(tree, []);
+  if (tree !== undefined) visit(tree, []);
   return paths.sort();
 }
 
@@ -80,4 +80,29 @@ export function maskedEntries(map: object, mask: MaskTree): [string, MaskTree][]
     if (child !== undefined) entries.push([key, child]);
   }
   return entries;
+}
+
+/** The paths of `tree` that neither `cover` nor one of the tree's own wildcards covers. */
+export function uncovered(tree: MaskTree, cover: MaskTree | undefined): MaskTree | undefined {
+  if (cover !== undefined && cover.children === undefined) return undefined;
+  if (tree.children === undefined) return tree;
+  if (tree.children.size === 0) return cover === undefined ? tree : undefined;
+  const wildcard = tree.children.get(EACH);
+  return collect(tree.children, ([step, child]) => [
+    step,
+    uncovered(child, union(cover && below(cover, step), step === EACH ? undefined : wildcard)),
+  ]);
+}
+
+/** A tree of the children that `pick` finds, or undefined if there are none. */
+export function collect<T>(
+  items: Iterable<T>,
+  pick: (item: T) => [Step, MaskTree | undefined],
+): MaskTree | undefined {
+  const children = new Map<Step, MaskTree>();
+  for (const item of items) {
+    const [step, child] = pick(item);
+    if (child !== undefined) children.set(step, child);
+  }
+  return children.size > 0 ? branch(children) : undefined;
 }

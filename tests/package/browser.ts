@@ -37,7 +37,7 @@ async function bundle(contents, external = []) {
 const IMPORTS = [
   ["hasCase", "fieldwise", /resource|mask|wire|gen/],
   ["normalizeMask", "fieldwise", /resource|accessors|wire|gen/],
-  ["defineResource", "fieldwise", /accessors|partial|src\/(wire|json)|gen\/(?!google\/rpc\/\w+_pb)/],
+  ["defineResource", "fieldwise", /accessors|algebra|partial|src\/(wire|json)|gen\/(?!google\/rpc\/\w+_pb)/],
   ["ClusterSchema", "fieldwise/hypercompute", /codec|src\/wire|tensorflow|oci/],
   ["ComputeResourceConfigCodec", "fieldwise/hypercompute", /src\/resource|tensorflow|oci/],
   ["ClusterCodec", "fieldwise/hypercompute", /json|src\/resource|tensorflow|oci/],
